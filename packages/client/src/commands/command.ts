@@ -1,0 +1,108 @@
+import type { Argument, Reply } from '../resp/types';
+import { BLOCKING, type BlockingTime } from './blocking';
+
+/**
+ * - `read`: changes nothing, and WATCH on its keys guards what it returns. Offered on `tx`.
+ * - `query`: changes nothing, but WATCH cannot guard it, as with SCAN or XPENDING.
+ * - `write`: anything else. Never sent twice.
+ */
+export type Access = 'read' | 'query' | 'write';
+
+/** The per-call options, with defaults filled in. */
+export interface CallSettings {
+  readonly binary: boolean;
+  readonly bigint: boolean;
+  readonly keyPrefix: string;
+  readonly timeout: number | undefined;
+  readonly signal: AbortSignal | undefined;
+}
+
+export const PLAIN: CallSettings = {
+  binary: false,
+  bigint: false,
+  keyPrefix: '',
+  timeout: undefined,
+  signal: undefined,
+};
+
+/** A command with its checked arguments, ready to send. */
+export interface Call {
+  readonly command: Command;
+  readonly args: readonly Argument[];
+  readonly settings: CallSettings;
+}
+
+/** Gives a reply its natural shape. It never sees an error in place of the whole reply. */
+export type Reader<Result> = (reply: Reply, call: Call) => Result;
+
+/** Turns a method's arguments into Redis's flat list. It owns `args`, but not the arrays within. */
+export type Expander = (args: unknown[]) => unknown[];
+
+/** A method's parameter types, which exist only for the compiler, and how to flatten them. */
+export interface Parameters<Args extends unknown[]> {
+  readonly expand: Expander | undefined;
+  readonly types?: Args;
+}
+
+export interface Traits {
+  /** Replaces the default of putting the prefix before each key. Changes `args` in place. */
+  applyPrefix?: (args: Argument[], prefix: string) => void;
+  /** Makes the reply's strings Buffers whatever the client's format, as DUMP needs. */
+  alwaysBinary?: boolean;
+}
+
+/** Everything the client knows about one method. */
+export class Command<Args extends unknown[] = unknown[], Result = unknown, A extends Access = Access> {
+  declare readonly types: { args: Args; result: Result };
+  /** For messages, such as `XGROUP CREATE`. */
+  readonly name: string;
+  /** The first word, as it is sent. */
+  readonly word: string;
+  /** The first word in lower case: the index of the tables of key positions and blocking times. */
+  readonly id: string;
+  readonly subcommand: string | undefined;
+  readonly access: A;
+  readonly expand: Expander | undefined;
+  readonly read: Reader<Result>;
+  readonly applyPrefix: Traits['applyPrefix'];
+  readonly alwaysBinary: boolean;
+  readonly blockingTime: BlockingTime | undefined;
+
+  constructor(
+    access: A,
+    name: string,
+    parameters: Parameters<Args>,
+    read: Reader<Result>,
+    traits: Traits = {},
+  ) {
+    const [word = name, subcommand] = name.split(' ');
+    this.name = name;
+    this.word = word;
+    this.id = word.toLowerCase();
+    this.subcommand = subcommand;
+    this.access = access;
+    this.expand = parameters.expand;
+    this.read = read;
+    this.applyPrefix = traits.applyPrefix;
+    this.alwaysBinary = traits.alwaysBinary ?? false;
+    this.blockingTime = BLOCKING.get(this.id);
+  }
+}
+
+/** States a method's parameter types. Without an expander, arrays and objects are refused. */
+export function takes<Args extends unknown[]>(expand?: Expander): Parameters<Args> {
+  return { expand };
+}
+
+function declarer<A extends Access>(access: A) {
+  return <Args extends unknown[], Result>(
+    name: string,
+    parameters: Parameters<Args>,
+    reader: Reader<Result>,
+    traits?: Traits,
+  ): Command<Args, Result, A> => new Command(access, name, parameters, reader, traits);
+}
+
+export const read = declarer('read');
+export const query = declarer('query');
+export const write = declarer('write');

@@ -1,0 +1,75 @@
+import { types } from 'node:util';
+import { UsageError } from '../errors';
+import { BORROWED_SIZE } from '../resp/encoder';
+import type { Argument } from '../resp/types';
+import type { Call, CallSettings, Command } from './command';
+import { keyPositions } from './key-positions';
+
+function numberText(value: number): string | undefined {
+  if (Number.isSafeInteger(value)) return `${value}`;
+  if (Number.isNaN(value)) return undefined;
+  if (!Number.isFinite(value)) return value > 0 ? '+inf' : '-inf';
+  // Between 2^53 and 1e21, JavaScript prints rounded digits that look like an exact integer.
+  return Number.isInteger(value) && Math.abs(value) < 1e21 ? `${BigInt(value)}` : `${value}`;
+}
+
+/** The wire form of a value; undefined if it has none. */
+export function toArgument(value: unknown): Argument | undefined {
+  if (typeof value === 'string') return value;
+  if (typeof value === 'number') return numberText(value);
+  if (typeof value === 'bigint') return `${value}`;
+  // Encoding happens later, so bytes are copied now in case the caller reuses them.
+  if (types.isUint8Array(value)) return value.length < BORROWED_SIZE ? Buffer.from(value) : value;
+  return undefined;
+}
+
+function describe(value: unknown): string {
+  if (Array.isArray(value)) return 'an array, where Redis takes one value';
+  if (typeof value === 'function') return 'a function. Commands take no callbacks: await the promise';
+  if (types.isPromise(value)) return 'a promise. Await it first';
+  if (typeof value === 'object' && value !== null) {
+    return "an object. Store it as JSON.stringify(value), and give options as Redis does: 'EX', 60";
+  }
+  return typeof value === 'symbol' ? 'a symbol' : String(value);
+}
+
+export function badValue(what: string, value: unknown): UsageError {
+  return new UsageError(`${what} must be a string, number, bigint or Buffer, but it is ${describe(value)}.`);
+}
+
+export function withPrefix(key: Argument, prefix: string): Argument {
+  return typeof key === 'string' ? prefix + key : Buffer.concat([Buffer.from(prefix), key]);
+}
+
+function prefixKeys(command: Command, args: Argument[], prefix: string): void {
+  const positions = keyPositions(command, args);
+  if (positions === undefined) {
+    throw new UsageError(
+      `The key prefix cannot be applied to ${command.name}, whose keys are not known. ` +
+        "Call it through with({ keyPrefix: '' }) and give full key names.",
+    );
+  }
+  for (const at of positions) args[at] = withPrefix(args[at] as Argument, prefix);
+}
+
+/** Checks and flattens a method's arguments. Takes ownership of `given`. */
+export function prepareArguments(command: Command, given: unknown[], prefix: string): Argument[] {
+  const flat = command.expand === undefined ? given : command.expand(given);
+  for (let i = 0; i < flat.length; i++) {
+    const value = flat[i];
+    if (typeof value === 'string') continue;
+    flat[i] = toArgument(value);
+    if (flat[i] === undefined) throw badValue(`Argument ${i + 1} of ${command.name}`, value);
+  }
+  const args = flat as Argument[];
+  if (command.subcommand !== undefined) args.unshift(command.subcommand);
+  if (prefix !== '') {
+    if (command.applyPrefix === undefined) prefixKeys(command, args, prefix);
+    else command.applyPrefix(args, prefix);
+  }
+  return args;
+}
+
+export function prepare(command: Command, given: unknown[], settings: CallSettings): Call {
+  return { command, args: prepareArguments(command, given, settings.keyPrefix), settings };
+}

@@ -1,0 +1,10 @@
+import type { ReplyError } from '../errors';
+
+/** One argument as it goes on the wire. */
+export type Argument = string | Uint8Array;
+
+/**
+ * A decoded reply, in RESP2's shapes whichever protocol carried it: maps and sets are flat arrays, doubles
+ * and big numbers are text, booleans are 1 and 0. An integer is a bigint only beyond 2^53.
+ */
+export type Reply = string | Buffer | number | bigint | null | ReplyError | Reply[];
