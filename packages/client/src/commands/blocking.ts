@@ -1,25 +1,23 @@
 import type { Argument } from '../resp/types';
+import { streamsAt, wordOf } from './words';
 
 type Args = readonly Argument[];
 
-const textOf = (arg: Argument | undefined): string =>
-  arg === undefined || typeof arg === 'string' ? (arg ?? '') : Buffer.from(arg).toString();
-
 /** Zero means for ever. A time that the server will refuse does not block. */
 function duration(arg: Argument | undefined, unit: number): number {
-  const time = Number(textOf(arg));
+  const time = Number(wordOf(arg));
   return time === 0 ? Number.POSITIVE_INFINITY : time > 0 ? time * unit : 0;
 }
 
 function blockOption(args: Args): number {
-  for (let at = 0; at < args.length; at++) {
-    const word = textOf(args[at]).toUpperCase();
-    if (word === 'STREAMS') break;
-    if (word === 'BLOCK') return duration(args[at + 1], 1);
+  let time = 0;
+  for (let at = 0, end = streamsAt(args); at < end; at++) {
+    const word = wordOf(args[at]);
+    if (word === 'BLOCK') time = duration(args[at + 1], 1);
     // A group or consumer may be named "block".
-    if (word === 'GROUP') at += 2;
+    else if (word === 'GROUP') at += 2;
   }
-  return 0;
+  return time;
 }
 
 const secondsLast = (args: Args): number => duration(args[args.length - 1], 1000);

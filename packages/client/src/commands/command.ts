@@ -1,5 +1,6 @@
 import type { Argument, Reply } from '../resp/types';
 import { BLOCKING, type BlockingTime } from './blocking';
+import { type KeyFinder, keyFinderFor } from './key-finders';
 
 /**
  * - `read`: changes nothing, and WATCH on its keys guards what it returns. Offered on `tx`.
@@ -35,8 +36,11 @@ export interface Call {
 /** Gives a reply its natural shape. It never sees an error in place of the whole reply. */
 export type Reader<Result> = (reply: Reply, call: Call) => Result;
 
-/** Turns a method's arguments into Redis's flat list. It owns `args`, but not the arrays within. */
-export type Expander = (args: unknown[]) => unknown[];
+/**
+ * Turns a method's arguments into Redis's flat list. It may return `args` itself, but never changes a
+ * collection within. `name` is the command's, for messages.
+ */
+export type Expander = (args: unknown[], name: string) => unknown[];
 
 /** A method's parameter types, which exist only for the compiler, and how to flatten them. */
 export interface Parameters<Args extends unknown[]> {
@@ -62,16 +66,18 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
   readonly id: string;
   readonly subcommand: string | undefined;
   readonly access: A;
-  readonly expand: Expander | undefined;
+  readonly expand: ((args: unknown[]) => unknown[]) | undefined;
   readonly read: Reader<Result>;
   readonly applyPrefix: Traits['applyPrefix'];
   readonly alwaysBinary: boolean;
   readonly blockingTime: BlockingTime | undefined;
+  /** Undefined for a command whose keys are not known, such as a module's. */
+  readonly findKeys: KeyFinder | undefined;
 
   constructor(
     access: A,
     name: string,
-    parameters: Parameters<Args>,
+    { expand }: Parameters<Args>,
     read: Reader<Result>,
     traits: Traits = {},
   ) {
@@ -81,11 +87,12 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
     this.id = word.toLowerCase();
     this.subcommand = subcommand;
     this.access = access;
-    this.expand = parameters.expand;
+    this.expand = expand && ((args) => expand(args, name));
     this.read = read;
     this.applyPrefix = traits.applyPrefix;
     this.alwaysBinary = traits.alwaysBinary ?? false;
     this.blockingTime = BLOCKING.get(this.id);
+    this.findKeys = keyFinderFor(this.id);
   }
 }
 

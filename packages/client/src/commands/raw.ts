@@ -1,8 +1,10 @@
 import { exists, hasFlag } from '@ioredis/commands';
 import { UsageError } from '../errors';
-import { type Access, Command, type Expander, type Traits, takes } from './command';
+import { type Access, Command, type Traits, takes } from './command';
+import { checked } from './expanders';
 import { raw } from './readers';
 import { commands } from './table';
+import { wordOf } from './words';
 
 const USE_SUBSCRIBE = 'use subscribe(), psubscribe() or ssubscribe()';
 const USE_DURABLE = 'use the durable option of multi().exec() or watch()';
@@ -44,7 +46,7 @@ const REFUSED = new Map(
 );
 
 /** Their replies are key names, which only the typed methods take the prefix off. */
-const LISTS_KEYS = new Set(['SCAN', 'KEYS', 'RANDOMKEY']);
+const LISTS_KEYS = new Set(['SCAN', 'KEYS']);
 
 const MAX_CACHED = 2000;
 const cache = new Map<string, Command>();
@@ -55,7 +57,8 @@ function refuseIfUnsafe(name: string): void {
 }
 
 function traitsOf(word: string, declared: Command | undefined): Traits {
-  if (!LISTS_KEYS.has(word)) return { applyPrefix: declared?.applyPrefix };
+  if (!LISTS_KEYS.has(word))
+    return { applyPrefix: declared?.applyPrefix, alwaysBinary: declared?.alwaysBinary };
   return {
     applyPrefix() {
       throw new UsageError(`With a key prefix, use ${word.toLowerCase()}() in place of call('${word}').`);
@@ -74,13 +77,17 @@ function describe(name: string): Command {
   const fullName = [word, ...rest].join(' ');
   const declared = (Object.values(commands) as Command[]).find((command) => command.name === fullName);
   const id = word.toLowerCase();
-  const access: Access = declared?.access ?? (exists(id) && hasFlag(id, 'readonly') ? 'read' : 'write');
+  // A read-only flag does not say that WATCH guards the reply: only a declaration does.
+  const access: Access = declared?.access ?? (exists(id) && hasFlag(id, 'readonly') ? 'query' : 'write');
   const hasUnsafeForm = word === 'CLIENT' || word === 'SCRIPT';
-  const expand: Expander = (given) => {
-    const args = given.some(Array.isArray) ? given.flat() : given;
-    if (hasUnsafeForm) refuseIfUnsafe(`${word} ${String(rest[0] ?? args[0]).toUpperCase()}`);
+  const expand = checked((given) => {
+    // Unlike flat(), this keeps an array's holes, which are then refused.
+    const args = given.some(Array.isArray)
+      ? given.flatMap((arg) => (Array.isArray(arg) ? [...arg] : [arg]))
+      : given;
+    if (hasUnsafeForm) refuseIfUnsafe(`${word} ${wordOf(rest[0] ?? args[0])}`);
     return args;
-  };
+  });
   return new Command(access, fullName, takes(expand), raw, traitsOf(word, declared));
 }
 

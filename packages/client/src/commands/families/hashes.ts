@@ -1,0 +1,142 @@
+import { read, takes, write } from '../command';
+import { countedAfter, inserting, listAt, pairsAt, spreadCountedPairs } from '../expanders';
+import {
+  hash,
+  integer,
+  integers,
+  ok,
+  pairsOf,
+  string,
+  text,
+  textOrNull,
+  texts,
+  textsOrNulls,
+  tuple,
+  unless,
+  unlessOver,
+} from '../readers';
+import type {
+  Both,
+  Counted,
+  Cursor,
+  Expiry,
+  ExpiryCondition,
+  Key,
+  Many,
+  ManyPairs,
+  Numeric,
+  Optional,
+  Pairs,
+  ScanFilters,
+  Text,
+  Value,
+} from '../types';
+import { wordOf } from '../words';
+
+/** A number is a field name like any other, as it is in an object. */
+type Field = Value;
+type Fields = [option: 'FIELDS', ...fields: Counted<Field>];
+type FieldValues = [
+  option: 'FIELDS',
+  ...pairs:
+    | [pairs: Pairs<Field>]
+    | [count: number, pairs: Pairs<Field>]
+    | [count: number, field: Field, value: Value, ...more: Value[]],
+];
+type ExpireArguments = [key: Key, time: Numeric, ...ExpiryCondition, ...Fields];
+type ScanArguments = [key: Key, cursor: Cursor, ...options: ScanFilters];
+
+const fields = countedAfter('FIELDS', 1);
+const entries = pairsOf((field, value): [field: Text, value: Text] => [text(field), text(value)]);
+const fieldPage = tuple({ cursor: string, fields: texts });
+
+function hasNoValues(args: readonly unknown[]): boolean {
+  // The other options take a value each, which may spell NOVALUES too.
+  for (let at = 2; at < args.length; at += 2) if (wordOf(args[at]) === 'NOVALUES') return true;
+  return false;
+}
+
+export const hashes = {
+  /** The value of a field, or null if there is none. */
+  hget: read('HGET', takes<[key: Key, field: Field]>(), textOrNull),
+  /** The values of several fields, with null for each missing one. */
+  hmget: read('HMGET', takes<[key: Key, ...fields: Many<Field>]>(listAt(1)), textsOrNulls),
+  /** A whole hash as an object; an empty one for a missing key. */
+  hgetall: read('HGETALL', takes<[key: Key]>(), hash),
+  /** The names of all fields. */
+  hkeys: read('HKEYS', takes<[key: Key]>(), texts),
+  /** The values of all fields. */
+  hvals: read('HVALS', takes<[key: Key]>(), texts),
+  /** How many fields a hash has. */
+  hlen: read('HLEN', takes<[key: Key]>(), integer),
+  /** 1 if the field exists, else 0. */
+  hexists: read('HEXISTS', takes<[key: Key, field: Field]>(), integer),
+  /** The length of a field's value in bytes; 0 for a missing field. */
+  hstrlen: read('HSTRLEN', takes<[key: Key, field: Field]>(), integer),
+  /** The name of any one field, or null for a missing key. */
+  hrandfield: read('HRANDFIELD', takes<[key: Key]>(), unlessOver(2, entries, textOrNull)),
+  /** The names of up to `count` random fields. A negative count allows repeats. */
+  hrandfieldCount: read('HRANDFIELD', takes<[key: Key, count: Numeric]>(), unlessOver(2, entries, texts)),
+  /** As `hrandfieldCount`, as `[field, value]` pairs. */
+  hrandfieldWithValues: read(
+    'HRANDFIELD',
+    takes<[key: Key, count: Numeric]>(inserting('WITHVALUES', 2)),
+    entries,
+  ),
+  /** One page of `[field, value]` pairs. The scan is over when the cursor is `'0'` again. */
+  hscan: read(
+    'HSCAN',
+    takes<ScanArguments>(),
+    unless((_, { args }) => hasNoValues(args), fieldPage, tuple({ cursor: string, entries })),
+  ),
+  /** One page of field names. Redis 7.4. */
+  hscanNoValues: read('HSCAN', takes<ScanArguments>(inserting('NOVALUES', 2)), fieldPage),
+
+  /** Stores fields, and gives how many of them are new. */
+  hset: write('HSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), integer),
+  /** Stores fields: the older form of `hset`. */
+  hmset: write('HMSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), ok),
+  /** Stores a field only if it is missing. Gives 1 if it did. */
+  hsetnx: write('HSETNX', takes<[key: Key, field: Field, value: Value]>(), integer),
+  /** Deletes fields, and gives how many existed. */
+  hdel: write('HDEL', takes<[key: Key, ...fields: Many<Field>]>(listAt(1)), integer),
+  /** Adds to an integer field, and gives the result. */
+  hincrby: write('HINCRBY', takes<[key: Key, field: Field, increment: Numeric]>(), integer),
+  /** Adds to a decimal field. The result is a string, since Redis keeps more digits than a number holds. */
+  hincrbyfloat: write('HINCRBYFLOAT', takes<[key: Key, field: Field, increment: Numeric | string]>(), string),
+  /** Gives the values of fields and deletes them. Redis 8.0. */
+  hgetdel: write('HGETDEL', takes<[key: Key, ...Fields]>(fields), textsOrNulls),
+  /** Gives the values of fields and sets or removes their expiry. Redis 8.0. */
+  hgetex: write(
+    'HGETEX',
+    takes<[key: Key, ...expiry: Optional<Expiry | [option: 'PERSIST']>, ...Fields]>(fields),
+    textsOrNulls,
+  ),
+  /** Stores fields with an expiry. Gives 0 if FNX or FXX kept them all out. Redis 8.0. */
+  hsetex: write(
+    'HSETEX',
+    takes<
+      [key: Key, ...options: Both<[condition: 'FNX' | 'FXX'], Expiry | [option: 'KEEPTTL']>, ...FieldValues]
+    >(countedAfter('FIELDS', 1, spreadCountedPairs)),
+    integer,
+  ),
+
+  /** Makes fields expire after some seconds. For each: 1 set, 0 condition failed, 2 deleted, -2 missing. Redis 7.4. */
+  hexpire: write('HEXPIRE', takes<ExpireArguments>(fields), integers),
+  /** As `hexpire`, in milliseconds. Redis 7.4. */
+  hpexpire: write('HPEXPIRE', takes<ExpireArguments>(fields), integers),
+  /** As `hexpire`, at a Unix time in seconds. Redis 7.4. */
+  hexpireat: write('HEXPIREAT', takes<ExpireArguments>(fields), integers),
+  /** As `hexpire`, at a Unix time in milliseconds. Redis 7.4. */
+  hpexpireat: write('HPEXPIREAT', takes<ExpireArguments>(fields), integers),
+  /** Removes the expiry of fields. For each: 1 removed, -1 had none, -2 missing. Redis 7.4. */
+  hpersist: write('HPERSIST', takes<[key: Key, ...Fields]>(fields), integers),
+  /** The seconds that each field has left; -1 if it does not expire, -2 if it is missing. Redis 7.4. */
+  httl: read('HTTL', takes<[key: Key, ...Fields]>(fields), integers),
+  /** As `httl`, in milliseconds. Redis 7.4. */
+  hpttl: read('HPTTL', takes<[key: Key, ...Fields]>(fields), integers),
+  /** The Unix time in seconds when each field expires; -1 if never, -2 if it is missing. Redis 7.4. */
+  hexpiretime: read('HEXPIRETIME', takes<[key: Key, ...Fields]>(fields), integers),
+  /** As `hexpiretime`, in milliseconds. Redis 7.4. */
+  hpexpiretime: read('HPEXPIRETIME', takes<[key: Key, ...Fields]>(fields), integers),
+};

@@ -1,0 +1,154 @@
+import { query, read, takes, write } from '../command';
+import { checked, listAt, nonEmpty, spliced } from '../expanders';
+import { keyNames, prefixedPattern, prefixedScan, prefixedSort, refusedWithPrefix } from '../prefix';
+import {
+  asIs,
+  integer,
+  integerOrNull,
+  ok,
+  string,
+  stringOrNull,
+  textOrNull,
+  textsOrNulls,
+  tuple,
+  unless,
+} from '../readers';
+import type {
+  Both,
+  Cursor,
+  ExpiryCondition,
+  Key,
+  Limit,
+  Many,
+  Numeric,
+  Optional,
+  ScanFilters,
+} from '../types';
+import { wordOf } from '../words';
+
+/** What `type` gives. Modules add names of their own. */
+export type KeyType =
+  'none' | 'string' | 'list' | 'set' | 'zset' | 'hash' | 'stream' | 'array' | (string & {});
+
+type TypeFilter = [option: 'TYPE', type: KeyType];
+type ScanArguments = [
+  cursor: Cursor,
+  ...options: ScanFilters | [...ScanFilters, ...TypeFilter] | [...TypeFilter, ...ScanFilters],
+];
+type RestoreOptions = [
+  ...Both<[option: 'REPLACE'], [option: 'ABSTTL']>,
+  ...Optional<[option: 'IDLETIME' | 'FREQ', value: Numeric]>,
+];
+type MigrateOptions = [
+  ...Both<[option: 'COPY'], [option: 'REPLACE']>,
+  ...Optional<[option: 'AUTH', password: string] | [option: 'AUTH2', username: string, password: string]>,
+  ...Optional<[option: 'KEYS', ...keys: Many<Key>]>,
+];
+
+/** A key name in which Redis replaces the star by each element. */
+type SortPattern = `${string}*${string}` | Uint8Array;
+/** Redis takes these in any order, and GET many times, which no union of tuples could spell out. */
+type SortOption = 'BY' | 'nosort' | Limit[number] | 'GET' | '#' | SortPattern | 'ASC' | 'DESC' | 'ALPHA';
+
+const migratedKeys = checked((args, name) => {
+  const at = args.length - 1;
+  const list = args[at];
+  if (at < 6 || !Array.isArray(list) || wordOf(args[at - 1]) !== 'KEYS') return args;
+  return spliced(args, at, 1, nonEmpty(list, at, name));
+});
+
+export const keys = {
+  /** Deletes keys, and gives how many existed. */
+  del: write('DEL', takes<Many<Key>>(listAt(0)), integer),
+  /** As `del`, but the server frees the memory in the background. */
+  unlink: write('UNLINK', takes<Many<Key>>(listAt(0)), integer),
+  /** How many of these keys exist. A key given twice counts twice. */
+  exists: read('EXISTS', takes<Many<Key>>(listAt(0)), integer),
+  /** The kind of value that a key holds, or `'none'`. */
+  type: read('TYPE', takes<[key: Key]>(), asIs<KeyType>()),
+  /** Marks keys as just used, and gives how many exist. */
+  touch: query('TOUCH', takes<Many<Key>>(listAt(0)), integer),
+  /** Gives a key a new name, replacing any key of that name. */
+  rename: write('RENAME', takes<[key: Key, newKey: Key]>(), ok),
+  /** Gives a key a new name only if that name is free. Gives 1 if it did. */
+  renamenx: write('RENAMENX', takes<[key: Key, newKey: Key]>(), integer),
+  /** Copies a key. Gives 0 if the source is missing or the destination is taken. */
+  copy: write(
+    'COPY',
+    takes<
+      [source: Key, destination: Key, ...options: Both<[option: 'DB', db: Numeric], [option: 'REPLACE']>]
+    >(),
+    integer,
+  ),
+  /** Moves a key to another database. Gives 0 if it is missing here or taken there. */
+  move: write('MOVE', takes<[key: Key, db: Numeric]>(), integer),
+
+  /** Makes a key expire after some seconds. Gives 0 if it is missing or the condition fails. */
+  expire: write('EXPIRE', takes<[key: Key, seconds: Numeric, ...ExpiryCondition]>(), integer),
+  /** As `expire`, in milliseconds. */
+  pexpire: write('PEXPIRE', takes<[key: Key, milliseconds: Numeric, ...ExpiryCondition]>(), integer),
+  /** Makes a key expire at a Unix time in seconds. Gives 0 if it is missing or the condition fails. */
+  expireat: write('EXPIREAT', takes<[key: Key, unixSeconds: Numeric, ...ExpiryCondition]>(), integer),
+  /** As `expireat`, in milliseconds. */
+  pexpireat: write('PEXPIREAT', takes<[key: Key, unixMilliseconds: Numeric, ...ExpiryCondition]>(), integer),
+  /** Removes a key's expiry. Gives 1 if it had one. */
+  persist: write('PERSIST', takes<[key: Key]>(), integer),
+  /** The seconds that a key has left; -1 if it does not expire, -2 if it is missing. */
+  ttl: read('TTL', takes<[key: Key]>(), integer),
+  /** As `ttl`, in milliseconds. */
+  pttl: read('PTTL', takes<[key: Key]>(), integer),
+  /** The Unix time in seconds when a key expires; -1 if never, -2 if it is missing. Redis 7.0. */
+  expiretime: read('EXPIRETIME', takes<[key: Key]>(), integer),
+  /** As `expiretime`, in milliseconds. Redis 7.0. */
+  pexpiretime: read('PEXPIRETIME', takes<[key: Key]>(), integer),
+
+  /** Every key that matches a glob. It holds the server while it looks: prefer `scanIterator`. */
+  keys: query('KEYS', takes<[pattern: Key]>(), keyNames, prefixedPattern),
+  /** One page of keys. The scan is over when the cursor is `'0'` again. */
+  scan: query('SCAN', takes<ScanArguments>(), tuple({ cursor: string, keys: keyNames }), prefixedScan),
+  /** Any one key, or null in an empty database. Refused under a key prefix. */
+  randomkey: query('RANDOMKEY', takes<[]>(), textOrNull, refusedWithPrefix),
+
+  /** The sorted elements of a list, set or sorted set, or the values that GET names for them. */
+  sort: write(
+    'SORT',
+    takes<[key: Key, ...options: SortOption[]]>(),
+    unless((reply) => !Array.isArray(reply), integer, textsOrNulls),
+    prefixedSort,
+  ),
+  /** As `sort`, but allowed on a replica. Redis 7.0. */
+  sortRo: query('SORT_RO', takes<[key: Key, ...options: SortOption[]]>(), textsOrNulls, prefixedSort),
+  /** As `sort`, ending in `'STORE', destination`: keeps the result as a list and gives its length. */
+  sortStore: write(
+    'SORT',
+    takes<[key: Key, ...options: SortOption[], option: 'STORE', destination: Key]>(),
+    unless((reply) => Array.isArray(reply), textsOrNulls, integer),
+    prefixedSort,
+  ),
+
+  /** A key's value in the server's own format, for `restore`. Always a Buffer. */
+  dump: query('DUMP', takes<[key: Key]>(), asIs<Buffer | null>(), { alwaysBinary: true }),
+  /** Creates a key from what `dump` gave. A `ttl` of 0 milliseconds means no expiry. */
+  restore: write(
+    'RESTORE',
+    takes<[key: Key, ttl: Numeric, dump: Uint8Array, ...options: RestoreOptions]>(),
+    ok,
+  ),
+  /** Has the server hand keys to another server. To move several, give `''` as the key and use KEYS. */
+  migrate: write(
+    'MIGRATE',
+    takes<[host: string, port: Numeric, key: Key, db: Numeric, timeout: Numeric, ...options: MigrateOptions]>(
+      migratedKeys,
+    ),
+    asIs<'OK' | 'NOKEY'>(),
+  ),
+
+  /** How the server lays a value out in memory, such as `listpack`. */
+  objectEncoding: query('OBJECT ENCODING', takes<[key: Key]>(), stringOrNull),
+  /** How often a key is used, on a logarithmic scale. Needs an LFU eviction policy. */
+  objectFreq: query('OBJECT FREQ', takes<[key: Key]>(), integerOrNull),
+  /** The seconds since a key was last used. */
+  objectIdletime: query('OBJECT IDLETIME', takes<[key: Key]>(), integerOrNull),
+  /** How many references the server holds to a value. */
+  objectRefcount: query('OBJECT REFCOUNT', takes<[key: Key]>(), integerOrNull),
+};
