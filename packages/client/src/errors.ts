@@ -155,9 +155,31 @@ export class DurabilityError extends PipewatchError {
   override name = 'DurabilityError';
   /** What the call would have returned. */
   readonly result: unknown;
+  /** How far it fell short. */
+  readonly shortfall: string;
 
   constructor(shortfall: string, result: unknown, cause?: unknown) {
     super(`The transaction committed, but a crash or failover may lose it: ${shortfall}`, 'yes', cause);
     this.result = result;
+    this.shortfall = shortfall;
+  }
+}
+
+/** A bulk load stopped early. Of the first `taken` commands, all but `failures` were applied; none after. */
+export class BulkError extends PipewatchError {
+  override name = 'BulkError';
+  readonly taken: number;
+  readonly failures: { index: number; error: PipewatchError }[];
+
+  constructor(taken: number, failures: BulkError['failures'], cause: unknown) {
+    const inDoubt = failures.some(({ error }) => error.applied === 'unknown');
+    const where = `at index ${failures[0]?.index ?? taken}, with ${taken - failures.length} commands applied`;
+    super(
+      `The bulk load failed ${where}: ${cause instanceof Error ? cause.message : cause}`,
+      inDoubt ? 'unknown' : taken > failures.length ? 'partly' : 'no',
+      cause,
+    );
+    this.taken = taken;
+    this.failures = failures;
   }
 }

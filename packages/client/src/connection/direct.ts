@@ -1,0 +1,42 @@
+import { type Command, PLAIN, query, takes, write } from '../commands/command';
+import { asIs } from '../commands/readers';
+import type { Argument, Reply } from '../resp/types';
+import { CommandRequest } from './command-request';
+import type { Request } from './request';
+
+/** Anything that takes requests: a connection, a lease, an endpoint or a router. */
+export interface Sender {
+  send(request: Request): void;
+}
+
+export const ignore = (): void => {};
+
+/** A command that the client sends for its own purposes and that is safe to send twice. */
+export const ownQuery = (word: string): Command => query(word, takes(), asIs());
+export const ownWrite = (word: string): Command => write(word, takes(), asIs());
+
+export const PING = ownQuery('PING');
+
+/** Sends one of the client's own commands: no prefix, no timeout, no tracing. */
+export function ask(sender: Sender, command: Command, args: readonly Argument[] = []): Promise<Reply> {
+  return new Promise((resolve, reject) =>
+    sender.send(new CommandRequest(command, args, PLAIN, resolve, reject)),
+  );
+}
+
+/** Like `ask`, where the reply does not matter. */
+export function tell(
+  sender: Sender,
+  command: Command,
+  args: readonly Argument[] = [],
+  onError: (error: Error) => void = ignore,
+): void {
+  sender.send(new CommandRequest(command, args, PLAIN, ignore, onError));
+}
+
+/** The value after `name` in a flat list of names and values. */
+export function fieldOf(list: unknown, name: string): Reply | undefined {
+  if (!Array.isArray(list)) return undefined;
+  for (let at = 0; at < list.length; at += 2) if (list[at] === name) return list[at + 1];
+  return undefined;
+}
