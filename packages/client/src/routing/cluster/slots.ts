@@ -1,0 +1,57 @@
+import calculateSlot from 'cluster-key-slot';
+import type { Call } from '../../commands/command';
+import { keyPositions } from '../../commands/key-positions';
+import { UsageError } from '../../errors';
+import type { Argument } from '../../resp/types';
+
+export const SLOT_COUNT = 16_384;
+/** The calls name no key. */
+export const ANY_SLOT = -1;
+/** The keys are in more than one slot. */
+export const MANY_SLOTS = -2;
+
+export const slotOf = calculateSlot as (key: Argument) => number;
+
+export function mergeSlots(first: number, second: number): number {
+  return first === ANY_SLOT || first === second ? second : second === ANY_SLOT ? first : MANY_SLOTS;
+}
+
+export function slotOfKeys(keys: readonly Argument[]): number {
+  let slot = ANY_SLOT;
+  for (const key of keys) slot = mergeSlots(slot, slotOf(key));
+  return slot;
+}
+
+export function slotOfCall({ command, args }: Call): number {
+  const positions = keyPositions(command, args);
+  // A module's command most often starts with its key. If it does not, MOVED puts the guess right.
+  if (positions === undefined) return args.length > 0 ? slotOf(args[0] as Argument) : ANY_SLOT;
+  let slot = ANY_SLOT;
+  for (const at of positions) slot = mergeSlots(slot, slotOf(args[at] as Argument));
+  return slot;
+}
+
+export function slotOfCalls(calls: readonly Call[]): number {
+  let slot = ANY_SLOT;
+  for (const call of calls) slot = mergeSlots(slot, slotOfCall(call));
+  return slot;
+}
+
+export function crossSlot(what: string): UsageError {
+  return new UsageError(
+    `${what} names keys in different cluster slots, and splitting it would break its atomicity. ` +
+      'Give the keys one hash tag, as in {user:1}:cart and {user:1}:orders.',
+  );
+}
+
+const tags = new Map<number, string>();
+let nextCandidate = 0;
+
+/** The least number that hashes to `slot`, in braces. It is part of stored key names, so it must never change. */
+export function tagForSlot(slot: number): string {
+  for (; !tags.has(slot); nextCandidate++) {
+    const candidateSlot = slotOf(`${nextCandidate}`);
+    if (!tags.has(candidateSlot)) tags.set(candidateSlot, `{${nextCandidate}}`);
+  }
+  return tags.get(slot) as string;
+}

@@ -1,0 +1,24 @@
+import type { Request } from '../connection/request';
+import type { Endpoint } from '../endpoint/endpoint';
+import type { Lease } from '../endpoint/lease';
+import type { Argument } from '../resp/types';
+
+/** All that the rest of the client knows about where its servers are. */
+export interface Router {
+  /** True while a request is waiting for a connection or a reply. */
+  readonly isBusy: boolean;
+  /** Sends a command, a pipeline or a transaction. Failures settle the request; it never throws. */
+  send(request: Request): void;
+  /** A connection to the server of `keys`. `previous` is the lease whose attempt failed, if any. */
+  lease(keys: readonly Argument[], patience: number, previous?: Lease): Promise<Lease>;
+  /** Whether an attempt to get a lease may succeed later after failing like this. */
+  isWorthWaiting(error: unknown): boolean;
+  /** Text that puts a key on the same server as `keys` when it is the first hash tag in its name. */
+  tagFor(keys: readonly Argument[]): string;
+  /** The server of a sharded channel, or one for ordinary channels. */
+  endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint>;
+  primaries(): Promise<Endpoint[]>;
+  /** Ends what might never end by itself. */
+  beginClose(): void;
+  close(): void;
+}
