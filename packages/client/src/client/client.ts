@@ -1,0 +1,279 @@
+import type { CallSettings, Command } from '../commands/command';
+import { badValue, prepareArguments, toArgument, withPrefix } from '../commands/prepare';
+import type { ScoredMember } from '../commands/public-types';
+import type { Script, ScriptInput } from '../commands/script';
+import { accept, type CommandMethods, installCommands, type RawArguments, refuse } from '../commands/surface';
+import { commands } from '../commands/table';
+import type { DefaultFormat, Format, Key, Value } from '../commands/types';
+import { CommandRequest } from '../connection/command-request';
+import type { Sender } from '../connection/direct';
+import { UsageError } from '../errors';
+import { aFunction, anInteger, anObject, checkOptions, either, milliseconds, oneOf } from '../options-check';
+import type { Argument } from '../resp/types';
+import { Batch } from '../transactions/batch';
+import type { Multi, Pipeline, WatchResult } from '../transactions/batch-types';
+import { GroupCommit, type GroupPlan } from '../transactions/group-commit';
+import { type AlreadyCommitted, checkWatchOptions, type WatchOptions } from '../transactions/options';
+import type { Tx } from '../transactions/tx';
+import type { Updater } from '../transactions/update';
+import { Watch, type WatchJob } from '../transactions/watch';
+import { BulkLoad, type BulkOptions, type BulkSource } from './bulk';
+import type { Core } from './core';
+import type { EventListener, EventName } from './events';
+import type { CallOptions } from './options';
+import type { Kind } from './pubsub/link';
+import type { MessageHandler, SubscribeOptions, Subscription } from './pubsub/subscription';
+import { hscanItems, type ScanOptions, scanKeys, sscanItems, zscanItems } from './scan';
+import { callSettings } from './settings';
+
+const DEFAULT_CLOSE_TIMEOUT = 10_000;
+const NO_OPTIONS: WatchOptions = {};
+
+type Choose<Flag, On, Off, Unchanged> = Flag extends true ? On : Flag extends false ? Off : Unchanged;
+
+/** The format of a client after `with(options)`. */
+export type FormatWith<F extends Format, Options extends CallOptions> = {
+  text: Choose<Options['binary'], Buffer, string, F['text']>;
+  integer: Choose<Options['bigint'], bigint, number, F['integer']>;
+};
+
+type Names = string | readonly string[];
+type SubscribeArguments<F extends Format> =
+  | [names: Names, handler: MessageHandler<F['text']>, options?: SubscribeOptions]
+  | [names: Names, options?: SubscribeOptions];
+
+export interface Client<F extends Format = DefaultFormat> extends CommandMethods<F> {
+  /** Sends any command, a module's included. The reply has the shape that Redis gave it. */
+  call<Result = unknown>(command: string, ...args: RawArguments): Promise<Result>;
+  /** Runs a script from `defineScript`. */
+  run<Keys extends Key[], Args extends Value[], Result>(
+    script: Script<Keys, Args, Result>,
+    ...input: ScriptInput<NoInfer<Keys>, NoInfer<Args>>
+  ): Promise<Result>;
+}
+
+/** A Redis client. Commands issued together are pipelined by themselves. */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: installCommands supplies the interface's methods.
+export class Client<F extends Format = DefaultFormat> {
+  readonly #core: Core;
+  readonly #settings: CallSettings;
+
+  /** @internal */
+  constructor(core: Core, settings: CallSettings) {
+    this.#core = core;
+    this.#settings = settings;
+  }
+
+  /** The same client and connections, with other options for the calls made through it. */
+  with<const Options extends CallOptions>(options: Options): Client<FormatWith<F, Options>> {
+    return new Client(this.#core, callSettings(this.#settings, options));
+  }
+
+  /** Collects commands to send together. Not atomic. */
+  pipeline(...none: []): Pipeline<[], F> {
+    refuseArguments('pipeline', none);
+    return new Batch(this.#settings, this.#core.runPipeline) as unknown as Pipeline<[], F>;
+  }
+
+  /** Collects commands to run with nothing in between. To decide on what you read, use `watch`. */
+  multi(...none: []): Multi<[], F> {
+    refuseArguments('multi', none);
+    return new Batch(this.#settings, this.#core.runMulti) as unknown as Multi<[], F>;
+  }
+
+  /**
+   * An optimistic transaction. The callback reads through `tx` and returns either `tx.multi()` with its writes,
+   * which is committed, or any other value, which is passed on. If a key that it read changes first, it runs again.
+   */
+  watch<T>(
+    keys: Key | readonly Key[],
+    callback: (tx: Tx<F>) => T | Promise<T>,
+    options?: WatchOptions & { once?: undefined },
+  ): Promise<WatchResult<T>>;
+  watch<T>(
+    keys: Key | readonly Key[],
+    callback: (tx: Tx<F>) => T | Promise<T>,
+    options: WatchOptions,
+  ): Promise<WatchResult<T> | AlreadyCommitted>;
+  watch(keys: Key | readonly Key[], callback: unknown, options = NO_OPTIONS): Promise<unknown> {
+    try {
+      if (typeof callback !== 'function') {
+        throw new UsageError(
+          'watch() takes a callback: watch([key], async (tx) => { await tx.get(key); return tx.multi().set(key, value); }).',
+        );
+      }
+      if (options !== NO_OPTIONS) checkWatchOptions(options);
+      this.#core.assertOpen();
+      const work = callback as WatchJob['work'];
+      return Watch.run(this.#core, { keys: this.#fullKeys(keys), work, options, settings: this.#settings });
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  /**
+   * Replaces a string key's value with what `updater` makes of it, keeps its expiry, and gives the new value.
+   * `updater` may run more than once. Concurrent updates of one key share a transaction.
+   */
+  update(key: Key, updater: Updater<F['text']>): Promise<F['text'] | null> {
+    try {
+      if (typeof updater !== 'function')
+        throw new UsageError('update() takes a key and a function: (old) => next.');
+      this.#core.assertOpen();
+      return this.#core.updates.submit(
+        this.#fullKey(key),
+        updater as Updater<string | Buffer>,
+        this.#settings,
+      );
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  /** Makes a function whose concurrent calls share one `watch` transaction. `update` and the flash sale use it. */
+  groupCommit<Request, Result>(plan: GroupPlan<Request, Result, F>): (request: Request) => Promise<Result> {
+    checkOptions('groupCommit()', plan, {
+      keys: anObject,
+      options: anObject,
+      maxSize: anInteger(1),
+      decide: aFunction,
+    });
+    checkWatchOptions(plan.options ?? NO_OPTIONS);
+    if (typeof plan.options?.once === 'string')
+      throw new UsageError('groupCommit() takes once: true, not an id.');
+    const settings = this.#settings;
+    const untyped = plan as unknown as GroupPlan<Request, Result>;
+    const group = new GroupCommit(this.#core, untyped, this.#fullKeys(plan.keys), settings);
+    return (request) => group.submit(request, settings);
+  }
+
+  /** Sends any number of commands in bounded memory, and gives their count. Stops at the first failure. */
+  async bulk(commands: BulkSource, options: BulkOptions = {}): Promise<number> {
+    return new BulkLoad(this.#core.runPipeline, this.#settings, options).run(commands);
+  }
+
+  /** Every matching key, of every primary on a cluster. As with SCAN, a key may come twice. */
+  scanIterator(options?: ScanOptions): AsyncGenerator<F['text'], void, undefined> {
+    const pageFrom =
+      (endpoint: Sender) =>
+      (...args: unknown[]) =>
+        this[accept](commands.scan, args, endpoint) as Promise<{ cursor: string; keys: F['text'][] }>;
+    return scanKeys(async () => (await this.#core.dispatcher.router.primaries()).map(pageFrom), options);
+  }
+
+  /** Every field of a hash, with its value. */
+  hscanIterator(
+    key: Key,
+    options?: ScanOptions,
+  ): AsyncGenerator<[field: F['text'], value: F['text']], void, undefined> {
+    return hscanItems<F['text']>(this, key, options);
+  }
+
+  /** Every member of a set. */
+  sscanIterator(key: Key, options?: ScanOptions): AsyncGenerator<F['text'], void, undefined> {
+    return sscanItems<F['text']>(this, key, options);
+  }
+
+  /** Every member of a sorted set, with its score. */
+  zscanIterator(key: Key, options?: ScanOptions): AsyncGenerator<ScoredMember<F['text']>, void, undefined> {
+    return zscanItems<F['text']>(this, key, options);
+  }
+
+  /** Listens to channels, through a handler or with `for await`. Resolves once the server has confirmed. */
+  subscribe(...args: SubscribeArguments<F>): Promise<Subscription<F['text']>> {
+    return this.#subscribe('channel', args);
+  }
+
+  /** Like `subscribe`, for glob patterns. */
+  psubscribe(...args: SubscribeArguments<F>): Promise<Subscription<F['text']>> {
+    return this.#subscribe('pattern', args);
+  }
+
+  /** Like `subscribe`, for sharded channels. */
+  ssubscribe(...args: SubscribeArguments<F>): Promise<Subscription<F['text']>> {
+    return this.#subscribe('shard', args);
+  }
+
+  on<Name extends EventName>(name: Name, listener: EventListener<Name>): this {
+    this.#core.events.add(name, listener, false);
+    return this;
+  }
+
+  once<Name extends EventName>(name: Name, listener: EventListener<Name>): this {
+    this.#core.events.add(name, listener, true);
+    return this;
+  }
+
+  off<Name extends EventName>(name: Name, listener: EventListener<Name>): this {
+    this.#core.events.remove(name, listener);
+    return this;
+  }
+
+  /** Optional: connects now, to find a wrong address or password at start-up. */
+  async connect(): Promise<this> {
+    await this.ping();
+    return this;
+  }
+
+  /**
+   * Refuses new calls, ends subscriptions and blocked commands, lets the rest finish, and closes every
+   * connection. What is not done after `timeout` ms (default 10,000) fails.
+   */
+  async close(options: { timeout?: number | undefined } = {}): Promise<void> {
+    checkOptions('close()', options, { timeout: either(milliseconds, oneOf(0)) });
+    await this.#core.close(options.timeout ?? DEFAULT_CLOSE_TIMEOUT);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** @internal */
+  [accept](command: Command, given: unknown[], via?: Sender): Promise<unknown> {
+    const settings = this.#settings;
+    return new Promise((resolve, reject) => {
+      const args = prepareArguments(command, given, settings.keyPrefix);
+      this.#core.dispatcher.submit(new CommandRequest(command, args, settings, resolve, reject), via);
+    });
+  }
+
+  /** @internal */
+  [refuse](error: unknown): Promise<never> {
+    return Promise.reject(error);
+  }
+
+  async #subscribe(
+    kind: Kind,
+    [names, second, third]: SubscribeArguments<F>,
+  ): Promise<Subscription<F['text']>> {
+    if (typeof second === 'string')
+      throw new UsageError("Give several names as one array: subscribe(['a', 'b']).");
+    const [handler, options = {}] = typeof second === 'function' ? [second, third] : [undefined, second];
+    const subscriber = this.#core.subscriber(this.#settings.binary);
+    return subscriber.subscribe(
+      kind,
+      names,
+      handler as MessageHandler<string | Buffer>,
+      options,
+      this.#settings,
+    );
+  }
+
+  #fullKeys(keys: Key | readonly Key[]): Argument[] {
+    return Array.isArray(keys) ? keys.map((key) => this.#fullKey(key)) : [this.#fullKey(keys)];
+  }
+
+  #fullKey(key: unknown): Argument {
+    const checked = toArgument(key);
+    if (checked === undefined) throw badValue('A key', key);
+    return this.#settings.keyPrefix === '' ? checked : withPrefix(checked, this.#settings.keyPrefix);
+  }
+}
+
+installCommands(Client);
+
+/** Other clients take a list of commands here. Ignoring one would lose its writes. */
+function refuseArguments(method: string, args: unknown[]): void {
+  if (args.length > 0)
+    throw new UsageError(`${method}() takes no arguments: chain the commands, or add them with call().`);
+}

@@ -1,0 +1,60 @@
+import type { EndpointSettings } from '../endpoint/settings';
+import { ClosedError } from '../errors';
+import { Dispatcher } from '../routing/dispatcher';
+import type { Router } from '../routing/router';
+import type { Executor } from '../transactions/batch';
+import { multiExecutor, pipelineExecutor } from '../transactions/executors';
+import { KeyQueue } from '../transactions/key-queue';
+import { Updates } from '../transactions/update';
+import type { TransactionContext } from '../transactions/watch';
+import type { Events } from './events';
+import { Subscriber } from './pubsub/subscriber';
+
+/** The state that a client shares with all the views that `with()` makes of it. */
+export class Core implements TransactionContext {
+  readonly dispatcher: Dispatcher;
+  readonly events: Events;
+  readonly keyQueue = new KeyQueue();
+  readonly updates: Updates;
+  readonly runPipeline: Executor;
+  readonly runMulti: Executor;
+  readonly #reconnectWait: number;
+  /** A connection decodes all its messages one way, so text and binary each have their own. */
+  readonly #subscribers = new Map<boolean, Subscriber>();
+  #closed: Promise<void> | undefined;
+
+  constructor(router: Router, settings: EndpointSettings, events: Events, traceArguments: boolean) {
+    this.dispatcher = new Dispatcher(router, traceArguments);
+    this.events = events;
+    this.updates = new Updates(this);
+    this.runPipeline = pipelineExecutor(this);
+    this.runMulti = multiExecutor(this);
+    this.#reconnectWait = settings.reconnectWait;
+  }
+
+  assertOpen(): void {
+    if (this.dispatcher.isClosing) throw new ClosedError();
+  }
+
+  subscriber(binary: boolean): Subscriber {
+    this.assertOpen();
+    let subscriber = this.#subscribers.get(binary);
+    if (subscriber === undefined) {
+      const { router } = this.dispatcher;
+      subscriber = new Subscriber({
+        router,
+        binary,
+        reconnectWait: this.#reconnectWait,
+        report: this.events.report,
+      });
+      this.#subscribers.set(binary, subscriber);
+    }
+    return subscriber;
+  }
+
+  close(timeout: number): Promise<void> {
+    for (const subscriber of this.#subscribers.values()) subscriber.close();
+    this.#closed ??= this.dispatcher.close(timeout).then(() => this.events.emit('close'));
+    return this.#closed;
+  }
+}

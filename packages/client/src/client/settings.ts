@@ -1,0 +1,149 @@
+import { type CallSettings, PLAIN } from '../commands/command';
+import type { Address } from '../connection/socket';
+import type { Emit, EndpointSettings } from '../endpoint/settings';
+import { UsageError } from '../errors';
+import {
+  aBoolean,
+  aFunction,
+  anInteger,
+  anObject,
+  aSignal,
+  aString,
+  checkOptions,
+  either,
+  milliseconds,
+  oneOf,
+  type Rules,
+} from '../options-check';
+import { DEFAULT_MAX_REPLY_SIZE } from '../resp/decoder';
+import type { CallOptions, ClientOptions, ClusterOptions, CommonOptions, SentinelOptions } from './options';
+import { parseUrl } from './url';
+
+const CALL_RULES: Rules<CallOptions> = {
+  binary: aBoolean,
+  bigint: aBoolean,
+  timeout: milliseconds,
+  signal: aSignal,
+  keyPrefix: aString,
+};
+
+const COMMON_RULES: Rules<CommonOptions> = {
+  username: aString,
+  password: aString,
+  credentials: aFunction,
+  tls: either(aBoolean, anObject),
+  name: [(value) => typeof value === 'string' && /^[!-~]+$/.test(value), 'printable ASCII without spaces'],
+  protocol: oneOf(2, 3),
+  family: oneOf(0, 4, 6),
+  keyPrefix: aString,
+  timeout: milliseconds,
+  connectTimeout: milliseconds,
+  silenceTimeout: milliseconds,
+  reconnectWait: either(milliseconds, oneOf(0)),
+  maxQueuedCommands: anInteger(0),
+  maxQueuedBytes: anInteger(0),
+  maxReplySize: anInteger(1024),
+  maxTransactionConnections: anInteger(1),
+  maxBlockingConnections: anInteger(1),
+  traceArguments: aBoolean,
+  mapAddress: aFunction,
+};
+
+export const CLIENT_RULES: Rules<ClientOptions> = {
+  url: aString,
+  host: aString,
+  port: anInteger(1, 65_535),
+  path: aString,
+  db: anInteger(0),
+  sentinel: anObject,
+  direct: aBoolean,
+  ...COMMON_RULES,
+};
+
+export const CLUSTER_RULES: Rules<ClusterOptions> = {
+  readFrom: oneOf('primary', 'replica'),
+  ...COMMON_RULES,
+};
+
+export const SENTINEL_RULES: Rules<SentinelOptions> = {
+  name: aString,
+  nodes: [Array.isArray, 'an array of addresses'],
+  username: aString,
+  password: aString,
+  tls: COMMON_RULES.tls,
+};
+
+/** For the options that people bring along from other clients. */
+export const HINTS: Record<string, string> = {
+  socket: 'Give host, port, path and tls directly.',
+  database: 'Use db.',
+  connectionName: 'Use name.',
+  commandTimeout: 'Use timeout.',
+  sentinels: "Use sentinel: { name, nodes: ['host:port'] }.",
+  natMap: 'Use mapAddress.',
+  scaleReads: 'Use the readFrom option of createCluster().',
+  lazyConnect: 'The client always connects on first use.',
+  enableAutoPipelining: 'Commands are always pipelined.',
+  enableOfflineQueue: 'Use reconnectWait and maxQueuedCommands.',
+  maxRetriesPerRequest: 'Use reconnectWait.',
+  retryStrategy: 'The client always reconnects; reconnectWait sets how long commands wait for that.',
+};
+
+export function callSettings(base: CallSettings, options: CallOptions): CallSettings {
+  checkOptions('with()', options, CALL_RULES);
+  const signals = base.signal && options.signal && AbortSignal.any([base.signal, options.signal]);
+  return {
+    binary: options.binary ?? base.binary,
+    bigint: options.bigint ?? base.bigint,
+    keyPrefix: options.keyPrefix ?? base.keyPrefix,
+    timeout: options.timeout ?? base.timeout,
+    signal: signals ?? options.signal ?? base.signal,
+  };
+}
+
+export function baseCallSettings({ keyPrefix, timeout }: CommonOptions): CallSettings {
+  return callSettings(PLAIN, { keyPrefix, timeout });
+}
+
+/** What the URL says, overridden by each option that is given. */
+export function mergeUrl(url: string | undefined, options: ClientOptions): ClientOptions {
+  if (url !== undefined && typeof url !== 'string') {
+    throw new UsageError("An address is a string, such as 'redis://localhost:6379'.");
+  }
+  const fromUrl = url === undefined ? {} : parseUrl(url);
+  checkOptions('the URL', fromUrl as ClientOptions, CLIENT_RULES);
+  if (fromUrl.tls && options.tls === false) throw new UsageError('The URL asks for TLS, but tls is false.');
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return { ...fromUrl, ...Object.fromEntries(given) };
+}
+
+export function addressOf({ path, host = 'localhost', port }: ClientOptions, defaultPort = 6379): Address {
+  return path === undefined ? { host, port: port ?? defaultPort } : { path };
+}
+
+export function endpointSettings(
+  options: ClientOptions,
+  mode: EndpointSettings['mode'],
+  emit: Emit,
+): EndpointSettings {
+  const { username, password, tls } = options;
+  return {
+    // In a closure, so that logging the client cannot show them.
+    credentials: options.credentials ?? (() => ({ username, password })),
+    tls: tls === true ? {} : tls || undefined,
+    family: options.family ?? 0,
+    db: options.db ?? 0,
+    name: options.name,
+    protocol: options.protocol ?? 3,
+    mode,
+    connectTimeout: options.connectTimeout ?? 5000,
+    silenceTimeout: options.silenceTimeout ?? 5000,
+    reconnectWait: options.reconnectWait ?? 5000,
+    maxQueuedCommands: options.maxQueuedCommands ?? 100_000,
+    maxQueuedBytes: options.maxQueuedBytes ?? 64 * 1024 * 1024,
+    maxReplySize: options.maxReplySize ?? DEFAULT_MAX_REPLY_SIZE,
+    maxTransactionConnections: options.maxTransactionConnections ?? 16,
+    maxBlockingConnections: options.maxBlockingConnections ?? 1024,
+    emit,
+  };
+}

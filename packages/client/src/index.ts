@@ -1,0 +1,18 @@
+export type { BulkCommand, BulkOptions, BulkSource } from './client/bulk';
+export type { Client } from './client/client';
+export { createClient, createCluster } from './client/create';
+export type { CallOptions, ClientOptions, ClusterOptions, SentinelOptions } from './client/options';
+export type { Message, MessageHandler, SubscribeOptions, Subscription } from './client/pubsub/subscription';
+export type { ScanOptions } from './client/scan';
+export type * from './commands/public-types';
+export { defineScript, type Script } from './commands/script';
+export type { BatchEvent, CommandEvent, ConnectionEvent, RetryEvent } from './diagnostics';
+export type { Credentials, LifecycleEvents } from './endpoint/settings';
+export * from './errors';
+export * from './patterns';
+export type { AddressMap, HostAndPort } from './routing/address-map';
+export type { Commit, Committable, Multi, Outcome, Pipeline, WatchResult } from './transactions/batch-types';
+export type { GroupMember, GroupPlan } from './transactions/group-commit';
+export type { AlreadyCommitted, CommitOptions, Durability, WatchOptions } from './transactions/options';
+export type { Tx } from './transactions/tx';
+export type { Updater } from './transactions/update';

@@ -1,0 +1,95 @@
+import type { Call, CallSettings, Command } from '../commands/command';
+import { prepare } from '../commands/prepare';
+import { accept, installCommands, refuse, type Surface } from '../commands/surface';
+import { BatchError, OutcomeUnknownError, PipewatchError, UsageError } from '../errors';
+import type { Outcome } from './batch-types';
+import type { CommitOptions } from './options';
+
+/** What a batch does with its commands on `exec`. */
+export type Executor = (
+  calls: Call[],
+  settings: CallSettings,
+  options: CommitOptions | undefined,
+) => Promise<unknown>;
+
+const outcomeOf = (result: unknown): Outcome =>
+  result instanceof PipewatchError
+    ? { status: 'rejected', reason: result }
+    : { status: 'fulfilled', value: result };
+
+/** The builder behind `pipeline()`, `multi()` and `tx.multi()`. */
+export class Batch implements Surface {
+  readonly #settings: CallSettings;
+  readonly #execute: Executor;
+  #calls: Call[] | undefined = [];
+  /** Held back until the end, so that a batch with a bad command sends nothing, even if the error was caught. */
+  #mistake: Error | undefined;
+
+  constructor(settings: CallSettings, execute: Executor) {
+    this.#settings = settings;
+    this.#execute = execute;
+  }
+
+  get length(): number {
+    return this.#calls?.length ?? 0;
+  }
+
+  /** True if dropping it would lose something that the caller asked for. */
+  get isPending(): boolean {
+    return this.#calls !== undefined && (this.#calls.length > 0 || this.#mistake !== undefined);
+  }
+
+  exec(options?: CommitOptions): Promise<unknown> {
+    try {
+      return this.#execute(this.seal(), this.#settings, options);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  async settle(): Promise<Outcome[]> {
+    const { length } = this;
+    try {
+      return ((await this.exec()) as unknown[]).map(outcomeOf);
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      const hasResults = error instanceof BatchError || error instanceof OutcomeUnknownError;
+      return ((hasResults && error.results) || new Array(length).fill(error)).map(outcomeOf);
+    }
+  }
+
+  discard(): void {
+    this.#calls = undefined;
+  }
+
+  /** Ends the building and gives the commands. */
+  seal(): Call[] {
+    const calls = this.#open();
+    this.#calls = undefined;
+    if (this.#mistake !== undefined) throw this.#mistake;
+    return calls;
+  }
+
+  [accept](command: Command, args: unknown[]): this {
+    const calls = this.#open();
+    try {
+      calls.push(prepare(command, args, this.#settings));
+    } catch (error) {
+      this[refuse](error);
+    }
+    return this;
+  }
+
+  [refuse](error: unknown): this {
+    const message = `Nothing was sent, because of the command at index ${this.length}: ${(error as Error).message}`;
+    this.#mistake ??= new UsageError(message);
+    return this;
+  }
+
+  #open(): Call[] {
+    if (this.#calls !== undefined) return this.#calls;
+    throw new UsageError('This batch was already executed or discarded. Start a new pipeline() or multi().');
+  }
+}
+
+installCommands(Batch);

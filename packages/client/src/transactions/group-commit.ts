@@ -1,0 +1,187 @@
+import Denque from 'denque';
+import type { CallSettings } from '../commands/command';
+import type { DefaultFormat, Format, Key } from '../commands/types';
+import { applyLimits, hasLimits, type Settling } from '../connection/limits';
+import { ClosedError, ConnectionError, DurabilityError, OutcomeUnknownError, UsageError } from '../errors';
+import type { Argument } from '../resp/types';
+import { Batch } from './batch';
+import type { Committable } from './batch-types';
+import type { WatchOptions } from './options';
+import type { Tx } from './tx';
+import { type TransactionContext, Watch, type WatchJob } from './watch';
+
+/** Small enough that one EXEC holds the server for about a millisecond. */
+const DEFAULT_MAX_SIZE = 512;
+
+/** One request in a group. Its answer reaches the caller only once the group's transaction is through. */
+export interface GroupMember<Request, Result> {
+  readonly request: Request;
+  /** Answers a request whose writes are in the batch. */
+  accept(result: Result): void;
+  /** Answers a request that writes nothing. */
+  decline(result: Result): void;
+  /** Fails this request alone. */
+  fail(error: unknown): void;
+}
+
+export interface GroupPlan<Request, Result, F extends Format = DefaultFormat> {
+  /** As for `watch`. */
+  keys: readonly Key[];
+  /** As for `watch`. `once: true` settles a lost reply for the whole group. */
+  options?: (Omit<WatchOptions, 'once' | 'onceTtl'> & { once?: true | undefined }) | undefined;
+  /** The most requests in one transaction. Default 512. */
+  maxSize?: number | undefined;
+  /** Reads once, answers every member in order, and returns the writes if there are any. May run again. */
+  decide(tx: Tx<F>, members: readonly GroupMember<Request, Result>[]): Promise<Committable | undefined>;
+}
+
+type Verdict = 'undecided' | 'accepted' | 'declined' | 'failed';
+
+class Member<Request, Result> implements GroupMember<Request, Result>, Settling {
+  verdict: Verdict = 'undecided';
+  answer: unknown;
+  /** Its writes may be on their way to the server. */
+  isAtStake = false;
+  isCancelled = false;
+
+  constructor(
+    readonly request: Request,
+    public resolve: (result: unknown) => void,
+    public reject: (error: Error) => void,
+  ) {}
+
+  accept(result: Result): void {
+    this.#decide('accepted', result);
+  }
+
+  decline(result: Result): void {
+    this.#decide('declined', result);
+  }
+
+  fail(error: unknown): void {
+    this.#decide('failed', error);
+  }
+
+  cancel(reason: Error): void {
+    this.isCancelled = true;
+    this.reject(this.isAtStake ? new OutcomeUnknownError('The transaction', reason) : reason);
+  }
+
+  deliver(shortfall: DurabilityError | undefined): void {
+    if (this.verdict === 'failed') this.reject(this.answer as Error);
+    else if (shortfall === undefined || this.verdict === 'declined') this.resolve(this.answer);
+    else this.reject(new DurabilityError(shortfall.shortfall, this.answer, shortfall.cause));
+  }
+
+  #decide(verdict: Verdict, answer: unknown): void {
+    this.verdict = verdict;
+    this.answer = answer;
+  }
+}
+
+/** Requests that wait for the same keys are read once, decided in order in memory, and committed by one EXEC. */
+export class GroupCommit<Request, Result> {
+  readonly #context: TransactionContext;
+  readonly #plan: GroupPlan<Request, Result>;
+  readonly #job: WatchJob;
+  readonly #onIdle: (() => void) | undefined;
+  readonly #waiting = new Denque<Member<Request, Result>>();
+  #group: Member<Request, Result>[] = [];
+  #isRunning = false;
+
+  constructor(
+    context: TransactionContext,
+    plan: GroupPlan<Request, Result>,
+    keys: Argument[],
+    settings: CallSettings,
+    onIdle?: () => void,
+  ) {
+    this.#context = context;
+    this.#plan = plan;
+    this.#onIdle = onIdle;
+    this.#job = {
+      keys,
+      work: (tx) => this.#decide(tx as unknown as Tx),
+      options: plan.options ?? {},
+      // One caller's timeout must not end the group.
+      settings: { ...settings, timeout: undefined, signal: undefined },
+    };
+  }
+
+  submit(request: Request, limits: CallSettings): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#context.dispatcher.isClosing) throw new ClosedError();
+      const member = new Member<Request, Result>(request, resolve as (result: unknown) => void, reject);
+      if (hasLimits(limits)) applyLimits(member, limits);
+      this.#waiting.push(member);
+      if (!this.#isRunning) void this.#drain();
+    });
+  }
+
+  async #drain(): Promise<void> {
+    const { dispatcher } = this.#context;
+    this.#isRunning = true;
+    dispatcher.tasks++;
+    while (this.#fill() > 0) {
+      try {
+        await Watch.run(this.#context, this.#job);
+        for (const member of this.#group) member.deliver(undefined);
+      } catch (error) {
+        this.#failGroup(error as Error);
+      }
+      this.#group = [];
+    }
+    dispatcher.tasks--;
+    this.#isRunning = false;
+    this.#onIdle?.();
+  }
+
+  /** Tops the group up. Each attempt does, so that a retry serves those who came meanwhile as well. */
+  #fill(): number {
+    const { maxSize = DEFAULT_MAX_SIZE } = this.#plan;
+    const group = this.#group.filter((member) => !member.isCancelled);
+    while (group.length < maxSize) {
+      const member = this.#waiting.shift();
+      if (member === undefined) break;
+      if (!member.isCancelled) group.push(member);
+    }
+    for (const member of group) {
+      member.verdict = 'undecided';
+      member.isAtStake = false;
+    }
+    this.#group = group;
+    return group.length;
+  }
+
+  async #decide(tx: Tx): Promise<unknown> {
+    while (this.#fill() > 0) {
+      const group = this.#group;
+      const batch = await this.#plan.decide(tx, group);
+      if (group.some((member) => member.isCancelled)) {
+        // That caller was told that nothing was applied, so the rest are decided again without it.
+        if (batch instanceof Batch) batch.discard();
+        continue;
+      }
+      for (const member of group) {
+        if (member.verdict === 'undecided') throw new UsageError('decide() must answer every member.');
+        member.isAtStake = member.verdict === 'accepted';
+        if (member.isAtStake && !(batch instanceof Batch)) {
+          throw new UsageError('decide() accepted a request, so it must return its tx.multi().');
+        }
+      }
+      return batch;
+    }
+    return undefined;
+  }
+
+  #failGroup(error: Error): void {
+    for (const member of this.#group) {
+      if (error instanceof DurabilityError) member.deliver(error);
+      else member.reject(error);
+    }
+    // With the server away, each further group would wait just as long for the same answer.
+    if (error instanceof ConnectionError) {
+      for (let member = this.#waiting.shift(); member; member = this.#waiting.shift()) member.reject(error);
+    }
+  }
+}

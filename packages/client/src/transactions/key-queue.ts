@@ -1,0 +1,133 @@
+import type { Lease } from '../endpoint/lease';
+import { ConflictError } from '../errors';
+import type { Argument } from '../resp/types';
+import { clearTimeout, now, setTimeout } from '../timers';
+
+/** The last turn in line for each key. */
+type Tails = Map<string, Turn>;
+
+interface Waiter {
+  resolve(lease: Lease | undefined): void;
+  reject(error: Error): void;
+}
+
+/** One call's place in the lines of its keys. */
+export class Turn {
+  readonly #tails: Tails;
+  readonly #keys: string[];
+  readonly #patience: number;
+  readonly #followers: Turn[] = [];
+  /** Earlier turns that share a key and have not left. */
+  #blockers = 0;
+  /** When the line ahead last moved. A long line that moves is no reason to give up. */
+  #since = now();
+  #hasBegun = false;
+  #hasLeft = false;
+  #waiter: Waiter | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #isBehindARunningTurn = false;
+
+  constructor(tails: Tails, keys: string[], patience: number) {
+    this.#tails = tails;
+    this.#keys = keys;
+    this.#patience = patience;
+    for (const key of keys) {
+      const ahead = tails.get(key);
+      tails.set(key, this);
+      if (ahead === undefined || ahead === this || ahead.#followers.at(-1) === this) continue;
+      ahead.#followers.push(this);
+      this.#blockers++;
+      this.#isBehindARunningTurn ||= ahead.#hasBegun;
+    }
+  }
+
+  get isBlocked(): boolean {
+    return this.#blockers > 0;
+  }
+
+  /** Resolves when all ahead have left; or earlier, with the lease of the last one, as it commits. */
+  wait(): Promise<Lease | undefined> {
+    return new Promise((resolve, reject) => {
+      this.#waiter = { resolve, reject };
+      if (this.#isBehindARunningTurn) this.#watchForStall();
+    });
+  }
+
+  /** Its callback is about to run, and may never end: it could be waiting for a nested call. */
+  begin(): void {
+    if (this.#hasBegun) return;
+    this.#hasBegun = true;
+    this.#since = now();
+    for (const follower of this.#followers) {
+      follower.#since = this.#since;
+      follower.#isBehindARunningTurn = true;
+      if (follower.#waiter !== undefined) follower.#watchForStall();
+    }
+  }
+
+  /** Starts the next in line on this connection, so that its WATCH travels with this turn's EXEC. */
+  lend(lease: Lease): boolean {
+    const next = this.#followers.find(
+      (follower) => follower.#blockers === 1 && follower.#waiter !== undefined,
+    );
+    const lent = next && lease.handOver();
+    if (lent) next.#stopWaiting()?.resolve(lent);
+    return lent !== undefined;
+  }
+
+  /** After a turn that got nowhere, those who have waited too long give up together, not one by one. */
+  leave(madeProgress: boolean): void {
+    this.#hasLeft = true;
+    for (const key of this.#keys) if (this.#tails.get(key) === this) this.#tails.delete(key);
+    if (this.#followers.length === 0) return;
+    const time = now();
+    for (const follower of this.#followers) {
+      if (follower.#hasLeft) continue;
+      follower.#since = Math.max(follower.#since, madeProgress ? time : this.#since);
+      if (--follower.#blockers > 0) continue;
+      if (time - follower.#since >= follower.#patience) follower.#giveUp();
+      else follower.#stopWaiting()?.resolve(undefined);
+    }
+  }
+
+  #watchForStall(): void {
+    clearTimeout(this.#timer);
+    const left = this.#since + this.#patience - now();
+    if (left > 0) this.#timer = setTimeout(() => this.#watchForStall(), left + 1).unref();
+    else this.#giveUp();
+  }
+
+  #giveUp(): void {
+    this.#stopWaiting()?.reject(
+      new ConflictError(
+        `Waited ${this.#patience} ms behind an earlier watch() on the same keys that made no progress. ` +
+          'If this call is nested in that one, use its tx instead. Otherwise its callback is slow, it keeps ' +
+          'conflicting, or the server is away; the deadline option sets the wait.',
+        0,
+      ),
+    );
+  }
+
+  #stopWaiting(): Waiter | undefined {
+    const waiter = this.#waiter;
+    this.#waiter = undefined;
+    clearTimeout(this.#timer);
+    return waiter;
+  }
+}
+
+function keyText(key: Argument): string {
+  return typeof key === 'string' ? key : Buffer.from(key).toString();
+}
+
+/**
+ * Makes one client's transactions on overlapping keys take turns, first come first served. This only saves
+ * conflicts: WATCH alone is what keeps them right.
+ */
+export class KeyQueue {
+  readonly #tails: Tails = new Map();
+
+  join(keys: readonly Argument[], patience: number): Turn {
+    return new Turn(this.#tails, keys.map(keyText), patience);
+  }
+}

@@ -1,0 +1,62 @@
+import { type Call, PLAIN } from '../commands/command';
+import { ask, ownQuery, ownWrite, type Sender, tell } from '../connection/direct';
+import { MultiRequest } from '../connection/multi-request';
+import type { Reply } from '../resp/types';
+import type { CommitOptions } from './options';
+
+const GET = ownQuery('GET');
+const SET = ownWrite('SET');
+const PEXPIRE = ownWrite('PEXPIRE');
+const DEL = ownWrite('DEL');
+
+const DEFAULT_TTL = 24 * 60 * 60 * 1000;
+/** A private marker is deleted when its call ends; this covers a process that dies first. */
+const PRIVATE_TTL = 10 * 60 * 1000;
+const COMMITTED = '1';
+
+/**
+ * The key behind `once`. It is watched by each attempt and written by the commit: "1" means committed, and
+ * an empty string or no key means not.
+ */
+export class Marker {
+  readonly key: string;
+  /** No other call knows it, so it need not be read before the first attempt. */
+  readonly isPrivate: boolean;
+  readonly #ttl: string;
+
+  constructor({ once, onceTtl }: CommitOptions, keyPrefix: string, tag: string) {
+    this.isPrivate = once === true;
+    this.key = `${keyPrefix}pipewatch:once:${tag}${once === true ? crypto.randomUUID() : once}`;
+    this.#ttl = `${this.isPrivate ? PRIVATE_TTL : (onceTtl ?? DEFAULT_TTL)}`;
+  }
+
+  /** The command to add to the transaction. */
+  get write(): Call {
+    return { command: SET, args: [this.key, COMMITTED, 'PX', this.#ttl], settings: PLAIN };
+  }
+
+  async isSet(lease: Sender): Promise<boolean> {
+    return (await ask(lease, GET, [this.key])) === COMMITTED;
+  }
+
+  /**
+   * Learns whether a lost EXEC committed. Reading would not do, as that EXEC may still be on its way.
+   * Touching the key trips the old connection's WATCH, so the answer is final.
+   */
+  async settle(router: Sender): Promise<boolean> {
+    const { key } = this;
+    const calls: Call[] = [
+      { command: SET, args: [key, '', 'NX'], settings: PLAIN },
+      { command: PEXPIRE, args: [key, this.#ttl], settings: PLAIN },
+      { command: GET, args: [key], settings: PLAIN },
+    ];
+    const replies = await new Promise<Reply[]>((resolve, reject) =>
+      router.send(new MultiRequest(calls, PLAIN, resolve, reject)),
+    );
+    return replies[2] === COMMITTED;
+  }
+
+  remove(router: Sender): void {
+    tell(router, DEL, [this.key]);
+  }
+}
