@@ -56,6 +56,9 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+      js-redis-server:
+        specifier: ^0.3.0
+        version: 0.3.0(ioredis@6.2.0)(redis@6.4.0)
       redis:
         specifier: ^6.4.0
         version: 6.4.0
@@ -1466,6 +1469,19 @@ packages:
   joycon@3.1.1:
     resolution: {integrity: sha512-34wB/Y7MW7bzjKRjUKTa46I2Z7eV62Rkhva+KkopW7Qvv/OSWBqvkSY7vusOPrNuZcUG3tApvdVgNB8POj3SPw==}
     engines: {node: '>=10'}
+
+  js-redis-server@0.3.0:
+    resolution: {integrity: sha512-pIN9aI8t+4fNcq+jjjMNqc2AmdNCnCZJs1DJExhHf9LyAx4WM3wxxbskw8Q8NAdd+mqfEcrdTEhqwle1JGrafg==}
+    engines: {node: '>=22'}
+    hasBin: true
+    peerDependencies:
+      ioredis: ^5.0.0
+      redis: ^4.0.0 || ^5.0.0 || ^6.0.0
+    peerDependenciesMeta:
+      ioredis:
+        optional: true
+      redis:
+        optional: true
 
   json5@2.2.3:
     resolution: {integrity: sha512-XmOWe7eyHYH14cLdVPoyg+GOH3rYX++KpzrylJwSW98t3Nk+U8XOl8FWKOgwtzdb8lXGf6zYwDUzeHMWfxasyg==}
@@ -3283,6 +3299,14 @@ snapshots:
       '@pkgjs/parseargs': 0.11.0
 
   joycon@3.1.1: {}
+
+  js-redis-server@0.3.0(ioredis@6.2.0)(redis@6.4.0):
+    dependencies:
+      cluster-key-slot: 1.1.2
+      lua-redis-wasm: 1.5.0
+    optionalDependencies:
+      ioredis: 6.2.0
+      redis: 6.4.0
 
   json5@2.2.3: {}
 
