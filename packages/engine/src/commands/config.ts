@@ -1,0 +1,53 @@
+import { error, map, OK, type Reply, type ReplyError, SYNTAX_ERROR } from '../protocol/reply';
+import type { Args, Command } from '../session/command';
+import { parseSetting, SETTING_NAMES, SettingError, type SettingName } from '../session/config';
+import type { Session } from '../session/session';
+import { Stats } from '../session/stats';
+import { matchesGlob } from '../values/glob';
+import { fail } from './arguments';
+import { command, container, NO_KEYS } from './define';
+
+const FLAGS = 'admin noscript loading stale';
+
+const refusal = (name: string, reason: string): ReplyError =>
+  error(`CONFIG SET failed (possibly related to argument '${name}') - ${reason}`);
+
+/** Applies every pair or none. */
+function set({ hub }: Session, args: Args): Reply {
+  if (args.length % 2 !== 0) throw SYNTAX_ERROR;
+  const changes = new Map<SettingName, string | number>();
+  for (let i = 2; i < args.length; i += 2) {
+    const given = args[i] as string;
+    const name =
+      SETTING_NAMES.get(given.toLowerCase()) ??
+      fail(`Unknown option or number of arguments for CONFIG SET - '${given}'`);
+    if (changes.has(name)) throw refusal(given, 'duplicate parameter');
+    try {
+      changes.set(name, parseSetting(name, args[i + 1] as string));
+    } catch (thrown) {
+      throw thrown instanceof SettingError ? refusal(given, thrown.message) : thrown;
+    }
+  }
+  if (hub.exposed && changes.get('requirepass') === '') {
+    throw refusal('requirepass', 'a password is required while listening beyond loopback');
+  }
+  hub.configure(Object.fromEntries(changes));
+  return OK;
+}
+
+export const configCommand: Command = container('config', [
+  command('config|get', -3, FLAGS, NO_KEYS, ({ hub }, args) => {
+    const patterns = args.slice(2).map((pattern) => pattern.toLowerCase());
+    const found = [...SETTING_NAMES].filter(([alias]) =>
+      patterns.some((pattern) => matchesGlob(pattern, alias)),
+    );
+    return map(found.flatMap(([alias, name]) => [alias, String(hub.config[name])]));
+  }),
+  command('config|set', -4, FLAGS, NO_KEYS, set),
+  command('config|resetstat', 2, FLAGS, NO_KEYS, ({ hub }) => {
+    hub.stats = new Stats();
+    Object.assign(hub.keyspace.counters, { hits: 0, misses: 0, expiredKeys: 0, expiredFields: 0 });
+    return OK;
+  }),
+  command('config|rewrite', 2, FLAGS, NO_KEYS, () => fail('The server is running without a config file')),
+]);

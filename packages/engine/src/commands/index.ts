@@ -1,0 +1,51 @@
+import type { Command } from '../session/command';
+import { clientCommand } from './client';
+import { configCommand } from './config';
+import { connectionCommands } from './connection';
+import { counterCommands } from './counters';
+import { hashCommands } from './hashes';
+import { infoCommand } from './info';
+import { commandCommand } from './introspection';
+import { keyCommands } from './keys';
+import { listCommands } from './lists';
+import { pubsubCommands } from './pubsub';
+import { databaseCommands, serverCommands } from './server';
+import { setCommands } from './sets';
+import { sortedSetAlgebraCommands } from './sorted-set-algebra';
+import { sortedSetRangeCommands } from './sorted-set-ranges';
+import { sortedSetCommands } from './sorted-sets';
+import { streamAddCommands } from './stream-add';
+import { streamGroupCommands } from './stream-groups';
+import { streamPendingCommands } from './stream-pending';
+import { streamReadCommands } from './stream-read';
+import { streamCommands } from './streams';
+import { stringCommands } from './strings';
+import { transactionCommands } from './transactions';
+
+function family(category: string, ...members: (Command | Command[])[]): Command[] {
+  const all = members.flat();
+  for (const member of all)
+    for (const each of [member, ...member.subcommands.values()]) each.category = category;
+  return all;
+}
+
+export const commands: readonly Command[] = [
+  ...family('string', stringCommands, counterCommands),
+  ...family('keyspace', keyCommands, databaseCommands),
+  ...family('hash', hashCommands),
+  ...family('list', listCommands),
+  ...family('set', setCommands),
+  ...family('sortedset', sortedSetCommands, sortedSetRangeCommands, sortedSetAlgebraCommands),
+  ...family(
+    'stream',
+    streamCommands,
+    streamAddCommands,
+    streamReadCommands,
+    streamPendingCommands,
+    streamGroupCommands,
+  ),
+  ...family('pubsub', pubsubCommands),
+  ...family('transaction', transactionCommands),
+  ...family('connection', connectionCommands, clientCommand, commandCommand),
+  ...family('', serverCommands, infoCommand, configCommand),
+];

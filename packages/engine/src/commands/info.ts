@@ -1,0 +1,106 @@
+import { Verbatim } from '../protocol/reply';
+import type { Command } from '../session/command';
+import { type Hub, REDIS_VERSION } from '../session/hub';
+import type { Session } from '../session/session';
+import { command, NO_KEYS } from './define';
+
+type Fields = Record<string, string | number>;
+
+const sum = <T>(items: Iterable<T>, measure: (item: T) => number): number =>
+  [...items].reduce((total, item) => total + measure(item), 0);
+
+const countSessions = (hub: Hub, test: (session: Session) => unknown): number =>
+  [...hub.sessions].filter(test).length;
+
+/** Only what the engine really measures is reported. Memory is that of the whole process. */
+const SECTIONS: Record<string, (hub: Hub) => Fields> = {
+  Server: ({ runId, config, keyspace }) => ({
+    redis_version: REDIS_VERSION,
+    server_name: 'pipewatch-engine',
+    redis_mode: 'standalone',
+    os: process.platform,
+    arch_bits: 64,
+    process_id: process.pid,
+    run_id: runId,
+    tcp_port: config.port,
+    server_time_usec: keyspace.now * 1000,
+    uptime_in_seconds: keyspace.second,
+    uptime_in_days: Math.floor(keyspace.second / 86_400),
+  }),
+  Clients: (hub) => ({
+    connected_clients: hub.sessions.size,
+    maxclients: hub.config.maxclients,
+    blocked_clients: countSessions(hub, (session) => session.waiter ?? session.postponed),
+    pubsub_clients: countSessions(hub, (session) => session.subscriptions.size),
+    watching_clients: countSessions(hub, (session) => session.watch.size),
+    total_watched_keys: sum(hub.keyspace.databases, (db) => db.watchers.size),
+    total_blocking_keys: sum(hub.keyspace.databases, (db) => db.waiters.size),
+  }),
+  Memory: ({ config }) => {
+    const { heapUsed, external, rss } = process.memoryUsage();
+    return {
+      used_memory: heapUsed + external,
+      used_memory_human: `${((heapUsed + external) / 2 ** 20).toFixed(2)}M`,
+      used_memory_rss: rss,
+      maxmemory: config.maxmemory,
+      maxmemory_policy: config['maxmemory-policy'],
+    };
+  },
+  Persistence: ({ keyspace }) => ({
+    loading: Number(keyspace.loading),
+    rdb_changes_since_last_save: keyspace.counters.changes,
+    rdb_bgsave_in_progress: 0,
+    aof_enabled: 0,
+    aof_rewrite_in_progress: 0,
+  }),
+  Stats: ({ stats, keyspace: { counters }, pubsub: { subscribers } }) => ({
+    total_connections_received: stats.connections,
+    total_commands_processed: sum(stats.commands.values(), ({ calls }) => calls),
+    rejected_connections: stats.rejectedConnections,
+    expired_subkeys: counters.expiredFields,
+    expired_keys: counters.expiredKeys,
+    evicted_keys: 0,
+    keyspace_hits: counters.hits,
+    keyspace_misses: counters.misses,
+    pubsub_channels: subscribers.channel.size,
+    pubsub_patterns: subscribers.pattern.size,
+    pubsubshard_channels: subscribers.shard.size,
+    total_error_replies: stats.errorReplies,
+  }),
+  Replication: () => ({ role: 'master', connected_slaves: 0, master_repl_offset: 0 }),
+  CPU: () => {
+    const { system, user } = process.cpuUsage();
+    return { used_cpu_sys: (system / 1e6).toFixed(6), used_cpu_user: (user / 1e6).toFixed(6) };
+  },
+  Modules: () => ({}),
+  Commandstats: ({ stats }) =>
+    Object.fromEntries(
+      Array.from(stats.commands, ([{ name }, { calls, rejected, failed }]) => [
+        `cmdstat_${name}`,
+        `calls=${calls},rejected_calls=${rejected},failed_calls=${failed}`,
+      ]),
+    ),
+  Errorstats: ({ stats }) =>
+    Object.fromEntries(Array.from(stats.errors, ([code, count]) => [`errorstat_${code}`, `count=${count}`])),
+  Cluster: () => ({ cluster_enabled: 0 }),
+  Keyspace: ({ keyspace }) =>
+    Object.fromEntries(
+      keyspace.databases
+        .filter((db) => db.entries.size > 0)
+        .map((db) => [`db${db.index}`, `keys=${db.entries.size},expires=${db.expiringKeys},avg_ttl=0`]),
+    ),
+};
+
+export const infoCommand: Command = command('info', -1, 'loading stale', NO_KEYS, ({ hub }, args) => {
+  const wanted = new Set(args.length > 1 ? args.slice(1).map((name) => name.toLowerCase()) : ['default']);
+  const isWanted = (title: string): boolean =>
+    ['all', 'everything', title.toLowerCase()].some((name) => wanted.has(name)) ||
+    (wanted.has('default') && title !== 'Commandstats');
+  const sections = Object.entries(SECTIONS)
+    .filter(([title]) => isWanted(title))
+    .map(([title, read]) => {
+      const lines = Object.entries(read(hub)).map(([name, value]) => `${name}:${value}\r\n`);
+      return `# ${title}\r\n${lines.join('')}`;
+    });
+  return new Verbatim(sections.join('\r\n'));
+});

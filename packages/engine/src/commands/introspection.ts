@@ -1,0 +1,81 @@
+import { type Reply, Status, SYNTAX_ERROR, set } from '../protocol/reply';
+import type { Args, Command, Handler } from '../session/command';
+import type { Session } from '../session/session';
+import { matchesGlob } from '../values/glob';
+import { fail, toKeyword } from './arguments';
+import { command, container, NO_KEYS } from './define';
+
+const FLAGS = 'loading stale';
+
+const everyCommand = ({ hub }: Session): Command[] =>
+  hub.commands.commands.flatMap((each) => [each, ...each.subcommands.values()]);
+
+const categoriesOf = (each: Command): string[] =>
+  [
+    each.onlyReads && 'read',
+    each.writes && 'write',
+    each.category,
+    each.has('admin') && 'admin',
+    each.has('fast') ? 'fast' : 'slow',
+    each.has('blocking') && 'blocking',
+    each.has('admin') && 'dangerous',
+  ].filter((name): name is string => Boolean(name));
+
+/** Tips and key specifications are left empty: the key positions and GETKEYS say where the keys are. */
+function describe(each: Command): Reply {
+  const [first, last, step] = each.keys;
+  const flags = set(each.flags.map((flag) => new Status(flag)));
+  const categories = set(categoriesOf(each).map((name) => new Status(`@${name}`)));
+  const subcommands = [...each.subcommands.values()].map(describe);
+  return [each.name, each.arity, flags, first, last, step, categories, set([]), set([]), subcommands];
+}
+
+const describeAll: Handler = ({ hub }) => hub.commands.commands.map(describe);
+
+function keysOf({ hub }: Session, args: Args): Reply {
+  const request = args.slice(2) as readonly string[] as Args;
+  const target = hub.commands.lookup(request) ?? fail('Invalid command specified');
+  const [first, last, step, find] = target.keys;
+  // Shard channels have key positions, for routing, but are not keys.
+  if ((!find && first === 0) || target.has('pubsub')) fail('The command has no key arguments');
+  if (!target.accepts(request.length)) fail('Invalid number of arguments specified for command');
+  const end = last < 0 ? request.length + last : last;
+  const keys = find?.(request) ?? request.slice(first, end + 1).filter((_, i) => i % step === 0);
+  return keys.length > 0 || target.has('no_mandatory_keys')
+    ? keys
+    : fail('Invalid arguments specified for command');
+}
+
+function list(session: Session, args: Args): Reply {
+  let found = everyCommand(session);
+  if (args.length > 2) {
+    if (args.length !== 5) throw SYNTAX_ERROR;
+    toKeyword(args[2], 'filterby');
+    const filter = toKeyword(args[3], 'module', 'aclcat', 'pattern');
+    const value = args[4].toLowerCase();
+    found = found.filter((each) =>
+      filter === 'pattern'
+        ? matchesGlob(value, each.name)
+        : filter === 'aclcat' && categoriesOf(each).includes(value),
+    );
+  }
+  return found.map((each) => each.name);
+}
+
+export const commandCommand: Command = container(
+  'command',
+  [
+    command('command|count', 2, FLAGS, NO_KEYS, ({ hub }) => hub.commands.commands.length),
+    command('command|list', -2, FLAGS, NO_KEYS, list),
+    command('command|getkeys', -3, FLAGS, NO_KEYS, keysOf),
+    command('command|info', -2, FLAGS, NO_KEYS, (session, args) => {
+      if (args.length === 2) return describeAll(session, args);
+      const byName = new Map(everyCommand(session).map((each) => [each.name, each]));
+      return args.slice(2).map((name) => {
+        const found = byName.get(name.toLowerCase());
+        return found ? describe(found) : null;
+      });
+    }),
+  ],
+  command('command', -1, FLAGS, NO_KEYS, describeAll),
+);

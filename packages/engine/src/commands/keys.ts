@@ -1,0 +1,186 @@
+import type { Database, Entry } from '../keyspace/database';
+import { error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
+import type { Command, Handler } from '../session/command';
+import type { Session } from '../session/session';
+import { add, type Int64, narrow, subtract } from '../values/int64';
+import { typeOf, type Value } from '../values/value';
+import {
+  databaseAt,
+  type ExpiryUnit,
+  fail,
+  NO_SUCH_KEY,
+  Options,
+  toExpiryTime,
+  toInt32,
+  toInt64,
+} from './arguments';
+import { countArgs, globFilter, parseScanOptions, toCursor } from './collections';
+import { ALL_KEYS, command, container, KEY, NO_KEYS, SUBCOMMAND_KEY, TWO_KEYS } from './define';
+import { encodingOf } from './encoding';
+import { expireKey, persistKey } from './string-options';
+
+const SAME_OBJECT = error('source and destination objects are the same');
+
+/** Whether NX, XX, GT or LT lets an expiry time change. No expiry counts as an infinite one. */
+export function permitsExpiry(condition: string, current: Int64 | undefined, next: Int64): boolean {
+  if (condition === 'nx') return current === undefined;
+  if (condition === 'xx') return current !== undefined;
+  return condition === 'gt' ? next > (current ?? Infinity) : next < (current ?? Infinity);
+}
+
+export const EXPIRY_CONDITIONS: readonly string[] = ['nx', 'xx', 'gt', 'lt'];
+
+const expire = (name: string, unit: ExpiryUnit): Command =>
+  command(name, -3, 'write fast', KEY, (session, args) => {
+    const conditions = args.slice(3).map((word) => {
+      return EXPIRY_CONDITIONS.includes(word.toLowerCase())
+        ? word.toLowerCase()
+        : fail(`Unsupported option ${word}`);
+    });
+    if (conditions.includes('nx') && conditions.some((word) => word !== 'nx')) {
+      fail('NX and XX, GT or LT options at the same time are not compatible');
+    }
+    if (conditions.includes('gt') && conditions.includes('lt')) {
+      fail('GT and LT options at the same time are not compatible');
+    }
+    const time = toExpiryTime(session, args, unit, toInt64(args[2]));
+    const entry = session.db.find(args[1]);
+    if (!entry || !conditions.every((word) => permitsExpiry(word, entry.expiresAt, time))) return 0;
+    expireKey(session, entry, time);
+    return 1;
+  });
+
+/** For commands that describe a key without counting as an access to it. */
+function inspect({ db, hub }: Session, key: string): Entry | undefined {
+  hub.keyspace.touching = false;
+  return db.find(key);
+}
+
+const timeToLive = (name: string, unit: ExpiryUnit): Command =>
+  command(name, 2, 'readonly fast', KEY, (session, args) => {
+    const entry = inspect(session, args[1]);
+    if (entry?.expiresAt === undefined) return entry ? -1 : -2;
+    const ms = unit.endsWith('at') ? entry.expiresAt : subtract(entry.expiresAt, session.now);
+    return unit.startsWith('p') ? ms : narrow(BigInt(add(ms, 500)) / 1000n);
+  });
+
+/** Puts a value under a new name, and returns the value that it replaced. */
+function place(db: Database, key: string, value: Value, expiresAt: Int64 | undefined): Value | undefined {
+  const replaced = db.peek(key)?.value;
+  db.remove(key);
+  db.setExpiry(db.add(key, value), expiresAt);
+  return replaced;
+}
+
+function transfer(from: Database, entry: Entry, to: Database, key: string, verb: 'rename' | 'move'): void {
+  from.remove(entry.key);
+  const replaced = place(to, key, entry.value, entry.expiresAt);
+  from.changed(entry.key, 'generic', `${verb}_from`);
+  to.changed(key, 'generic', `${verb}_to`);
+  if (replaced !== undefined) to.notifyOverwritten(key, replaced, entry.value);
+}
+
+function rename({ db }: Session, from: string, to: string, replace: boolean): number {
+  const entry = db.find(from);
+  if (!entry) throw NO_SUCH_KEY;
+  if (from === to || (!replace && db.find(to))) return 0;
+  transfer(db, entry, db, to, 'rename');
+  return 1;
+}
+
+const del: Handler = ({ db }, args) => countArgs(args, 1, (key) => db.delete(key));
+
+const object = (name: string, describe: (session: Session, entry: Entry) => Reply): Command =>
+  command(`object|${name}`, 3, 'readonly', SUBCOMMAND_KEY, (session, args) => {
+    const entry = inspect(session, args[2]);
+    return entry ? describe(session, entry) : null;
+  });
+
+export const keyCommands: Command[] = [
+  command('del', -2, 'write', ALL_KEYS, del),
+  command('unlink', -2, 'write fast', ALL_KEYS, del),
+  command('exists', -2, 'readonly fast', ALL_KEYS, (session, args) =>
+    countArgs(args, 1, (key) => inspect(session, key)),
+  ),
+  command('touch', -2, 'readonly fast', ALL_KEYS, ({ db, hub }, args) => {
+    hub.keyspace.touching = true;
+    return countArgs(args, 1, (key) => db.find(key));
+  }),
+  command('type', 2, 'readonly fast', KEY, (session, args) => {
+    const entry = inspect(session, args[1]);
+    return new Status(entry ? typeOf(entry.value) : 'none');
+  }),
+  expire('expire', 'ex'),
+  expire('pexpire', 'px'),
+  expire('expireat', 'exat'),
+  expire('pexpireat', 'pxat'),
+  timeToLive('ttl', 'ex'),
+  timeToLive('pttl', 'px'),
+  timeToLive('expiretime', 'exat'),
+  timeToLive('pexpiretime', 'pxat'),
+  command('persist', 2, 'write fast', KEY, (session, args) =>
+    Number(persistKey(session, session.db.find(args[1]))),
+  ),
+  command('rename', 3, 'write', TWO_KEYS, (session, args) => {
+    rename(session, args[1], args[2], true);
+    return OK;
+  }),
+  command('renamenx', 3, 'write fast', TWO_KEYS, (session, args) => rename(session, args[1], args[2], false)),
+  command('move', 3, 'write fast', KEY, (session, args) => {
+    const target = databaseAt(session, toInt32(args[2]));
+    if (target === session.db) throw SAME_OBJECT;
+    const entry = session.db.find(args[1]);
+    if (!entry || target.find(args[1])) return 0;
+    transfer(session.db, entry, target, args[1], 'move');
+    return 1;
+  }),
+  command('copy', -3, 'write denyoom', TWO_KEYS, (session, args) => {
+    let target = session.db;
+    let replace = false;
+    for (const options = new Options(args, 3); options.remaining > 0; ) {
+      const word = options.word();
+      if (word === 'replace') replace = true;
+      else if (word === 'db') target = databaseAt(session, toInt32(options.value()));
+      else throw SYNTAX_ERROR;
+    }
+    if (target === session.db && args[1] === args[2]) throw SAME_OBJECT;
+    const entry = session.db.find(args[1]);
+    if (!entry || (target.find(args[2]) && !replace)) return 0;
+    const copy = typeof entry.value === 'string' ? entry.value : entry.value.clone();
+    const replaced = place(target, args[2], copy, entry.expiresAt);
+    target.changed(args[2], 'generic', 'copy_to');
+    if (replaced !== undefined) target.notifyOverwritten(args[2], replaced, copy);
+    return 1;
+  }),
+  command('keys', 2, 'readonly', NO_KEYS, ({ db }, args) =>
+    db.entries
+      .keys()
+      .filter(globFilter(args[1]))
+      .filter((key) => db.peek(key)),
+  ),
+  command('scan', -2, 'readonly', NO_KEYS, ({ db }, args) => {
+    const start = toCursor(args[1]);
+    const { count, matches, type } = parseScanOptions(args, 2);
+    const { cursor, rows } = db.entries.scan(start, count);
+    const found = rows.filter(
+      ({ key, value }) => matches(key) && db.peek(key) && (type ?? typeOf(value)) === typeOf(value),
+    );
+    return [String(cursor), found.map((entry) => entry.key)];
+  }),
+  command('randomkey', 1, 'readonly', NO_KEYS, ({ db }) => {
+    for (let entry = db.entries.random(); entry; entry = db.entries.random()) {
+      if (db.peek(entry.key)) return entry.key;
+    }
+    return null;
+  }),
+  container('object', [
+    object('encoding', ({ hub }, entry) => encodingOf(entry.value, hub.config)),
+    object('idletime', ({ hub }, entry) => Math.max(hub.keyspace.second - entry.accessedAt, 0)),
+    object('refcount', () => 1),
+    object('freq', () =>
+      fail(
+        'An LFU maxmemory policy is not selected, access frequency not tracked. Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.',
+      ),
+    ),
+  ]),
+];

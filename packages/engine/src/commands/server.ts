@@ -1,0 +1,78 @@
+import { NO_REPLY, OK, SYNTAX_ERROR } from '../protocol/reply';
+import type { Args, Command } from '../session/command';
+import {
+  databaseAt,
+  fail,
+  subcommandError,
+  toCount,
+  toInt32,
+  toInteger,
+  toKeyword,
+  toRange,
+  toTimeoutInMs,
+} from './arguments';
+import { command, container, NO_KEYS } from './define';
+
+function checkFlushMode(args: Args): void {
+  if (args.length > 2) throw SYNTAX_ERROR;
+  if (args.length === 2) toKeyword(args[1], 'sync', 'async');
+}
+
+export const databaseCommands: Command[] = [
+  command('dbsize', 1, 'readonly fast', NO_KEYS, ({ db }) => db.entries.size),
+  command('flushdb', -1, 'write', NO_KEYS, ({ db }, args) => {
+    checkFlushMode(args);
+    db.flush();
+    return OK;
+  }),
+  command('flushall', -1, 'write', NO_KEYS, ({ hub }, args) => {
+    checkFlushMode(args);
+    for (const db of hub.keyspace.databases) db.flush();
+    return OK;
+  }),
+  command('swapdb', 3, 'write fast', NO_KEYS, (session, args) => {
+    const [first, second] = [
+      toInt32(args[1], 'invalid first DB index'),
+      toInt32(args[2], 'invalid second DB index'),
+    ];
+    const [one, other] = [databaseAt(session, first), databaseAt(session, second)];
+    if (one !== other) one.swap(other);
+    return OK;
+  }),
+];
+
+export const serverCommands: Command[] = [
+  command('time', 1, 'loading stale fast', NO_KEYS, ({ now }) => [
+    String(Math.floor(now / 1000)),
+    String((now % 1000) * 1000),
+  ]),
+  command('role', 1, 'noscript loading stale fast', NO_KEYS, () => ['master', 0, []]),
+  command('monitor', 1, 'admin noscript loading stale', NO_KEYS, (session) => {
+    if (!session.canBlock) fail("MONITOR isn't allowed for DENY BLOCKING client");
+    if (session.hub.monitors.has(session)) return NO_REPLY;
+    session.hub.monitors.add(session);
+    return OK;
+  }),
+  // The engine has no replicas, so waiting for one lasts until the timeout.
+  command('wait', 3, 'blocking', NO_KEYS, (session, args) => {
+    const replicas = toInteger(args[1]);
+    const timeout = toTimeoutInMs(session, args[2]);
+    return replicas <= 0 ? 0 : session.block({ keys: [], timeout, timeoutReply: 0 });
+  }),
+  command('waitaof', 4, 'blocking', NO_KEYS, (session, args) => {
+    const local = toRange(args[1], 0, 1);
+    const replicas = toCount(args[2]);
+    const timeout = toTimeoutInMs(session, args[3]);
+    if (local) fail('WAITAOF cannot be used when numlocal is set but appendonly is disabled.');
+    return replicas === 0 ? [0, 0] : session.block({ keys: [], timeout, timeoutReply: [0, 0] });
+  }),
+  // No function can be loaded, so there is never one to flush. Test harnesses send this between tests.
+  container('function', [
+    command('function|flush', -2, 'write noscript', NO_KEYS, (_, args) => {
+      if (args.length > 3) throw subcommandError(args);
+      return args.length === 2 || /^a?sync$/i.test(args[2])
+        ? OK
+        : fail('FUNCTION FLUSH only supports SYNC|ASYNC option');
+    }),
+  ]),
+];

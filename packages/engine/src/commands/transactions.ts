@@ -1,0 +1,45 @@
+import { NULL_ARRAY, OK, type Reply, ReplyError } from '../protocol/reply';
+import type { Command } from '../session/command';
+import { type Session, Transaction } from '../session/session';
+import { fail } from './arguments';
+import { ALL_KEYS, command, NO_KEYS } from './define';
+
+const FLAGS = 'noscript loading stale fast allow_busy';
+
+function exec(session: Session): Reply {
+  const { queue, aborted } = session.transaction ?? fail('EXEC without MULTI');
+  const isBroken = session.watch.isBroken();
+  session.transaction = undefined;
+  session.watch.clear();
+  if (aborted) throw new ReplyError('EXECABORT Transaction discarded because of previous errors.');
+  if (isBroken) return NULL_ARRAY;
+  const { canBlock } = session;
+  session.canBlock = false;
+  const replies = queue.map(([queued, args]) => session.hub.gate.call(session, queued, args) as Reply);
+  session.canBlock = canBlock;
+  return replies;
+}
+
+export const transactionCommands: Command[] = [
+  command('multi', 1, FLAGS, NO_KEYS, (session) => {
+    if (session.transaction) fail('MULTI calls can not be nested');
+    session.transaction = new Transaction();
+    return OK;
+  }),
+  command('exec', 1, 'noscript loading stale skip_slowlog', NO_KEYS, exec),
+  command('discard', 1, FLAGS, NO_KEYS, (session) => {
+    if (!session.transaction) fail('DISCARD without MULTI');
+    session.transaction = undefined;
+    session.watch.clear();
+    return OK;
+  }),
+  command('watch', -2, FLAGS, ALL_KEYS, ({ transaction, watch, db }, args) => {
+    if (transaction) fail('WATCH inside MULTI is not allowed');
+    for (const key of args.slice(1)) watch.add(db, key);
+    return OK;
+  }),
+  command('unwatch', 1, FLAGS, NO_KEYS, ({ watch }) => {
+    watch.clear();
+    return OK;
+  }),
+];

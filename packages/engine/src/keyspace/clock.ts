@@ -1,0 +1,29 @@
+import timers from 'node:timers';
+
+/** The engine's only source of time: expiry, TIME, stream ids, idle times and blocking timeouts. */
+export interface Clock {
+  /** Whole milliseconds since the Unix epoch. */
+  now(): number;
+  /** Calls back once `now()` has reached `time`, never from within this call. Returns a way to cancel. */
+  schedule(time: number, callback: () => void): () => void;
+}
+
+// Taken at load, so that fake timers installed by a test do not stop the server under it.
+const { now } = Date;
+const { setTimeout, clearTimeout } = timers;
+
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+
+export const systemClock: Clock = {
+  now,
+  schedule(time, callback) {
+    const arm = (): NodeJS.Timeout =>
+      setTimeout(check, Math.min(Math.max(time - now(), 1), LONGEST_TIMEOUT)).unref();
+    const check = (): void => {
+      if (now() >= time) callback();
+      else timer = arm();
+    };
+    let timer = arm();
+    return () => clearTimeout(timer);
+  },
+};

@@ -1,0 +1,273 @@
+import { WRONG_TYPE } from '../protocol/reply';
+import { Hash } from '../values/hash';
+import type { Int64 } from '../values/int64';
+import { MultiMap } from '../values/multi-map';
+import { compare, type OrderedMap, orderedMap } from '../values/ordered-map';
+import { type Row, Table } from '../values/table';
+import { type Collection, isString, type StringValue, typeOf, type Value } from '../values/value';
+import type { Journal } from './journal';
+import type { EventClass, Notifier } from './notifications';
+
+export interface Entry extends Row {
+  value: Value;
+  expiresAt: Int64 | undefined;
+  /** When the key or its first hash field expires. */
+  dueAt: Int64 | undefined;
+  /** The keyspace's `second` at the last access. */
+  accessedAt: number;
+}
+
+export interface StringEntry extends Entry {
+  value: StringValue;
+}
+
+/** What the databases of one server share. */
+export interface Shared {
+  /** Frozen while a command, transaction or script runs, so that no key expires halfway through. */
+  readonly now: number;
+  readonly second: number;
+  /** While a log is replayed nothing expires: the log itself says when things did. */
+  readonly loading: boolean;
+  /** Whether the running command only reads, so that its lookups count as hits and misses. */
+  readonly reading: boolean;
+  /** Whether lookups count as an access. */
+  readonly touching: boolean;
+  readonly journal: Journal | undefined;
+  readonly notifier: Notifier;
+  readonly counters: {
+    changes: number;
+    hits: number;
+    misses: number;
+    expiredKeys: number;
+    expiredFields: number;
+  };
+  signalReady(db: Database, key: string): void;
+  expireAfter(time: Int64): void;
+}
+
+class Contents {
+  readonly entries = new Table<Entry>();
+  readonly due: OrderedMap<Entry, undefined> = orderedMap(
+    (a, b) => compare(a.dueAt as Int64, b.dueAt as Int64) || compare(a.key, b.key),
+  );
+  expiring = 0;
+}
+
+export class Database {
+  readonly watchers = new MultiMap<{ dirty: boolean }>();
+  /** Clients blocked on each key, longest waiting first. */
+  readonly waiters = new MultiMap<{ retry(key: string): void }>();
+  readonly #shared: Shared;
+  #contents = new Contents();
+
+  constructor(
+    readonly index: number,
+    shared: Shared,
+  ) {
+    this.#shared = shared;
+  }
+
+  /** Includes entries whose time is up but which nothing has looked at since. */
+  get entries(): Table<Entry> {
+    return this.#contents.entries;
+  }
+
+  get expiringKeys(): number {
+    return this.#contents.expiring;
+  }
+
+  get nextDue(): Entry | undefined {
+    return this.#contents.due.minKey();
+  }
+
+  /** The live entry, without counting as an access. */
+  peek(key: string): Entry | undefined {
+    const entry = this.#contents.entries.get(key);
+    if (entry?.dueAt === undefined || entry.dueAt >= this.#shared.now || this.#shared.loading) return entry;
+    return this.#expire(entry);
+  }
+
+  find(key: string): Entry | undefined {
+    const entry = this.peek(key);
+    const shared = this.#shared;
+    if (entry) {
+      if (shared.touching) entry.accessedAt = shared.second;
+      if (shared.reading) shared.counters.hits++;
+    } else if (shared.reading) {
+      shared.counters.misses++;
+      this.notify(key, 'miss', 'keymiss');
+    }
+    return entry;
+  }
+
+  /** Throws WRONGTYPE if the key holds something else, as do `findString` and `obtain`. */
+  get<T extends Collection>(key: string, type: abstract new (...args: never[]) => T): T | undefined {
+    const value = this.find(key)?.value;
+    if (value === undefined || value instanceof type) return value;
+    throw WRONG_TYPE;
+  }
+
+  findString(key: string): StringEntry | undefined {
+    const entry = this.find(key);
+    if (entry && !isString(entry.value)) throw WRONG_TYPE;
+    return entry as StringEntry | undefined;
+  }
+
+  getString(key: string): string | undefined {
+    const value = this.findString(key)?.value;
+    return typeof value === 'string' ? value : value?.toString();
+  }
+
+  /** The collection at the key, created if missing. The caller must not leave it empty. */
+  obtain<T extends Collection>(key: string, type: new () => T): T {
+    return this.get(key, type) ?? (this.add(key, new type()).value as T);
+  }
+
+  /** The key must not exist. */
+  add(key: string, value: Value): Entry {
+    const accessedAt = this.#shared.second;
+    const entry: Entry = { key, slot: 0, value, expiresAt: undefined, dueAt: undefined, accessedAt };
+    this.#contents.entries.insert(entry);
+    this.notify(key, 'new', 'new');
+    return entry;
+  }
+
+  /** Stores a value over whatever the key holds. */
+  put(key: string, value: Value, keepExpiry = false): Entry {
+    const entry = this.find(key);
+    if (!entry) return this.add(key, value);
+    this.notifyOverwritten(key, entry.value, value);
+    entry.value = value;
+    if (entry.dueAt !== undefined) this.setExpiry(entry, keepExpiry ? entry.expiresAt : undefined);
+    return entry;
+  }
+
+  notifyOverwritten(key: string, before: Value, after: Value): void {
+    this.notify(key, 'overwritten', 'overwritten');
+    if (typeOf(before) !== typeOf(after)) this.notify(key, 'typeChanged', 'type_changed');
+  }
+
+  /** Takes a key out without announcing it. */
+  remove(key: string): void {
+    const entry = this.#contents.entries.delete(key);
+    if (entry?.dueAt !== undefined) this.#contents.due.delete(entry);
+    if (entry?.expiresAt !== undefined) this.#contents.expiring--;
+  }
+
+  delete(key: string): boolean {
+    if (!this.peek(key)) return false;
+    this.remove(key);
+    this.changed(key, 'generic', 'del');
+    return true;
+  }
+
+  setExpiry(entry: Entry, expiresAt: Int64 | undefined): void {
+    const contents = this.#contents;
+    contents.expiring += Number(expiresAt !== undefined) - Number(entry.expiresAt !== undefined);
+    entry.expiresAt = expiresAt;
+    const fieldDueAt = entry.value instanceof Hash ? entry.value.nextToExpire?.expiresAt : undefined;
+    const dueAt = fieldDueAt !== undefined && fieldDueAt < (expiresAt ?? Infinity) ? fieldDueAt : expiresAt;
+    if (dueAt === entry.dueAt) return;
+    if (entry.dueAt !== undefined) contents.due.delete(entry);
+    entry.dueAt = dueAt;
+    if (dueAt === undefined) return;
+    contents.due.set(entry, undefined);
+    this.#shared.expireAfter(dueAt);
+  }
+
+  /** To be called after a field of the hash at this key was given an expiry. */
+  fieldExpiryChanged(key: string): void {
+    const entry = this.entries.get(key);
+    if (entry) this.setExpiry(entry, entry.expiresAt);
+  }
+
+  /** The key-changed hook: every write ends here, for WATCH, blocked clients, notifications and the journal. */
+  changed(key: string, eventClass: EventClass, event: string): void {
+    this.#shared.counters.changes++;
+    this.#announce(key, eventClass, event);
+  }
+
+  /** `changed`, for a write that may have taken a collection's last element. */
+  shrunk(key: string, collection: Collection, event: string): void {
+    this.changed(key, collection.type, event);
+    if (collection.size === 0) this.delete(key);
+  }
+
+  /** A change to a stream's bookkeeping, which is journalled but which Redis hides from WATCH. */
+  amended(key: string, event?: string): void {
+    this.#shared.counters.changes++;
+    if (event) this.notify(key, 'stream', event);
+  }
+
+  notify(key: string, eventClass: EventClass, event: string): void {
+    this.#shared.notifier.notify(this.index, key, eventClass, event);
+  }
+
+  wake(key: string): void {
+    if (this.waiters.size > 0 && this.waiters.has(key)) this.#shared.signalReady(this, key);
+  }
+
+  flush(): void {
+    this.#replaceContents(new Contents());
+  }
+
+  /** Watchers and blocked clients stay with the database's number. */
+  swap(other: Database): void {
+    const mine = this.#contents;
+    this.#replaceContents(other.#contents);
+    other.#replaceContents(mine);
+  }
+
+  #replaceContents(contents: Contents): void {
+    for (const key of this.watchers.keys()) {
+      if (this.entries.has(key) || contents.entries.has(key)) this.#invalidate(key);
+    }
+    for (const key of this.waiters.keys()) this.wake(key);
+    this.#shared.counters.changes++;
+    this.#contents = contents;
+  }
+
+  #invalidate(key: string): void {
+    const watchers = this.watchers.get(key);
+    if (watchers) for (const watcher of watchers) watcher.dirty = true;
+  }
+
+  #announce(key: string, eventClass: EventClass, event: string): void {
+    if (this.watchers.size > 0) this.#invalidate(key);
+    this.wake(key);
+    this.notify(key, eventClass, event);
+  }
+
+  /** Removes whatever is due in an entry, and returns the entry if something is left. */
+  #expire(entry: Entry): Entry | undefined {
+    const { key, value, expiresAt } = entry;
+    const { now, journal, counters } = this.#shared;
+    if (expiresAt !== undefined && expiresAt < now) {
+      this.remove(key);
+      counters.expiredKeys++;
+      journal?.append(this, ['DEL', key]);
+      this.#announce(key, 'expired', 'expired');
+      return undefined;
+    }
+    if (value instanceof Hash) {
+      const { size } = value;
+      for (
+        let field = value.nextToExpire;
+        field && (field.expiresAt as number) < now;
+        field = value.nextToExpire
+      ) {
+        value.delete(field.key);
+        counters.expiredFields++;
+        journal?.append(this, ['HDEL', key, field.key]);
+      }
+      if (value.size < size) this.#announce(key, 'hash', 'hexpired');
+      if (value.size === 0) {
+        this.remove(key);
+        this.notify(key, 'generic', 'del');
+        return undefined;
+      }
+    }
+    this.setExpiry(entry, expiresAt);
+    return entry;
+  }
+}

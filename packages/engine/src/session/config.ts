@@ -1,0 +1,118 @@
+import { DATABASE_COUNT } from '../keyspace/keyspace';
+import { normalizeEventClasses } from '../keyspace/notifications';
+import { parseInt64 } from '../values/int64';
+
+export class SettingError extends Error {}
+
+interface Setting<T> {
+  initial: T;
+  /** Throws a `SettingError` for a bad value. */
+  parse(text: string): T;
+}
+
+const MB = 1024 * 1024;
+const LONG_MAX = '9223372036854775807';
+const UNITS: Record<string, number> = {
+  '': 1,
+  b: 1,
+  k: 1e3,
+  kb: 1024,
+  m: 1e6,
+  mb: MB,
+  g: 1e9,
+  gb: 1024 * MB,
+};
+
+function refuse(reason: string): never {
+  throw new SettingError(reason);
+}
+
+const within = (value: number, min: number, max: number | string): number =>
+  value >= min && value <= Number(max)
+    ? value
+    : refuse(`argument must be between ${min} and ${max} inclusive`);
+
+const integer = (initial: number, min = 0, max: number | string = LONG_MAX): Setting<number> => ({
+  initial,
+  parse: (text) =>
+    within(Number(parseInt64(text) ?? refuse("argument couldn't be parsed into an integer")), min, max),
+});
+
+function parseBytes(text: string): number {
+  const [, digits, unit = ''] =
+    /^(\d+)([kmg]?b?)$/.exec(text.toLowerCase()) ?? refuse('argument must be a memory value');
+  return Number(digits) * (UNITS[unit] as number);
+}
+
+const bytes = (initial: number, min = 0): Setting<number> => ({
+  initial,
+  parse: (text) => within(parseBytes(text), min, LONG_MAX),
+});
+
+const immutable = <T>(initial: T): Setting<T> => ({
+  initial,
+  parse: () => refuse("can't set immutable config"),
+});
+
+/** Names a Redis feature that the engine lacks: only the value that describes the engine is accepted. */
+const only = (initial: string): Setting<string> => ({
+  initial,
+  parse: (text) =>
+    text.toLowerCase() === initial ? initial : refuse(`the engine supports only '${initial}'`),
+});
+
+const SETTINGS = {
+  appendonly: only('no'),
+  bind: immutable(''),
+  'client-output-buffer-limit': immutable(`normal 0 0 0 slave 0 0 0 pubsub ${32 * MB} 0 0`),
+  'client-query-buffer-limit': bytes(1024 * MB, MB),
+  'cluster-enabled': immutable('no'),
+  databases: immutable(DATABASE_COUNT),
+  'hash-max-listpack-entries': integer(512),
+  'hash-max-listpack-value': bytes(64),
+  'list-compress-depth': integer(0, 0, 2 ** 31 - 1),
+  'list-max-listpack-size': integer(-2, -(2 ** 31), 2 ** 31 - 1),
+  maxclients: integer(10_000, 1, 2 ** 32 - 1),
+  maxmemory: only('0'),
+  'maxmemory-policy': only('noeviction'),
+  'notify-keyspace-events': {
+    initial: '',
+    parse: (text: string) =>
+      normalizeEventClasses(text) ?? refuse("Invalid event class character. Use 'Ag$lshzxeKEtmdnoca'."),
+  },
+  port: immutable(0),
+  'proto-max-bulk-len': bytes(512 * MB, MB),
+  requirepass: { initial: '', parse: (text: string) => text },
+  save: only(''),
+  'set-max-intset-entries': integer(512),
+  'set-max-listpack-entries': integer(128),
+  'set-max-listpack-value': integer(64),
+  'stream-idmp-duration': integer(100, 1, 86_400),
+  'stream-idmp-maxsize': integer(100, 1, 10_000),
+  'stream-node-max-bytes': bytes(4096),
+  'stream-node-max-entries': integer(100),
+  timeout: only('0'),
+  'zset-max-listpack-entries': integer(128),
+  'zset-max-listpack-value': bytes(64),
+};
+
+/** Unsent bytes past which a subscriber or monitor is dropped, and any other client is made to wait. */
+export const MAX_UNSENT_BYTES = 32 * MB;
+
+export type SettingName = keyof typeof SETTINGS;
+export type Config = { [Name in SettingName]: (typeof SETTINGS)[Name]['initial'] };
+
+const NAMES = Object.keys(SETTINGS) as SettingName[];
+
+/** Every accepted name, with the older "ziplist" spellings. */
+export const SETTING_NAMES: ReadonlyMap<string, SettingName> = new Map(
+  NAMES.flatMap((name) => [
+    [name, name] as const,
+    [name.replace(/(?<!^set-max-)listpack/, 'ziplist'), name] as const,
+  ]),
+);
+
+export const defaultConfig = (): Config =>
+  Object.fromEntries(NAMES.map((name) => [name, SETTINGS[name].initial])) as Config;
+
+export const parseSetting = (name: SettingName, text: string): string | number => SETTINGS[name].parse(text);

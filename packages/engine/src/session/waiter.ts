@@ -1,0 +1,64 @@
+import type { Reply } from '../protocol/reply';
+import { typeOf } from '../values/value';
+import { type Args, Block, type Command } from './command';
+import type { Session } from './session';
+
+/** A blocked command. It is served by running it again, so no command is written twice. */
+export class Waiter {
+  readonly options: Block['options'];
+  readonly #session: Session;
+  readonly #command: Command;
+  readonly #args: Args;
+  readonly #cancelTimeout: (() => void) | undefined;
+  #cancelRetry: (() => void) | undefined;
+
+  constructor(session: Session, command: Command, args: Args, { options }: Block) {
+    this.options = options;
+    this.#session = session;
+    this.#command = command;
+    this.#args = (options.retryArgs ?? args) as Args;
+    for (const key of options.keys) session.db.waiters.add(key, this);
+    if (options.timeout > 0) {
+      const { clock } = session.hub.keyspace;
+      this.#cancelTimeout = clock.schedule(session.now + options.timeout, () =>
+        this.finish(options.timeoutReply),
+      );
+    }
+    this.#scheduleRetry(options.retryAt);
+  }
+
+  retry(key: string): void {
+    const entry = this.#session.db.peek(key);
+    if (this.options.retryOnAnyChange || (entry && typeOf(entry.value) === this.options.type)) this.#run();
+  }
+
+  finish(reply: Reply): void {
+    this.cancel();
+    this.#session.reply(reply);
+    this.#session.peer.resume();
+  }
+
+  cancel(): void {
+    this.#cancelTimeout?.();
+    this.#cancelRetry?.();
+    for (const key of this.options.keys) this.#session.db.waiters.remove(key, this);
+    this.#session.waiter = undefined;
+  }
+
+  #run(): void {
+    const result = this.#session.hub.gate.retry(this.#session, this.#command, this.#args);
+    if (result instanceof Block) this.#scheduleRetry(result.options.retryAt);
+    else this.finish(result);
+  }
+
+  #scheduleRetry(time: number | undefined): void {
+    this.#cancelRetry?.();
+    if (time === undefined) return;
+    const { keyspace, gate } = this.#session.hub;
+    this.#cancelRetry = keyspace.clock.schedule(time, () => {
+      keyspace.tick();
+      this.#run();
+      gate.settle();
+    });
+  }
+}

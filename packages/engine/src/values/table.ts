@@ -1,0 +1,77 @@
+export interface Row {
+  readonly key: string;
+  /** The row's place in its table's dense array. */
+  slot: number;
+}
+
+export const randomBelow = (limit: number): number => Math.floor(Math.random() * limit);
+
+/** Rows by key, in insertion order, with what a Map lacks: random picks and a resumable scan. */
+export class Table<T extends Row> {
+  readonly #byKey = new Map<string, T>();
+  readonly #dense: T[] = [];
+
+  get size(): number {
+    return this.#dense.length;
+  }
+
+  get(key: string): T | undefined {
+    return this.#byKey.get(key);
+  }
+
+  has(key: string): boolean {
+    return this.#byKey.has(key);
+  }
+
+  rows(): IterableIterator<T> {
+    return this.#byKey.values();
+  }
+
+  keys(): string[] {
+    return [...this.#byKey.keys()];
+  }
+
+  /** The row's key must be new. */
+  insert(row: T): void {
+    this.#byKey.set(row.key, row);
+    row.slot = this.#dense.push(row) - 1;
+  }
+
+  delete(key: string): T | undefined {
+    const row = this.#byKey.get(key);
+    if (!row) return undefined;
+    this.#byKey.delete(key);
+    const last = this.#dense.pop() as T;
+    if (last !== row) {
+      this.#dense[row.slot] = last;
+      last.slot = row.slot;
+    }
+    return row;
+  }
+
+  random(): T | undefined {
+    return this.#dense[randomBelow(this.size)];
+  }
+
+  /** Up to `count` distinct rows, in time proportional to their number. */
+  sample(count: number): T[] {
+    if (count >= this.size) return [...this.rows()];
+    const moved = new Map<number, number>();
+    return Array.from({ length: count }, (_, i) => {
+      const pick = i + randomBelow(this.size - i);
+      const slot = moved.get(pick) ?? pick;
+      moved.set(pick, moved.get(i) ?? i);
+      return this.#dense[slot] as T;
+    });
+  }
+
+  /**
+   * Walks the slots downwards. A deletion only ever moves a row down, so a row that is there for
+   * the whole scan is never missed, and rows added meanwhile cannot keep the scan from ending.
+   */
+  scan(cursor: number, count: number): { cursor: number; rows: T[] } {
+    const end = cursor === 0 ? this.size : Math.min(cursor, this.size);
+    const start = Math.max(end - count, 0);
+    return { cursor: start, rows: this.#dense.slice(start, end) };
+  }
+}
