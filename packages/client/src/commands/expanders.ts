@@ -28,7 +28,9 @@ function placeOf(bad: unknown, value: unknown, place: string, depth: number): st
   for (const [name, item] of entries) {
     if (Object.is(name, bad)) return `a name in ${place}`;
     if (isValue(item)) continue;
-    const part = Array.isArray(value) ? `item ${(name as number) + 1} of` : `the value of "${name}" in`;
+    const part = Array.isArray(value)
+      ? `item ${(name as number) + 1} of`
+      : `the value of "${String(name)}" in`;
     const found = placeOf(bad, item, `${part} ${place}`, depth - 1);
     if (found !== undefined) return found;
   }
@@ -173,7 +175,11 @@ export function withCount(
 /** Spreads an array that stands for a count and its items. */
 export function spreadCounted(args: unknown[], position: number, name: string): unknown[] {
   const at = findCounted(args, position, Array.isArray);
-  if (at < 0) return args;
+  if (at < 0) {
+    // Too high a count would make an item of an option that the method appends.
+    if (!(Number(args[position]) >= args.length - position)) return args;
+    throw new UsageError(`Argument ${position + 1} of ${name} counts more items than follow it.`);
+  }
   const items = nonEmpty(args[at] as unknown[], at, name);
   return withCount(args, [position, at], items, items.length, name);
 }

@@ -1,6 +1,6 @@
 import type { Reply } from '../../resp/types';
 import { query, read, takes, write } from '../command';
-import { appending, collectionAt, groupsOf, listAt, pairsAt } from '../expanders';
+import { collectionAt, groupsOf, inserting, listAt, pairsAt } from '../expanders';
 import {
   double,
   integer,
@@ -83,7 +83,7 @@ export const arrays = {
     unless((reply) => Array.isArray((reply as Reply[])[0]), elements, integers),
   ),
   /** As `argrep`, with the elements. Redis 8.8. */
-  argrepWithValues: read('ARGREP', takes<GrepArguments>(appending('WITHVALUES', (args) => args)), elements),
+  argrepWithValues: read('ARGREP', takes<GrepArguments>(inserting('WITHVALUES', 5)), elements),
   /** A count (USED, MATCH) or bitwise combination of a range; null if no element is an integer. Redis 8.8. */
   arop: read(
     'AROP',

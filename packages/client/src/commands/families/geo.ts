@@ -33,6 +33,7 @@ export interface GeoMatch<Member = string, N = number> {
   position?: GeoPosition;
 }
 
+/** Redis 6.2 knows only the lower-case ones. */
 type Unit = 'M' | 'KM' | 'FT' | 'MI' | 'm' | 'km' | 'ft' | 'mi';
 type Point = [longitude: Numeric, latitude: Numeric];
 type Place = [...Point, member: Value];

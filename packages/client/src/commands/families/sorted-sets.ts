@@ -1,3 +1,4 @@
+import { UsageError } from '../../errors';
 import { type Expander, type Reader, read, takes, write } from '../command';
 import {
   appending,
@@ -10,6 +11,7 @@ import {
   inserting,
   keysThenTimeout,
   listAt,
+  nonEmpty,
   spliced,
   spreadCounted,
 } from '../expanders';
@@ -94,6 +96,11 @@ const listedMembers = groupsOf('score', 'member');
 
 const flatMembers: Flattener = (collection, name) => {
   if (Array.isArray(collection)) return listedMembers(collection, name);
+  if ('score' in collection && ('member' in collection || 'value' in collection)) {
+    throw new UsageError(
+      'ZADD would take the names in this object for members. Give [{ member, score }] in an array, or use a Map.',
+    );
+  }
   // An object or a Map goes from member to score, and Redis wants the score first.
   const pairs = flatPairs(collection, name);
   return pairs.map((_, at) => pairs[at ^ 1]);
@@ -104,7 +111,9 @@ function combinationAt(position: number): Expander {
     const flat = spreadCounted(args, position, name);
     const at = indexOfWord(flat, 'WEIGHTS', position + 1 + Number(flat[position])) + 1;
     const weights = flat[at];
-    return at > 0 && Array.isArray(weights) ? spliced(flat, at, 1, weights) : flat;
+    return at > 0 && Array.isArray(weights)
+      ? spliced(flat, at, 1, nonEmpty(weights, args.indexOf(weights), name))
+      : flat;
   });
 }
 

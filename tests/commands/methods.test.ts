@@ -1,0 +1,52 @@
+import { type Client, createClient } from '@pipewatch/client';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { commands } from '../../packages/client/src/commands/table';
+import { redisTarget, targets, useServer } from '../support/targets';
+import { cases } from './cases';
+import { runCase } from './run-case';
+import { isRedis88, useClient } from './support';
+
+/** With signs that mean something in a glob, and a character of two bytes. */
+const PREFIX = 'é[1]?\\:';
+
+test('every method has a case', () => {
+  expect(cases.map(([method]) => method).sort()).toEqual(Object.keys(commands).sort());
+});
+
+describe.each(targets)('$name', (target) => {
+  const server = useServer(target);
+  const connect = () => createClient(server.url);
+
+  describe.each([2, 3] as const)('RESP%i', (protocol) => {
+    const client = useClient(server, { protocol });
+    let lacksNothing = false;
+    beforeAll(async () => {
+      lacksNothing = target === redisTarget && (await isRedis88(client()));
+    });
+
+    const skipper = (skip: (note: string) => never) => (reason: string) => {
+      if (lacksNothing && !reason.includes('without a config file')) throw new Error(reason);
+      return skip(reason);
+    };
+
+    test.for(cases)('%s', async ([method, run], { skip }) => {
+      await runCase(method, run, { client: client(), connect, skip: skipper(skip) });
+    });
+
+    // RANDOMKEY is refused under a prefix.
+    test.for(cases.filter(([method]) => method !== 'randomkey'))(
+      '%s with a key prefix, Buffers and bigints',
+      async ([method, run], { skip }) => {
+        const view = client().with({ keyPrefix: PREFIX, binary: true, bigint: true }) as unknown as Client;
+        const tag = await runCase(method, run, {
+          client: view,
+          reformatted: true,
+          connect,
+          skip: skipper(skip),
+        });
+        const stored = await client().keys(`*${tag}*`);
+        expect(stored.filter((key) => !key.startsWith(PREFIX + tag))).toEqual([]);
+      },
+    );
+  });
+});
