@@ -1,0 +1,16 @@
+import { collectionWorkloads } from './collections';
+import { clusterWorkloads, commandWorkloads } from './commands';
+import { messagingWorkloads } from './messaging';
+import { mixWorkload } from './mix';
+import { distantWorkloads, transactionWorkloads } from './transactions';
+import type { Workload } from './workload';
+
+export const WORKLOADS: Workload[] = [
+  ...commandWorkloads,
+  mixWorkload,
+  ...collectionWorkloads,
+  ...messagingWorkloads,
+  ...transactionWorkloads,
+  ...clusterWorkloads,
+  ...distantWorkloads,
+];
