@@ -128,6 +128,11 @@ export class Options {
     return this.value().toLowerCase();
   }
 
+  /** The next `count` arguments. */
+  values(count: number): string[] {
+    return Array.from({ length: count }, () => this.value());
+  }
+
   value(): string {
     if (this.remaining <= 0) throw SYNTAX_ERROR;
     return this.args[this.position++] as string;

@@ -1,6 +1,6 @@
 import { error, map, OK, type Reply, type ReplyError, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
-import { parseSetting, SETTING_NAMES, SettingError, type SettingName } from '../session/config';
+import { parseSetting, SETTING_NAMES, SettingError, type SettingName, showSetting } from '../session/config';
 import type { Session } from '../session/session';
 import { Stats } from '../session/stats';
 import { matchesGlob } from '../values/glob';
@@ -41,7 +41,7 @@ export const configCommand: Command = container('config', [
     const found = [...SETTING_NAMES].filter(([alias]) =>
       patterns.some((pattern) => matchesGlob(pattern, alias)),
     );
-    return map(found.flatMap(([alias, name]) => [alias, String(hub.config[name])]));
+    return map(found.flatMap(([alias, name]) => [alias, showSetting(hub.config, name)]));
   }),
   command('config|set', -4, FLAGS, NO_KEYS, set),
   command('config|resetstat', 2, FLAGS, NO_KEYS, ({ hub }) => {

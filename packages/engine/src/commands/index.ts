@@ -1,16 +1,21 @@
 import type { Command } from '../session/command';
+import { bitfieldCommands } from './bitfield';
+import { bitmapCommands } from './bitmaps';
 import { clientCommand } from './client';
 import { configCommand } from './config';
 import { connectionCommands } from './connection';
 import { counterCommands } from './counters';
+import { hashExpiryCommands } from './hash-expiry';
 import { hashCommands } from './hashes';
 import { infoCommand } from './info';
 import { commandCommand } from './introspection';
 import { keyCommands } from './keys';
+import { lcsCommand } from './lcs';
 import { listCommands } from './lists';
 import { pubsubCommands } from './pubsub';
 import { databaseCommands, serverCommands } from './server';
 import { setCommands } from './sets';
+import { sortCommands } from './sort';
 import { sortedSetAlgebraCommands } from './sorted-set-algebra';
 import { sortedSetRangeCommands } from './sorted-set-ranges';
 import { sortedSetCommands } from './sorted-sets';
@@ -30,10 +35,11 @@ function family(category: string, ...members: (Command | Command[])[]): Command[
 }
 
 export const commands: readonly Command[] = [
-  ...family('string', stringCommands, counterCommands),
+  ...family('string', stringCommands, counterCommands, lcsCommand),
+  ...family('bitmap', bitmapCommands, bitfieldCommands),
   ...family('keyspace', keyCommands, databaseCommands),
-  ...family('hash', hashCommands),
-  ...family('list', listCommands),
+  ...family('hash', hashCommands, hashExpiryCommands),
+  ...family('list', listCommands, sortCommands),
   ...family('set', setCommands),
   ...family('sortedset', sortedSetCommands, sortedSetRangeCommands, sortedSetAlgebraCommands),
   ...family(

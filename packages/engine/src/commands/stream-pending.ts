@@ -157,7 +157,7 @@ function release(session: Session, args: Args): Reply {
     if (word === 'ids' && options.remaining > 0) {
       const count = toAtLeast(options.value(), 1, 'numids must be a positive integer');
       if (count > options.remaining) fail("number of IDs doesn't match numids");
-      texts = Array.from({ length: count }, () => options.value());
+      texts = options.values(count);
     } else if (word === 'retrycount' && options.remaining > 0) {
       retries = toInt64(options.value());
       if (retries < 0) fail('Invalid RETRYCOUNT value, must be >= 0');

@@ -36,7 +36,7 @@ function parseDeletion(args: Args, position: number): { policy: ReferencePolicy;
     if (word !== 'ids') throw SYNTAX_ERROR;
     const count = toAtLeast(options.value(), 1, 'Number of IDs must be a positive integer');
     if (count > options.remaining) fail('The `numids` parameter must match the number of arguments');
-    ids = Array.from({ length: count }, () => options.value());
+    ids = options.values(count);
   }
   return { policy: policy ?? 'keepref', ids: ids ?? fail('IDS option is required') };
 }

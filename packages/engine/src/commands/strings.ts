@@ -30,16 +30,26 @@ function checkLength(session: Session, length: number): void {
   if (length > session.maxBulkBytes) fail('string exceeds maximum allowed size (proto-max-bulk-len)');
 }
 
-function write(session: Session, key: string, value: string, expiresAt?: Int64, keepExpiry = false): void {
+function write(
+  session: Session,
+  key: string,
+  value: string,
+  expiresAt?: Int64,
+  keepExpiry = false,
+  expiryFirst = false,
+): void {
   const { db, journal } = session;
   const entry = db.put(key, value, keepExpiry || expiresAt !== undefined);
-  db.changed(key, 'string', 'set');
   if (expiresAt === undefined) {
+    db.changed(key, 'string', 'set');
     journal?.state(db, keepExpiry ? ['SET', key, value, 'KEEPTTL'] : ['SET', key, value]);
     return;
   }
   db.setExpiry(entry, expiresAt);
-  db.notify(key, 'generic', 'expire');
+  // Redis announces the two in the opposite order for MSETEX.
+  if (expiryFirst) db.notify(key, 'generic', 'expire');
+  db.changed(key, 'string', 'set');
+  if (!expiryFirst) db.notify(key, 'generic', 'expire');
   journal?.state(db, ['SET', key, value, 'PXAT', String(expiresAt)]);
 }
 
@@ -69,7 +79,7 @@ function setMany(session: Session, args: Args, start: number, end: number, optio
   const expiresAt = expiryTimeOf(session, args, options);
   for (let i = start; i < end; i += 2) if (!allows(session, args[i] as string, options)) return 0;
   for (let i = start; i < end; i += 2) {
-    write(session, args[i] as string, args[i + 1] as string, expiresAt, options.expiry === 'keepttl');
+    write(session, args[i] as string, args[i + 1] as string, expiresAt, options.expiry === 'keepttl', true);
   }
   return 1;
 }

@@ -1,4 +1,4 @@
-import { NULL_ARRAY, OK, type Reply, ReplyError } from '../protocol/reply';
+import { Frames, NULL_ARRAY, OK, type Reply, ReplyError } from '../protocol/reply';
 import type { Command } from '../session/command';
 import { type Session, Transaction } from '../session/session';
 import { fail } from './arguments';
@@ -15,7 +15,17 @@ function exec(session: Session): Reply {
   if (isBroken) return NULL_ARRAY;
   const { canBlock } = session;
   session.canBlock = false;
-  const replies = queue.map(([queued, args]) => session.hub.gate.call(session, queued, args) as Reply);
+  let replies: Reply[] = [];
+  for (const [queued, args] of queue) {
+    const { protocol } = session;
+    const reply = session.hub.gate.call(session, queued, args) as Reply;
+    // A queued HELLO changes the protocol of its own reply and later ones only.
+    if (session.protocol !== protocol)
+      replies = replies.map((each) =>
+        each instanceof Frames && each.protocol ? each : new Frames([each], protocol),
+      );
+    replies.push(reply);
+  }
   session.canBlock = canBlock;
   return replies;
 }

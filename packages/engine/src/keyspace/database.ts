@@ -193,7 +193,7 @@ export class Database {
     if (collection.size === 0) this.delete(key);
   }
 
-  /** A change to a stream's bookkeeping, which is journalled but which Redis hides from WATCH. */
+  /** A change that is journalled but that Redis hides from WATCH, such as to a stream's groups. */
   amended(key: string, event?: string): void {
     this.#shared.counters.changes++;
     if (event) this.notify(key, 'stream', event);

@@ -18,9 +18,10 @@ export type EventClass = keyof typeof EventClass;
 
 const ALL = 'g$lshzxetda';
 
-/** The setting as CONFIG GET shows it, or undefined if it has a letter that the engine lacks. */
-export function normalizeEventClasses(letters: string): string | undefined {
-  if (/[^Ag$lshzxetdaKEmnoc]/.test(letters)) return undefined;
+export const areEventClasses = (letters: string): boolean => /^[Ag$lshzxetdaKEmnoc]*$/.test(letters);
+
+/** The setting as CONFIG GET shows it. Like Redis, it leaves out n, o and c next to A. */
+export function showEventClasses(letters: string): string {
   const given = letters.replaceAll('A', ALL);
   const among = (choices: string): string => [...choices].filter((letter) => given.includes(letter)).join('');
   return (among(ALL) === ALL ? 'A' : among(`${ALL}noc`)) + among('KEm');

@@ -26,7 +26,7 @@ export function encode(reply: Reply, protocol: Protocol): string {
   }
   // Errors quote the client's own text, whose line ends would otherwise start a second reply.
   if (reply instanceof ReplyError) return `-${reply.message.replace(/[\r\n]/g, ' ')}\r\n`;
-  if (reply instanceof Frames) return sequence('', reply.items, protocol);
+  if (reply instanceof Frames) return sequence('', reply.items, reply.protocol ?? protocol);
   if (reply instanceof Verbatim) {
     return protocol === 3 ? `=${reply.text.length + 4}\r\ntxt:${reply.text}\r\n` : bulk(reply.text);
   }

@@ -32,7 +32,11 @@ export class Aggregate {
 
 /** Any number of replies to one request, as SUBSCRIBE gives one for each channel. */
 export class Frames {
-  constructor(readonly items: readonly Reply[]) {}
+  constructor(
+    readonly items: readonly Reply[],
+    /** In place of the client's current protocol. */
+    readonly protocol?: Protocol,
+  ) {}
 }
 
 /** RESP2 has a second null, for commands that otherwise answer with an array. */

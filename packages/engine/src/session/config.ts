@@ -1,5 +1,5 @@
 import { DATABASE_COUNT } from '../keyspace/keyspace';
-import { normalizeEventClasses } from '../keyspace/notifications';
+import { areEventClasses, showEventClasses } from '../keyspace/notifications';
 import { parseInt64 } from '../values/int64';
 
 export class SettingError extends Error {}
@@ -78,7 +78,7 @@ const SETTINGS = {
   'notify-keyspace-events': {
     initial: '',
     parse: (text: string) =>
-      normalizeEventClasses(text) ?? refuse("Invalid event class character. Use 'Ag$lshzxeKEtmdnoca'."),
+      areEventClasses(text) ? text : refuse("Invalid event class character. Use 'Ag$lshzxeKEtmdnoca'."),
   },
   port: immutable(0),
   'proto-max-bulk-len': bytes(512 * MB, MB),
@@ -114,5 +114,8 @@ export const SETTING_NAMES: ReadonlyMap<string, SettingName> = new Map(
 
 export const defaultConfig = (): Config =>
   Object.fromEntries(NAMES.map((name) => [name, SETTINGS[name].initial])) as Config;
+
+export const showSetting = (config: Config, name: SettingName): string =>
+  name === 'notify-keyspace-events' ? showEventClasses(config[name]) : String(config[name]);
 
 export const parseSetting = (name: SettingName, text: string): string | number => SETTINGS[name].parse(text);

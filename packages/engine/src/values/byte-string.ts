@@ -9,9 +9,13 @@ export class ByteString {
     this.length = text.length;
   }
 
-  /** The live bytes, valid until the next `extend`. */
-  get bytes(): Buffer {
-    return this.#storage.subarray(0, this.length);
+  /** Bytes past the end read as zero. */
+  at(index: number): number {
+    return this.#storage[index] ?? 0;
+  }
+
+  setByte(index: number, byte: number): void {
+    this.#storage[index] = byte;
   }
 
   /** Pads with zeros up to `length`, and tells whether that made it longer. */

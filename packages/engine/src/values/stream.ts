@@ -148,7 +148,8 @@ export class Stream {
       const { entries } = block;
       if (limit && before - this.size + entries.length > limit) break;
       const isWhole = minId ? compareIds(block.lastId, minId) < 0 : this.size - entries.length >= maxLength;
-      if (approximate && !isWhole) break;
+      // Redis goes entry by entry under the other policies, and then trims exactly.
+      if (approximate && policy === 'keepref' && !isWhole) break;
       const candidates = minId ? lowerBound(entries, minId) : entries.length;
       let kept = 0;
       let i = 0;
