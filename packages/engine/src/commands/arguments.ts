@@ -1,5 +1,5 @@
 import type { Database } from '../keyspace/database';
-import { error, type ReplyError, SYNTAX_ERROR } from '../protocol/reply';
+import { cited, error, type ReplyError, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../session/command';
 import type { Session } from '../session/session';
 import { LongDouble, parseDouble } from '../values/float';
@@ -118,9 +118,9 @@ export class Options {
     return this.args.length - this.position;
   }
 
-  /** The argument last read, as the client wrote it. */
+  /** The argument last read, for quoting in an error. */
   get last(): string {
-    return this.args[this.position - 1] as string;
+    return cited(this.args[this.position - 1] as string);
   }
 
   /** The next argument in lower case. Upper-casing would turn the byte 0xDF into "SS". */
@@ -141,5 +141,5 @@ export class Options {
 
 export const subcommandError = (args: Args): ReplyError =>
   error(
-    `unknown subcommand or wrong number of arguments for '${args[1]}'. Try ${args[0].toUpperCase()} HELP.`,
+    `unknown subcommand or wrong number of arguments for '${cited(args[1])}'. Try ${args[0].toUpperCase()} HELP.`,
   );

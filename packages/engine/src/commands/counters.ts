@@ -76,9 +76,10 @@ function parseIncrex(args: Args): Given {
     else if (isExpiryUnit(word) || word === 'persist') slot = 'expiry';
     else if (!isFlag && word !== 'lbound' && word !== 'ubound') throw SYNTAX_ERROR;
     if (given.has(slot)) throw SYNTAX_ERROR;
-    given.set(slot, [word, isFlag ? '' : options.value()]);
+    const value = isFlag ? '' : options.value();
+    given.set(slot, [word, value]);
     if (given.has('enx') && given.get('expiry')?.[0] === 'persist') throw SYNTAX_ERROR;
-    if (slot === 'by') (word === 'byint' ? INTEGERS : FLOATS).parse(options.last, 'Increment');
+    if (slot === 'by') (word === 'byint' ? INTEGERS : FLOATS).parse(value, 'Increment');
   }
   return given;
 }

@@ -162,7 +162,7 @@ function parseAccess(session: Session, args: Args, setting: boolean): Access {
     const word = options.word();
     if (word === 'fields') {
       if (access.items.length > 0) fail('FIELDS keyword specified multiple times');
-      if (options.remaining < 2) throw arityError(args[0].toLowerCase());
+      if (options.remaining === 0) throw arityError(args[0].toLowerCase());
       const count = toRange(options.value(), 1, INT32_MAX, 'invalid number of fields') * (setting ? 2 : 1);
       if (count > options.remaining) fail('wrong number of arguments');
       access.items = options.values(count);

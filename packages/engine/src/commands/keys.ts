@@ -1,5 +1,5 @@
 import type { Database, Entry } from '../keyspace/database';
-import { error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
+import { cited, error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
 import type { Command, Handler } from '../session/command';
 import type { Session } from '../session/session';
 import { add, type Int64, narrow, subtract } from '../values/int64';
@@ -35,7 +35,7 @@ const expire = (name: string, unit: ExpiryUnit): Command =>
     const conditions = args.slice(3).map((word) => {
       return EXPIRY_CONDITIONS.includes(word.toLowerCase())
         ? word.toLowerCase()
-        : fail(`Unsupported option ${word}`);
+        : fail(`Unsupported option ${cited(word)}`);
     });
     if (conditions.includes('nx') && conditions.some((word) => word !== 'nx')) {
       fail('NX and XX, GT or LT options at the same time are not compatible');

@@ -2,12 +2,12 @@ import { type Reply, SYNTAX_ERROR, WRONG_TYPE } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
 import type { Session } from '../session/session';
 import { MemberSet } from '../values/member-set';
-import { SortedSet } from '../values/sorted-set';
+import { type Scored, SortedSet } from '../values/sorted-set';
 import { fail, Options, toAtLeast, toDouble, toInteger, toKeyword } from './arguments';
 import { pairs, store } from './collections';
 import { command, countedKeys, KEY } from './define';
 import { difference, intersection } from './sets';
-import { withScore } from './sorted-sets';
+import { storable, withScore } from './sorted-sets';
 
 type Operation = 'union' | 'inter' | 'diff';
 type Aggregate = 'sum' | 'min' | 'max' | 'count';
@@ -23,10 +23,10 @@ const scoreIn = ({ members }: Input, key: string): number =>
 /** Infinity times zero, and infinities of both signs added, count as zero. */
 const orZero = (score: number): number => (Number.isNaN(score) ? 0 : score);
 
-function combine(operation: Operation, inputs: Input[], aggregate: Aggregate): SortedSet {
+function combine(operation: Operation, inputs: Input[], aggregate: Aggregate): Scored[] {
   const tables = inputs.map((input) => input.members);
   if (operation === 'diff') {
-    return SortedSet.of(difference(tables).map((key) => ({ key, score: scoreIn(inputs[0] as Input, key) })));
+    return difference(tables).map((key) => ({ key, score: scoreIn(inputs[0] as Input, key) }));
   }
   const common = operation === 'inter' ? intersection(tables) : undefined;
   const scores = new Map<string, number>();
@@ -41,7 +41,7 @@ function combine(operation: Operation, inputs: Input[], aggregate: Aggregate): S
       else if (aggregate === 'min' ? score < total : score > total) scores.set(key, score);
     }
   }
-  return SortedSet.of(Array.from(scores, ([key, score]) => ({ key, score })));
+  return Array.from(scores, ([key, score]) => ({ key, score }));
 }
 
 function run(session: Session, args: Args, operation: Operation, output: 'reply' | 'store' | 'count'): Reply {
@@ -76,7 +76,10 @@ function run(session: Session, args: Args, operation: Operation, output: 'reply'
       inputs.map((input) => input.members),
       limit,
     ).length;
-  const result = combine(operation, inputs, aggregate);
+  const found = combine(operation, inputs, aggregate);
+  const result = SortedSet.of(
+    output === 'store' ? found.map(({ key, score }) => ({ key, score: storable(score) })) : found,
+  );
   if (output === 'store') return store(session, args[1], result, `z${operation}store`);
   return withScores ? pairs(session, result.slice(), withScore) : result.slice().map((member) => member.key);
 }

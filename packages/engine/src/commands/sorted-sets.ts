@@ -18,6 +18,9 @@ type Side = 'min' | 'max';
 
 export const withScore = ({ key, score }: Scored): [Reply, Reply] => [key, double(score)];
 
+/** Redis stores the whole scores of a small set as integers, which have no negative zero. */
+export const storable = (score: number): number => (score === 0 ? 0 : score);
+
 const scoreOf = (member: Scored | undefined): Reply => (member ? double(member.score) : null);
 
 type AddFlags = Record<'nx' | 'xx' | 'gt' | 'lt' | 'ch' | 'incr', boolean>;
@@ -54,7 +57,7 @@ function addMembers({ db }: Session, args: Args, incr: boolean): Reply {
     }
     result = score;
     if (score === current) continue;
-    members.set(key, score);
+    members.set(key, storable(score));
     if (current === undefined) added++;
     else updated++;
   }

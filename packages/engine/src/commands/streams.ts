@@ -48,8 +48,8 @@ const STILL_REFERENCED = 2;
 /** XDELEX, or with a group XACKDEL. */
 function deleteEntries(session: Session, args: Args, acknowledging: boolean): Reply {
   const { db } = session;
-  const { policy, ids } = parseDeletion(args, acknowledging ? 3 : 2);
   const stream = db.get(args[1], Stream);
+  const { policy, ids } = parseDeletion(args, acknowledging ? 3 : 2);
   const group: ConsumerGroup | undefined = acknowledging ? stream?.groups.get(args[2]) : undefined;
   if (!stream || (acknowledging && !group)) return ids.map(() => MISSING);
   const { size } = stream;

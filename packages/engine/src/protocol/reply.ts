@@ -69,6 +69,9 @@ export const set = (items: readonly Reply[]): Aggregate => new Aggregate('set', 
 export const push = (items: readonly Reply[]): Aggregate => new Aggregate('push', items);
 export const double = (value: number): Double => new Double(formatDouble(value));
 
+/** A client's text as Redis quotes it in an error: as a C string, up to the first zero byte. */
+export const cited = (text: string): string => text.split('\0', 1)[0] as string;
+
 export const SYNTAX_ERROR = error('syntax error');
 export const WRONG_TYPE = new ReplyError('WRONGTYPE Operation against a key holding the wrong kind of value');
 export const arityError = (name: string): ReplyError =>

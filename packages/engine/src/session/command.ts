@@ -1,4 +1,4 @@
-import { arityError, error, type Reply, ReplyError } from '../protocol/reply';
+import { arityError, cited, error, type Reply, ReplyError } from '../protocol/reply';
 import type { ValueType } from '../values/value';
 import type { Session } from './session';
 
@@ -91,7 +91,7 @@ export class CommandTable {
     if (command) return arityError(command.name);
     const [name = '', ...rest] = args
       .slice(0, MAX_QUOTED_LENGTH)
-      .map((arg) => arg.slice(0, MAX_QUOTED_LENGTH));
+      .map((arg) => cited(arg.slice(0, MAX_QUOTED_LENGTH)));
     if (this.lookup([name])) return error(`unknown subcommand '${rest[0]}'. Try ${name.toUpperCase()} HELP.`);
     let quoted = '';
     for (const arg of rest) {

@@ -83,9 +83,7 @@ export class SortedSet extends Table<Member> {
     return set;
   }
 
-  set(key: string, signedScore: number): void {
-    // Redis stores whole scores of a small set as integers, which have no negative zero.
-    const score = signedScore === 0 ? 0 : signedScore;
+  set(key: string, score: number): void {
     let member = this.get(key);
     if (member) {
       this.#root = unlink(this.#root as Member, member);

@@ -62,11 +62,11 @@ export class Stream {
   }
 
   get first(): StreamEntry | undefined {
-    return this.#blocks.nextHigherPair(undefined)?.[1].entries[0];
+    return this.#blocks.nextHigherPair(undefined)?.[1].entries[0] ?? this.range(MIN_ID, MAX_ID, 1)[0];
   }
 
   get last(): StreamEntry | undefined {
-    return this.#tail?.entries.at(-1);
+    return this.range(MIN_ID, MAX_ID, 1, true)[0];
   }
 
   /** The id must be above `lastId`. A block limit of 0 means none. */
@@ -163,7 +163,8 @@ export class Stream {
         this.size--;
       }
       entries.splice(kept, i - kept);
-      if (entries.length === 0) this.#drop(block);
+      // As in Redis, a block whose deleted last entry is at or above MINID stays, even if empty.
+      if (isWhole && entries.length === 0) this.#drop(block);
       if (minId && !isWhole) break;
     }
     return before - this.size;
