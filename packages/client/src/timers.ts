@@ -8,6 +8,9 @@ export const { nextTick } = process;
 /** Node fires a longer timer at once. */
 export const MAX_DELAY = 2 ** 31 - 1;
 
+/** After a stalled event loop, the time that replies get to be read before anything is called late. */
+export const STALL_GRACE = 100;
+
 /** Milliseconds on a clock that never jumps. */
 export const now: () => number = performance.now.bind(performance);
 
@@ -28,7 +31,9 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
 /** Settles as `work` does, or rejects with `late()` after `ms`. */
 export function within<T>(ms: number, work: Promise<T>, late: () => Error): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(late()), ms);
+    let timer = setTimeout(() => {
+      timer = setTimeout(() => reject(late()), STALL_GRACE);
+    }, ms);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -3,7 +3,7 @@ import { prepare } from '../commands/prepare';
 import { rawCommand } from '../commands/raw';
 import type { RawArguments } from '../commands/surface';
 import { BatchError, BulkError, OutcomeUnknownError, PipewatchError, UsageError } from '../errors';
-import { aFunction, checkOptions } from '../options-check';
+import { aFunction, anObject, checkOptions } from '../options-check';
 import { setImmediate } from '../timers';
 import type { Executor } from '../transactions/batch';
 
@@ -42,6 +42,9 @@ export class BulkLoad {
   }
 
   async run(source: BulkSource): Promise<number> {
+    if (!anObject[0](source) || !(Symbol.iterator in source || Symbol.asyncIterator in source)) {
+      throw new UsageError('bulk() takes an iterable of commands, such as an array or a running generator.');
+    }
     try {
       if (Symbol.asyncIterator in source) {
         for await (const command of source) {

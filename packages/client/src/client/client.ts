@@ -138,6 +138,7 @@ export class Client<F extends Format = DefaultFormat> {
       maxSize: anInteger(1),
       decide: aFunction,
     });
+    if (!plan.keys || !plan.decide) throw new UsageError('groupCommit() needs keys and a decide function.');
     checkWatchOptions(plan.options ?? NO_OPTIONS);
     if (typeof plan.options?.once === 'string')
       throw new UsageError('groupCommit() takes once: true, not an id.');
@@ -211,7 +212,10 @@ export class Client<F extends Format = DefaultFormat> {
 
   /** Optional: connects now, to find a wrong address or password at start-up. */
   async connect(): Promise<this> {
-    await this.ping();
+    await this.ping().catch((error) => {
+      // A user who may not PING has logged in all the same.
+      if (error.code !== 'NOPERM') throw error;
+    });
     return this;
   }
 

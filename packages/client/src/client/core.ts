@@ -45,7 +45,7 @@ export class Core implements TransactionContext {
         router,
         binary,
         reconnectWait: this.#reconnectWait,
-        report: this.events.report,
+        events: this.events,
       });
       this.#subscribers.set(binary, subscriber);
     }

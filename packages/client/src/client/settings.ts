@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { type CallSettings, PLAIN } from '../commands/command';
 import type { Address } from '../connection/socket';
 import type { Emit, EndpointSettings } from '../endpoint/settings';
@@ -51,7 +52,11 @@ const COMMON_RULES: Rules<CommonOptions> = {
 
 export const CLIENT_RULES: Rules<ClientOptions> = {
   url: aString,
-  host: aString,
+  // A URL here would put its password into the message of a failed lookup.
+  host: [
+    (value) => typeof value === 'string' && (isIP(value) !== 0 || /^[^\s/@:[\]]+$/.test(value)),
+    'a host name or IP address alone; anything more goes in the URL',
+  ],
   port: anInteger(1, 65_535),
   path: aString,
   db: anInteger(0),
@@ -121,15 +126,27 @@ export function addressOf({ path, host = 'localhost', port }: ClientOptions, def
   return path === undefined ? { host, port: port ?? defaultPort } : { path };
 }
 
+/** A closure, so that logging the client cannot show them. A provider may leave the username to the URL. */
+function credentialsOf({ username, password, credentials }: ClientOptions): EndpointSettings['credentials'] {
+  if (credentials === undefined) return () => ({ username, password });
+  return async () => {
+    const given = await credentials();
+    const isText = (part: unknown): boolean => part === undefined || typeof part === 'string';
+    if (!anObject[0](given) || !isText(given.username) || !isText(given.password)) {
+      throw new UsageError('It must give { username, password }, each a string or left out.');
+    }
+    return { username: given.username ?? username, password: given.password ?? password };
+  };
+}
+
 export function endpointSettings(
   options: ClientOptions,
   mode: EndpointSettings['mode'],
   emit: Emit,
 ): EndpointSettings {
-  const { username, password, tls } = options;
+  const { tls } = options;
   return {
-    // In a closure, so that logging the client cannot show them.
-    credentials: options.credentials ?? (() => ({ username, password })),
+    credentials: credentialsOf(options),
     tls: tls === true ? {} : tls || undefined,
     family: options.family ?? 0,
     db: options.db ?? 0,

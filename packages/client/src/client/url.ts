@@ -20,6 +20,7 @@ const SCHEMES: Record<string, 'tcp' | 'tls' | 'unix'> = {
 
 const NUMERIC_PARAMETERS = ['db', 'family', 'protocol'];
 const TEXT_PARAMETERS = ['username', 'password', 'name'];
+const PARAMETERS = [...NUMERIC_PARAMETERS, ...TEXT_PARAMETERS];
 
 /** No part of the URL goes into a message: in a malformed one, any part may be the password. */
 function invalid(problem: string): UsageError {
@@ -34,7 +35,7 @@ function wholeNumber(text: string, what: string): number {
 }
 
 function parseCredentials(text: string): UrlOptions {
-  if (/[?&](password|username)=/.test(text)) {
+  if (text.includes('?') && PARAMETERS.some((name) => new RegExp(`[?&]${name}=`).test(text))) {
     throw invalid('has an "@" after "?", so the host is ambiguous: write it as %40');
   }
   // As in redis-cli, text without a colon is the password.
@@ -51,8 +52,7 @@ function parseParameters(query: string): UrlOptions {
   for (const [name, value] of new URLSearchParams(query.replaceAll('+', '%2B'))) {
     if (NUMERIC_PARAMETERS.includes(name)) options[name] = wholeNumber(value, name);
     else if (TEXT_PARAMETERS.includes(name)) options[name] = value;
-    else
-      throw invalid(`has a parameter other than ${[...NUMERIC_PARAMETERS, ...TEXT_PARAMETERS].join(', ')}`);
+    else throw invalid(`has a parameter other than ${PARAMETERS.join(', ')}`);
   }
   return options;
 }
@@ -76,7 +76,7 @@ function parseHost(text: string): UrlOptions {
 export function parseUrl(given: string): UrlOptions {
   const text = given.trim().replace(/^(["'])(.*)\1$/, '$2');
   if (text === '') throw invalid('is empty');
-  const [, scheme, rest = ''] = /^(?:([a-z+]+):\/\/)?(.*)$/is.exec(text) ?? [];
+  const [, scheme, rest = ''] = /^(?:([^:@/]*):\/\/)?(.*)$/s.exec(text) ?? [];
   const transport =
     scheme === undefined ? (/^\.?\//.test(rest) ? 'unix' : 'tcp') : SCHEMES[scheme.toLowerCase()];
   if (typeof transport !== 'string')
@@ -84,6 +84,7 @@ export function parseUrl(given: string): UrlOptions {
 
   const at = transport === 'unix' && /^\.?\//.test(rest) ? -1 : rest.lastIndexOf('@');
   const [place = '', query = ''] = rest.slice(at + 1).split(/\?(.*)/s);
+  if (transport === 'unix' && place === '') throw invalid('names no socket file');
   return {
     ...(transport === 'unix' ? { path: percentDecode(place) } : parseHost(place)),
     ...(at < 0 ? {} : parseCredentials(rest.slice(0, at))),

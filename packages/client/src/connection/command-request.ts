@@ -45,8 +45,8 @@ export class CommandRequest extends Request implements Call {
 
   /** True when the server lost a script that was sent by its hash, so it has to go again in full. */
   get missedScript(): boolean {
-    const { refusal } = this;
-    return this.command === runScript && refusal?.code === 'NOSCRIPT' && refusal.applied === 'no';
+    const { command, refusal, retries } = this;
+    return command === runScript && retries === 0 && refusal?.code === 'NOSCRIPT' && refusal.applied === 'no';
   }
 
   write({ encoder, scripts }: Wire): boolean {

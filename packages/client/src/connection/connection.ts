@@ -12,7 +12,7 @@ import { ignore, ownQuery } from './direct';
 import { MultiRequest } from './multi-request';
 import type { Request, Wire } from './request';
 import { ScriptCache } from './script-cache';
-import { type Address, formatAddress, openSocket, type SocketSettings } from './socket';
+import { type Address, connectHint, formatAddress, openSocket, type SocketSettings } from './socket';
 import { Watchdog, type Watched } from './watchdog';
 
 /** Writing before the tick ends lets the server work while the client prepares more. */
@@ -115,6 +115,11 @@ export class Connection implements ReplySink, Watched, Wire {
 
   get isIdle(): boolean {
     return this.#sent.isEmpty() && this.#unsent.isEmpty();
+  }
+
+  /** True while it owes a reply other than the handshake's. */
+  get isBusy(): boolean {
+    return this.#ready && !this.isIdle;
   }
 
   get isOverdue(): boolean {
@@ -251,7 +256,8 @@ export class Connection implements ReplySink, Watched, Wire {
       if (request === undefined) break;
       if (this.multiRefusal !== undefined && request instanceof MultiRequest)
         request.refuse(this.multiRefusal);
-      if (request.settled) continue;
+      // A dropped transaction still goes, emptied: it ends the watches, and learns if MULTI is allowed again.
+      if (request.settled && !(request instanceof MultiRequest)) continue;
       if (request.needsAsking) this.#writeAsking();
       request.wasSent = true;
       if (this.#sent.push(request) === 1) this.#watchdog.restart();
@@ -292,7 +298,7 @@ export class Connection implements ReplySink, Watched, Wire {
     const code = (cause as NodeJS.ErrnoException | undefined)?.code;
     // Node gives no message when every address of a host fails.
     const why = cause === undefined ? 'the server closed it' : cause.message.trim() || code;
-    const hint = code === 'ECONNREFUSED' ? ' Is Redis running, and on this port?' : '';
+    const hint = this.#ready ? '' : connectHint(cause, this.#settings);
     return new ConnectionError(`${what}: ${why}.${hint}`, { cause });
   }
 

@@ -1,6 +1,6 @@
 import type { CallSettings } from '../commands/command';
 import { AbortError, TimeoutError } from '../errors';
-import { now, setImmediate, setTimeout } from '../timers';
+import { now, STALL_GRACE, setImmediate, setTimeout } from '../timers';
 
 export interface Cancellable {
   cancel(reason: Error): void;
@@ -8,7 +8,6 @@ export interface Cancellable {
 
 /** A timer this late means that the event loop was stalled, and the server had no fair chance. */
 const STALL = 20;
-const MAX_GRACE = 100;
 
 /** All calls with one timeout. They expire in the order they came, so one timer serves them all. */
 class Deadlines {
@@ -21,13 +20,13 @@ class Deadlines {
   }
 
   #wakeAt(time: number): void {
-    setTimeout(() => {
+    const wake = (): void => {
       const woke = now();
       // Either way the sockets are read once more before anything is called late.
-      if (woke - time > STALL)
-        setTimeout(() => this.#expire(woke), Math.min(this.#timeout, MAX_GRACE)).unref();
+      if (woke - time > STALL) setTimeout(() => this.#expire(woke), STALL_GRACE).unref();
       else setImmediate(() => this.#expire(woke));
-    }, time - now()).unref();
+    };
+    setTimeout(wake, Math.max(1, time - now())).unref();
   }
 
   #expire(time: number): void {

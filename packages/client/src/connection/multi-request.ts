@@ -53,9 +53,11 @@ export class MultiRequest extends PipelineRequest {
       encoder.command('MULTI', NO_ARGUMENTS);
     }
     if (this.settled) {
-      // Cancelled midway. A malformed command dooms the block even where an ACL forbids DISCARD.
-      encoder.command('GET', NO_ARGUMENTS);
-      this.encoded++;
+      if (this.encoded > 0) {
+        // Cancelled midway. A malformed command dooms the block even where an ACL forbids DISCARD.
+        encoder.command('GET', NO_ARGUMENTS);
+        this.encoded++;
+      }
     } else if (!this.encodeCalls(wire, budget)) {
       return false;
     }
@@ -72,6 +74,8 @@ export class MultiRequest extends PipelineRequest {
       this.noteRefusal(reply, index);
       if (index < 0) this.multiRefusal = reply;
       if (index < 0 && reply.code === 'NOPERM') wire.multiRefusal = reply;
+    } else if (index < 0) {
+      wire.multiRefusal = undefined;
     }
     if (isLast) this.verdict = reply;
     else if (this.multiRefusal !== undefined && index >= 0) this.replies.push(reply);

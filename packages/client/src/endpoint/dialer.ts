@@ -1,6 +1,6 @@
 import { Connection, type ConnectionOwner } from '../connection/connection';
 import type { Address } from '../connection/socket';
-import { ConnectionError } from '../errors';
+import { ClosedError, ConnectionError } from '../errors';
 import { within } from '../timers';
 import { handshake, isLoading } from './handshake';
 import type { Credentials, EndpointSettings } from './settings';
@@ -40,7 +40,7 @@ export class Dialer {
   }
 
   get isBusy(): boolean {
-    return [...this.#connections].some((connection) => !connection.isIdle);
+    return [...this.#connections].some((connection) => connection.isBusy);
   }
 
   get isSilent(): boolean {
@@ -50,6 +50,7 @@ export class Dialer {
   /** The caller should set the connection's `owner` at once. */
   async dial(protocol = this.#settings.protocol): Promise<Connection> {
     const resetBefore = this.#lastReset;
+    if (resetBefore instanceof ClosedError) throw resetBefore;
     const [address, credentials] = await Promise.all([this.#locator.locate(), this.#credentials()]);
     if (this.#lastReset !== resetBefore) throw this.#lastReset;
 
@@ -67,9 +68,9 @@ export class Dialer {
     return connection;
   }
 
-  /** Ends every connection, those still being set up included. */
+  /** Ends every connection, those still being set up included. After a `ClosedError` it opens no more. */
   reset(reason: Error): void {
-    this.#lastReset = reason;
+    if (!(this.#lastReset instanceof ClosedError)) this.#lastReset = reason;
     for (const connection of [...this.#connections]) connection.destroy(reason);
   }
 
@@ -96,11 +97,7 @@ export class Dialer {
     const { credentials, connectTimeout } = this.#settings;
     try {
       const late = (): Error => new Error(`No answer for ${connectTimeout} ms.`);
-      const { username, password } = await within(connectTimeout, Promise.resolve(credentials()), late);
-      if ([username, password].every((part) => part === undefined || typeof part === 'string')) {
-        return { username, password };
-      }
-      throw new TypeError('The username and password must be strings.');
+      return await within(connectTimeout, Promise.resolve(credentials()), late);
     } catch (cause) {
       throw new ConnectionError('The credentials provider failed; see `cause`.', { cause });
     }

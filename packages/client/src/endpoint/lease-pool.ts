@@ -2,7 +2,7 @@ import Denque from 'denque';
 import type { Connection, ConnectionOwner } from '../connection/connection';
 import type { Request } from '../connection/request';
 import { ClosedError, TimeoutError } from '../errors';
-import { clearInterval, now, setInterval } from '../timers';
+import { clearInterval, setInterval } from '../timers';
 import type { Dialer } from './dialer';
 
 const SWEEP_INTERVAL = 250;
@@ -30,6 +30,8 @@ export class LeasePool implements ConnectionOwner {
   #idle: { connection: Connection; since: number }[] = [];
   #waiters = new Denque<Waiter>();
   #dialing = 0;
+  /** Advances with each sweep, so that a stalled event loop does not count as waiting. */
+  #time = 0;
   #lastHandedOut = 0;
   #sweeper: NodeJS.Timeout | undefined;
   #closed = false;
@@ -48,7 +50,7 @@ export class LeasePool implements ConnectionOwner {
     if (idle !== undefined) return idle.connection;
     if (this.#closed) return Promise.reject(new ClosedError());
     return new Promise((resolve, reject) => {
-      this.#waiters.push({ resolve, reject, since: now(), patience });
+      this.#waiters.push({ resolve, reject, since: this.#time, patience });
       this.#sweeper ??= setInterval(() => this.#sweep(), SWEEP_INTERVAL).unref();
       this.#grow();
     });
@@ -57,10 +59,9 @@ export class LeasePool implements ConnectionOwner {
   /** The next user may have it while replies are still owed: they come in order. */
   release(connection: Connection): void {
     if (connection.failure !== undefined) return;
-    const time = now();
-    this.#lastHandedOut = time;
+    this.#lastHandedOut = this.#time;
     const waiter = this.#waiters.shift();
-    if (waiter === undefined) this.#idle.push({ connection, since: time });
+    if (waiter === undefined) this.#idle.push({ connection, since: this.#time });
     else waiter.resolve(connection);
   }
 
@@ -121,7 +122,8 @@ export class LeasePool implements ConnectionOwner {
   }
 
   #sweep(): void {
-    const time = now();
+    this.#time += SWEEP_INTERVAL;
+    const time = this.#time;
     if (this.#idle.length > 0 && time - (this.#idle[0]?.since ?? time) > IDLE_LIFETIME) {
       this.#retireIdle(time - IDLE_LIFETIME, new TimeoutError('The connection was idle.'));
     }
@@ -135,7 +137,7 @@ export class LeasePool implements ConnectionOwner {
     const waiters = this.#waiters.toArray();
     this.#waiters = new Denque();
     for (const waiter of waiters) {
-      if (time - Math.max(waiter.since, this.#lastHandedOut) < waiter.patience) this.#waiters.push(waiter);
+      if (time - Math.max(waiter.since, this.#lastHandedOut) <= waiter.patience) this.#waiters.push(waiter);
       else
         waiter.reject(
           new TimeoutError(`All ${max} connections stayed busy for ${waiter.patience} ms. ${advice}`),

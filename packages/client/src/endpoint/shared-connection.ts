@@ -114,8 +114,8 @@ export class SharedConnection implements ConnectionOwner {
       this.close();
       return;
     }
-    void this.#connect();
     this.#settings.emit('disconnect', error, this.#label);
+    void this.#connect();
     this.#hooks.troubled?.();
   }
 

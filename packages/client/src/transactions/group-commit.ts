@@ -2,7 +2,14 @@ import Denque from 'denque';
 import type { CallSettings } from '../commands/command';
 import type { DefaultFormat, Format, Key } from '../commands/types';
 import { applyLimits, hasLimits, type Settling } from '../connection/limits';
-import { ClosedError, ConnectionError, DurabilityError, OutcomeUnknownError, UsageError } from '../errors';
+import {
+  ClosedError,
+  ConnectionError,
+  DurabilityError,
+  OutcomeUnknownError,
+  PipewatchError,
+  UsageError,
+} from '../errors';
 import type { Argument } from '../resp/types';
 import { Batch } from './batch';
 import type { Committable } from './batch-types';
@@ -103,6 +110,9 @@ export class GroupCommit<Request, Result> {
       keys,
       work: (tx) => this.#decide(tx as unknown as Tx),
       options: plan.options ?? {},
+      onRetry: () => {
+        for (const member of this.#group) member.isAtStake = false;
+      },
       // One caller's timeout must not end the group.
       settings: { ...settings, timeout: undefined, signal: undefined },
     };
@@ -125,11 +135,10 @@ export class GroupCommit<Request, Result> {
     while (this.#fill() > 0) {
       try {
         await Watch.run(this.#context, this.#job);
-        for (const member of this.#group) member.deliver(undefined);
+        for (const member of this.#group.splice(0)) member.deliver(undefined);
       } catch (error) {
-        this.#failGroup(error as Error);
+        this.#failGroup(error);
       }
-      this.#group = [];
     }
     dispatcher.tasks--;
     this.#isRunning = false;
@@ -157,7 +166,7 @@ export class GroupCommit<Request, Result> {
     while (this.#fill() > 0) {
       const group = this.#group;
       const batch = await this.#plan.decide(tx, group);
-      if (group.some((member) => member.isCancelled)) {
+      if (group.some((member) => member.isCancelled && member.verdict === 'accepted')) {
         // That caller was told that nothing was applied, so the rest are decided again without it.
         if (batch instanceof Batch) batch.discard();
         continue;
@@ -174,10 +183,15 @@ export class GroupCommit<Request, Result> {
     return undefined;
   }
 
-  #failGroup(error: Error): void {
-    for (const member of this.#group) {
+  #failGroup(error: unknown): void {
+    const group = this.#group.splice(0);
+    const mayHaveApplied = error instanceof PipewatchError && error.applied !== 'no';
+    const sparesOthers = mayHaveApplied && group.some((member) => member.isAtStake);
+    for (const member of group) {
       if (error instanceof DurabilityError) member.deliver(error);
-      else member.reject(error);
+      // It wrote nothing, but its answer rested on the writes before it, so it is decided again.
+      else if (sparesOthers && !member.isAtStake) this.#group.push(member);
+      else member.reject(error as Error);
     }
     // With the server away, each further group would wait just as long for the same answer.
     if (error instanceof ConnectionError) {

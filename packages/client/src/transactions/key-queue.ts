@@ -1,7 +1,7 @@
 import type { Lease } from '../endpoint/lease';
 import { ConflictError } from '../errors';
 import type { Argument } from '../resp/types';
-import { clearTimeout, now, setTimeout } from '../timers';
+import { clearTimeout, now, STALL_GRACE, setTimeout } from '../timers';
 
 /** The last turn in line for each key. */
 type Tails = Map<string, Turn>;
@@ -19,13 +19,14 @@ export class Turn {
   readonly #followers: Turn[] = [];
   /** Earlier turns that share a key and have not left. */
   #blockers = 0;
+  /** Those of them that have begun. Only these can hang: the others have a limit of their own. */
+  #runningBlockers = 0;
   /** When the line ahead last moved. A long line that moves is no reason to give up. */
   #since = now();
   #hasBegun = false;
   #hasLeft = false;
   #waiter: Waiter | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #isBehindARunningTurn = false;
 
   constructor(tails: Tails, keys: string[], patience: number) {
     this.#tails = tails;
@@ -37,7 +38,7 @@ export class Turn {
       if (ahead === undefined || ahead === this || ahead.#followers.at(-1) === this) continue;
       ahead.#followers.push(this);
       this.#blockers++;
-      this.#isBehindARunningTurn ||= ahead.#hasBegun;
+      if (ahead.#hasBegun) this.#runningBlockers++;
     }
   }
 
@@ -49,7 +50,7 @@ export class Turn {
   wait(): Promise<Lease | undefined> {
     return new Promise((resolve, reject) => {
       this.#waiter = { resolve, reject };
-      if (this.#isBehindARunningTurn) this.#watchForStall();
+      this.#watchForStall();
     });
   }
 
@@ -60,8 +61,8 @@ export class Turn {
     this.#since = now();
     for (const follower of this.#followers) {
       follower.#since = this.#since;
-      follower.#isBehindARunningTurn = true;
-      if (follower.#waiter !== undefined) follower.#watchForStall();
+      follower.#runningBlockers++;
+      follower.#watchForStall();
     }
   }
 
@@ -84,17 +85,20 @@ export class Turn {
     for (const follower of this.#followers) {
       if (follower.#hasLeft) continue;
       follower.#since = Math.max(follower.#since, madeProgress ? time : this.#since);
-      if (--follower.#blockers > 0) continue;
-      if (time - follower.#since >= follower.#patience) follower.#giveUp();
+      if (this.#hasBegun) follower.#runningBlockers--;
+      if (--follower.#blockers > 0) follower.#watchForStall();
+      else if (time - follower.#since >= follower.#patience) follower.#giveUp();
       else follower.#stopWaiting()?.resolve(undefined);
     }
   }
 
   #watchForStall(): void {
     clearTimeout(this.#timer);
-    const left = this.#since + this.#patience - now();
-    if (left > 0) this.#timer = setTimeout(() => this.#watchForStall(), left + 1).unref();
-    else this.#giveUp();
+    if (this.#waiter === undefined || this.#runningBlockers === 0) return;
+    const giveUpSoon = (): void => {
+      this.#timer = setTimeout(() => this.#giveUp(), STALL_GRACE);
+    };
+    this.#timer = setTimeout(giveUpSoon, Math.max(1, this.#since + this.#patience - now()));
   }
 
   #giveUp(): void {

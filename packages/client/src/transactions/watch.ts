@@ -39,6 +39,8 @@ export interface WatchJob {
   readonly work: ((tx: TxHandle) => unknown) | Call[];
   readonly options: WatchOptions;
   readonly settings: CallSettings;
+  /** Called when an attempt is known to have committed nothing, and another may follow. */
+  readonly onRetry?: () => void;
 }
 
 /** Why an attempt has to be made again. */
@@ -53,6 +55,10 @@ class Again {
     return new Again(failure instanceof ReplyError ? 'redirect' : 'connection', failure);
   }
 }
+
+/** By an ACL, whether at once or inside a transaction. */
+const isForbidden = (error: unknown): boolean =>
+  error instanceof ReplyError && (error.code === 'NOPERM' || isForbidden(error.cause));
 
 const CONFLICT = new Again('conflict');
 const OUT_OF_TURN = new Again('out-of-turn');
@@ -137,8 +143,11 @@ export class Watch implements Settling {
           return;
         }
         previous = lease;
-        if (outcome === CONFLICT) await this.#afterConflict(++conflicts, giveUpAt);
-        else if (outcome !== OUT_OF_TURN) await this.#afterOutage(outcome, ++outages, giveUpAt);
+        if (this.#state === 'nothing') this.#job.onRetry?.();
+        // Time spent in line is no part of the deadline.
+        if (outcome === OUT_OF_TURN) giveUpAt = undefined;
+        else if (outcome === CONFLICT) await this.#afterConflict(++conflicts, giveUpAt);
+        else await this.#afterOutage(outcome, ++outages, giveUpAt);
       }
     } catch (error) {
       this.reject(this.#truthfully(error as Error));
@@ -167,6 +176,7 @@ export class Watch implements Settling {
       let isRepeat = false;
       try {
         if (marker !== undefined && (!marker.isPrivate || this.#state === 'committed')) {
+          attempt.reads++;
           isRepeat = await marker.isSet(lease);
           // A failover can undo a commit that was not yet durable.
           if (!isRepeat) this.#state = 'nothing';
@@ -270,7 +280,7 @@ export class Watch implements Settling {
         if (committed && this.#job.options.durable === undefined) return ALREADY_COMMITTED;
         return new Again('connection', new ConnectionError((lost.cause as Error).message));
       }
-      if (committed instanceof ReplyError && committed.code === 'NOPERM') break;
+      if (committed instanceof ClosedError || isForbidden(committed)) break;
       await sleep(backoff(failures, 10, 500));
     }
     throw lost;

@@ -5,6 +5,7 @@ import { ClosedError, ReplyError, UsageError } from '../../errors';
 import { aFunction, anInteger, checkOptions } from '../../options-check';
 import type { Router } from '../../routing/router';
 import { backoff, now, sleep } from '../../timers';
+import type { Events } from '../events';
 import { type Kind, Link, type Topic, topicsByKind } from './link';
 import { Inbox, type MessageHandler, type SubscribeOptions } from './subscription';
 
@@ -17,7 +18,7 @@ export interface SubscriberSettings {
   router: Router;
   binary: boolean;
   reconnectWait: number;
-  report(error: unknown): void;
+  events: Events;
 }
 
 /** Keeps the server's subscriptions equal to those that callers want, across reconnects and slot moves. */
@@ -55,7 +56,7 @@ export class Subscriber {
       for (const topic of topics) topic.inboxes.delete(inbox);
       await Promise.all(topics.map((topic) => this.#prune(topic)));
     };
-    const inbox: Inbox = new Inbox(handler, options, leave, this.#settings.report);
+    const inbox: Inbox = new Inbox(handler, options, leave, this.#settings.events.report);
     this.#inboxes.add(inbox);
     for (const topic of topics) topic.inboxes.add(inbox);
     signal?.addEventListener('abort', stop);
@@ -147,19 +148,25 @@ export class Subscriber {
     const affected = new Set<Inbox>();
     for (let round = 1; this.#orphans.size > 0 && !this.#closing.signal.aborted; round++) {
       await sleep(backoff(round, 20, 500), this.#closing.signal);
-      await Promise.all([...this.#orphans].map((topic) => this.#reattach(topic, affected)));
+      const errors = new Set<Error>();
+      await Promise.all([...this.#orphans].map((topic) => this.#reattach(topic, affected, errors)));
+      // A client that only listens has no other way to learn that it has gone deaf.
+      if (!this.#closing.signal.aborted)
+        for (const error of errors) this.#settings.events.emit('error', error);
     }
     this.#isRestoring = false;
     for (const inbox of affected) if (this.#inboxes.has(inbox)) inbox.restored();
   }
 
-  async #reattach(topic: Topic, affected: Set<Inbox>): Promise<void> {
+  async #reattach(topic: Topic, affected: Set<Inbox>, errors: Set<Error>): Promise<void> {
     try {
       await this.#attach(topic, true);
       for (const inbox of topic.inboxes) affected.add(inbox);
     } catch (error) {
       if (error instanceof ReplyError && error.code === 'NOPERM') {
         for (const inbox of [...topic.inboxes]) inbox.fail(error);
+      } else {
+        errors.add(error as Error);
       }
     }
     if (topic.link !== undefined || topic.inboxes.size === 0) this.#orphans.delete(topic);
