@@ -1,0 +1,72 @@
+import { BulkError } from '@pipewatch/client';
+import { expect, test } from 'vitest';
+import { type Connect, failureOf, freshKeys, times } from '../../support/clients';
+
+export function bulkSuite(connect: Connect): void {
+  test.each(['sync', 'async'])(
+    'a %s source is applied in order, and read only a little ahead',
+    async (kind) => {
+      const redis = connect();
+      const [key] = freshKeys();
+      let [done, furthestAhead] = [0, 0];
+      function* commands() {
+        for (let i = 0; i < 20_000; i++) {
+          furthestAhead = Math.max(furthestAhead, i - done);
+          yield ['RPUSH', key, i] as const;
+        }
+      }
+      async function* later() {
+        yield* commands();
+      }
+      const onProgress = (count: number) => {
+        done = count;
+      };
+      expect(await redis.bulk(kind === 'sync' ? commands() : later(), { onProgress })).toBe(20_000);
+      expect(done).toBe(20_000);
+      expect(furthestAhead).toBeLessThan(3000);
+      expect(await redis.lrange(key, 0, -1)).toEqual(times(20_000, String));
+    },
+  );
+
+  test('a source that pauses has its commands sent meanwhile', async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    async function* commands() {
+      yield ['RPUSH', key, 'first'] as const;
+      await redis.blpop(key, 0);
+    }
+    expect(await redis.bulk(commands())).toBe(1);
+  });
+
+  test('a refused command stops an endless source, and the error says exactly what was applied', async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    function* commands() {
+      for (let i = 0; ; i++) yield [i === 700 ? 'LPOP' : 'INCR', key] as const;
+    }
+    const error = await failureOf(redis.bulk(commands()));
+    expect(error).toBeInstanceOf(BulkError);
+    expect(error).toMatchObject({
+      applied: 'partly',
+      failures: [{ index: 700, error: { code: 'WRONGTYPE' } }],
+    });
+    expect(Number(await redis.get(key))).toBe((error.taken as number) - 1);
+  });
+
+  test('a bad command ends the load after those before it', async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    const load = redis.bulk([
+      ['INCR', key],
+      ['SET', key, undefined as never],
+      ['INCR', key],
+    ]);
+    await expect(load).rejects.toMatchObject({ applied: 'partly', taken: 1, cause: { name: 'UsageError' } });
+    expect(await redis.get(key)).toBe('1');
+  });
+
+  test('an empty source gives 0, and what is no source is refused', async () => {
+    expect(await connect().bulk([])).toBe(0);
+    await expect(connect().bulk((() => []) as never)).rejects.toThrow(/takes an iterable/);
+  });
+}
