@@ -36,22 +36,16 @@ const strings: Fill = async (context, values, binary) => {
   return { fetch: () => context.driver.mget(keys, binary), valueAt: itemOf };
 };
 
+const ADD_ENTRIES = `for i = 1, #ARGV, 2 do
+  redis.call('XADD', KEYS[1], ARGV[i], 'user', 'u' .. i, 'quantity', '1', '${LAST_FIELD}', ARGV[i + 1])
+end`;
+
+/** Through a script, as one of the peers does not keep the order of concurrent commands. */
 export async function fillStream({ driver }: Context, name: string, values: string[]): Promise<string[]> {
   const ids = values.map((_, index) => `${1_700_000_000_000 + index}-0`);
-  for (let start = 0; start < ids.length; start += 500) {
-    const add = (id: string, offset: number): Promise<unknown> =>
-      driver.raw(
-        'XADD',
-        name,
-        id,
-        'user',
-        `u${start + offset}`,
-        'quantity',
-        '1',
-        LAST_FIELD,
-        values[start + offset] as string,
-      );
-    await Promise.all(ids.slice(start, start + 500).map(add));
+  const pairs = values.flatMap((value, index) => [ids[index] as string, value]);
+  for (let start = 0; start < pairs.length; start += 1000) {
+    await driver.raw('EVAL', ADD_ENTRIES, '1', name, ...pairs.slice(start, start + 1000));
   }
   return ids;
 }

@@ -17,10 +17,22 @@ export function selfSignedCertificate(): SelfSigned {
   const [certFile, keyFile] = [join(dir, 'cert.pem'), join(dir, 'key.pem')];
   const request =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=localhost';
-  const names = ['-addext', 'subjectAltName=DNS:localhost,IP:127.0.0.1'];
-  execFileSync('openssl', [...request.split(' '), ...names, '-out', certFile, '-keyout', keyFile], {
-    stdio: 'pipe',
-  });
+  // Some TLS libraries refuse a server certificate that is also an authority.
+  const extensions = ['subjectAltName=DNS:localhost,IP:127.0.0.1', 'basicConstraints=critical,CA:FALSE'];
+  execFileSync(
+    'openssl',
+    [
+      ...request.split(' '),
+      ...extensions.flatMap((each) => ['-addext', each]),
+      '-out',
+      certFile,
+      '-keyout',
+      keyFile,
+    ],
+    {
+      stdio: 'pipe',
+    },
+  );
   return {
     certFile,
     keyFile,
