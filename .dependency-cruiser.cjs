@@ -1,0 +1,57 @@
+// Each package's folders, lowest first. A folder may import only from those before it.
+const LAYERS = {
+  client: ['resp', 'commands', 'connection', 'endpoint', 'routing', 'transactions', 'client', 'patterns'],
+  engine: ['protocol', 'values', 'keyspace', 'session', 'commands', 'scripting', 'persistence', 'server'],
+};
+
+const folders = (name, names) => `^packages/${name}/src/(${names.join('|')})/`;
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+const upward = Object.entries(LAYERS).flatMap(([name, layers]) => [
+  ...layers
+    .slice(0, -1)
+    .map((layer, at) =>
+      forbid(
+        `${name}-${layer}-imports-upward`,
+        { path: folders(name, [layer]) },
+        { path: folders(name, layers.slice(at + 1)) },
+      ),
+    ),
+  forbid(
+    `${name}-basics-import-a-layer`,
+    { path: `^packages/${name}/src/[^/]+$`, pathNot: '/(index|cli)\\.ts$' },
+    { path: folders(name, layers) },
+  ),
+  forbid(
+    `${name}-imports-its-own-index`,
+    { path: folders(name, layers) },
+    { path: `^packages/${name}/src/index` },
+  ),
+]);
+
+module.exports = {
+  forbidden: [
+    ...upward,
+    forbid(
+      'packages-import-each-other',
+      { path: '^packages/([^/]+)/' },
+      { path: '^packages/', pathNot: '^packages/$1/' },
+    ),
+    forbid(
+      'patterns-use-client-internals',
+      { path: folders('client', ['patterns']) },
+      { path: folders('client', LAYERS.client.slice(0, -1)), dependencyTypesNot: ['type-only'] },
+    ),
+    forbid('import-cycle', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('unresolved-import', {}, { couldNotResolve: true }),
+  ],
+  options: {
+    doNotFollow: 'node_modules',
+    exclude: '\\.test\\.ts$',
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default'],
+    },
+  },
+};
