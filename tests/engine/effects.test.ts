@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { Journal } from '../../packages/engine/src/keyspace/journal';
 import { ReplyError } from '../../packages/engine/src/protocol/reply';
 import { Session } from '../../packages/engine/src/session/session';
+import { loadDigest } from '../../packages/engine/src/values/digest';
 import { plain } from '../support/raw-connection';
 import { Generator } from './differential/generator';
 import { Twin } from './differential/twin';
@@ -67,6 +68,7 @@ class ReplayTwin extends Twin {
 }
 
 test('replaying the effects of random commands, much later, rebuilds the same data', async () => {
+  await loadDigest();
   for (let seed = 0; seed < Number(process.env.EFFECT_ROUNDS ?? 33); seed++) {
     const clock = new SteppedClock();
     const [source, copy] = [await start({ clock }), await start({ clock })];

@@ -120,6 +120,17 @@ test('a client that does not read its replies is made to wait, and loses none', 
   for (let n = 1; n <= 80; n++) expect([await slow.read(), (await slow.read()).length]).toEqual([n, MB]);
 });
 
+test('requests behind the first DIGEST keep their order, even if the client has hung up', async () => {
+  const { client } = await start();
+  client.socket.end('SET k a\r\nDIGEST k\r\nAPPEND k b\r\n');
+  expect([await client.read(), await client.read(), await client.read()]).toEqual([
+    'OK',
+    'e6c632b61e964e1f',
+    2,
+  ]);
+  await client.closed;
+});
+
 test('a command with 300,000 arguments works', async () => {
   const { client } = await start();
   client.writeBytes(encodeRequest(['SADD', 'set', ...Array(300_000).keys()]));

@@ -17,8 +17,10 @@ import {
 export const COMPARISONS: readonly string[] = ['ifeq', 'ifne', 'ifdeq', 'ifdne'];
 
 export interface StringOptions {
+  /** `nx` or `xx`. */
   condition?: string;
-  /** What a comparison compares with. */
+  comparison?: string;
+  /** What the comparison compares with. */
   operand?: string;
   get?: boolean;
   /** A unit, `keepttl` or `persist`. */
@@ -36,7 +38,11 @@ export function parseStringOptions(args: Args, position: number, allowed: readon
       parsed.get = true;
       continue;
     }
-    const group = isExpiryUnit(word) || word === 'keepttl' || word === 'persist' ? 'expiry' : 'condition';
+    let group: 'expiry' | 'condition' | 'comparison' =
+      word === 'nx' || word === 'xx' ? 'condition' : 'expiry';
+    if (COMPARISONS.includes(word)) group = 'comparison';
+    // Redis takes NX or XX after a comparison, but not before it.
+    if (group === 'comparison' && parsed.condition) throw SYNTAX_ERROR;
     if ((parsed[group] ?? word) !== word) throw SYNTAX_ERROR;
     parsed[group] = word;
     if (isExpiryUnit(word)) parsed.amount = options.value();

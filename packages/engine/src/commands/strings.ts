@@ -2,7 +2,7 @@ import { arityError, OK, type Reply } from '../protocol/reply';
 import type { Args, Command, Handler } from '../session/command';
 import type { Session } from '../session/session';
 import { ByteString } from '../values/byte-string';
-import { digest } from '../values/digest';
+import { digest, loadDigest } from '../values/digest';
 import type { Int64 } from '../values/int64';
 import { isString } from '../values/value';
 import { fail, INT32_MAX, toInteger, toRange } from './arguments';
@@ -17,6 +17,7 @@ import {
   satisfies,
 } from './string-options';
 
+const DIGEST_OPTION = /^ifd(?:eq|ne)$/i;
 const SET_OPTIONS = ['nx', 'xx', 'get', 'keepttl', ...COMPARISONS];
 
 /** The string at the key in its editable form, created if missing. */
@@ -53,11 +54,15 @@ function write(
   journal?.state(db, ['SET', key, value, 'PXAT', String(expiresAt)]);
 }
 
-function allows({ db }: Session, key: string, { condition, operand }: StringOptions): boolean {
-  if (condition === undefined) return true;
-  if (operand === undefined) return (db.find(key) === undefined) === (condition === 'nx');
+function allows(
+  { db }: Session,
+  key: string,
+  { condition, comparison, operand = '' }: StringOptions,
+): boolean {
+  if (condition && (db.find(key) === undefined) !== (condition === 'nx')) return false;
+  if (!comparison) return true;
   const current = db.getString(key);
-  return current === undefined ? condition.endsWith('ne') : satisfies(current, condition, operand);
+  return current === undefined ? comparison.endsWith('ne') : satisfies(current, comparison, operand);
 }
 
 function set(session: Session, args: Args, value: string, options: StringOptions): Reply {
@@ -93,13 +98,27 @@ const getRange: Handler = ({ db }, args) => {
   return absolute(start) >= value.length ? '' : value.slice(absolute(start), absolute(stop) + 1);
 };
 
+/** For a command that needs XXH3 always, or only with IFDEQ or IFDNE among its options. */
+function usingDigest(target: Command, optionsAt?: number): Command {
+  target.prepare = (args) => {
+    if (optionsAt === undefined) return loadDigest();
+    for (let i = optionsAt; i < args.length; i++)
+      if (DIGEST_OPTION.test(args[i] as string)) return loadDigest();
+    return undefined;
+  };
+  return target;
+}
+
 export const stringCommands: Command[] = [
   command('get', 2, 'readonly fast', KEY, ({ db }, args) => db.getString(args[1]) ?? null),
-  command('set', -3, 'write denyoom', KEY, (session, args) => {
-    if (args.length > 3) return set(session, args, args[2], parseStringOptions(args, 3, SET_OPTIONS));
-    write(session, args[1], args[2]);
-    return OK;
-  }),
+  usingDigest(
+    command('set', -3, 'write denyoom', KEY, (session, args) => {
+      if (args.length > 3) return set(session, args, args[2], parseStringOptions(args, 3, SET_OPTIONS));
+      write(session, args[1], args[2]);
+      return OK;
+    }),
+    3,
+  ),
   command('setnx', 3, 'write denyoom fast', KEY, (session, args) =>
     setMany(session, args, 1, 3, { condition: 'nx' }),
   ),
@@ -126,23 +145,28 @@ export const stringCommands: Command[] = [
     else if (options.expiry) persistKey(session, entry);
     return entry.value.toString();
   }),
-  command('delex', -2, 'write fast', KEY, ({ db, journal }, args) => {
-    if (args.length !== 2 && args.length !== 4) throw arityError('delex');
-    const value = db.find(args[1])?.value;
-    if (value === undefined) return 0;
-    if (args.length === 4) {
-      if (!isString(value)) return fail('Key should be of string type if conditions are specified');
-      const comparison = args[2].toLowerCase();
-      if (!COMPARISONS.includes(comparison)) fail('Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE');
-      if (!satisfies(value.toString(), comparison, args[3])) return 0;
-    }
-    journal?.state(db, ['DEL', args[1]]);
-    return Number(db.delete(args[1]));
-  }),
-  command('digest', 2, 'readonly fast', KEY, ({ db }, args) => {
-    const value = db.getString(args[1]);
-    return value === undefined ? null : digest(value);
-  }),
+  usingDigest(
+    command('delex', -2, 'write fast', KEY, ({ db, journal }, args) => {
+      if (args.length !== 2 && args.length !== 4) throw arityError('delex');
+      const value = db.find(args[1])?.value;
+      if (value === undefined) return 0;
+      if (args.length === 4) {
+        if (!isString(value)) return fail('Key should be of string type if conditions are specified');
+        const comparison = args[2].toLowerCase();
+        if (!COMPARISONS.includes(comparison)) fail('Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE');
+        if (!satisfies(value.toString(), comparison, args[3])) return 0;
+      }
+      journal?.state(db, ['DEL', args[1]]);
+      return Number(db.delete(args[1]));
+    }),
+    2,
+  ),
+  usingDigest(
+    command('digest', 2, 'readonly fast', KEY, ({ db }, args) => {
+      const value = db.getString(args[1]);
+      return value === undefined ? null : digest(value);
+    }),
+  ),
   command('mget', -2, 'readonly fast', ALL_KEYS, ({ db }, args) =>
     args.slice(1).map((key) => {
       const value = db.find(key)?.value;

@@ -1,4 +1,4 @@
-import { isIPv6, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { encode } from '../protocol/encode';
 import { type Reply, ReplyError } from '../protocol/reply';
 import { RequestParser } from '../protocol/request-parser';
@@ -9,7 +9,8 @@ import { type Peer, Session } from '../session/session';
 /** Replies are written once for each read, or sooner when this many bytes have gathered. */
 const WRITE_BYTES = 256 * 1024;
 
-export const formatAddress = (host = '', port = 0): string => `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+export const formatAddress = (host = '', port = 0): string =>
+  `${host.includes(':') ? `[${host}]` : host}:${port}`;
 
 /** A web page can make a browser post to a local port. The lines of its body must not run as commands. */
 const isHttp = (name: string): boolean =>
@@ -46,7 +47,8 @@ export class Connection implements Peer {
       this.#congested = false;
       this.#pump();
     });
-    for (const event of ['end', 'error', 'close']) socket.on(event, () => this.session.close());
+    socket.on('end', () => this.#pump());
+    for (const event of ['error', 'close']) socket.on(event, () => this.session.close());
   }
 
   send(reply: Reply): void {
@@ -80,7 +82,7 @@ export class Connection implements Peer {
     this.#pumping = true;
     try {
       const { postponed } = session;
-      if (postponed && !session.closed && !session.hub.pause.mode) {
+      if (postponed && !session.closed && !session.preparing) {
         session.postponed = undefined;
         gate.submit(session, postponed);
       }
@@ -96,6 +98,8 @@ export class Connection implements Peer {
     }
     this.#flush();
     this.#pumping = false;
+    // A client that has hung up still gets what it sent run, unless that means waiting on others.
+    if (this.#socket.readableEnded && !session.preparing) session.close();
     if (this.#parser.heldBytes + (session.transaction?.bytes ?? 0) > config['client-query-buffer-limit'])
       this.#drop();
   }

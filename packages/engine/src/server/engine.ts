@@ -6,7 +6,7 @@ import { systemClock } from '../keyspace/clock';
 import { error } from '../protocol/reply';
 import { CommandTable } from '../session/command';
 import { Hub } from '../session/hub';
-import { loadDigest } from '../values/digest';
+
 import { Connection, formatAddress } from './connection';
 
 export interface EngineOptions {
@@ -59,10 +59,9 @@ export async function serve(
     );
   }
   hub.configure({ bind: address, requirepass: Buffer.from(password).toString('latin1') });
-  await loadDigest();
 
   const sockets = new Set<Socket>();
-  const server = createServer({ noDelay: true, keepAlive: true }, (socket) => {
+  const server = createServer({ noDelay: true, keepAlive: true, allowHalfOpen: true }, (socket) => {
     sockets.add(socket);
     socket.on('close', () => sockets.delete(socket));
     const { session } = new Connection(hub, socket);

@@ -40,6 +40,8 @@ export class Command {
   readonly controlsTransaction: boolean;
   /** Its family, as an ACL category. */
   category = '';
+  /** Loads what a request's handler needs. While this gives a promise, the gate holds the request back. */
+  prepare: ((args: Args) => Promise<void> | undefined) | undefined;
 
   constructor(
     /** Lower case; `parent|child` for a subcommand. */

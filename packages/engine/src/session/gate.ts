@@ -41,6 +41,11 @@ export class Gate {
       return;
     }
     if (pause.mode && pause.holds(session, command, args)) return;
+    const preparation = command.prepare?.(args);
+    if (preparation) {
+      void this.#holdUntil(preparation, session, command, args);
+      return;
+    }
 
     const { transaction } = session;
     if (transaction && !command.controlsTransaction) {
@@ -109,6 +114,24 @@ export class Gate {
     if (journal && command.writes && !journal.stated && counters.changes !== changes)
       journal.append(session.db, args);
     return result;
+  }
+
+  async #holdUntil(
+    preparation: Promise<void>,
+    session: Session,
+    command: Command,
+    args: Args,
+  ): Promise<void> {
+    session.postponed = args;
+    session.preparing = true;
+    try {
+      await preparation;
+    } catch (thrown) {
+      session.postponed = undefined;
+      this.#reject(session, command, error(`cannot load what '${command.name}' needs: ${thrown}`));
+    }
+    session.preparing = false;
+    session.peer.resume();
   }
 
   #refusal(session: Session, command: Command): ReplyError | undefined {

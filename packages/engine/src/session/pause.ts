@@ -10,7 +10,7 @@ export class Pause {
   mode: 'write' | 'all' | undefined;
   readonly #clock: Clock;
   #until = 0;
-  #held: Session[] = [];
+  readonly #held = new Set<Session>();
   #cancelTimer: (() => void) | undefined;
 
   constructor(clock: Clock) {
@@ -31,7 +31,7 @@ export class Pause {
     const writes = changesAnything(command) || queued?.some(([each]) => changesAnything(each));
     if (this.mode !== 'all' && !writes) return false;
     session.postponed = args;
-    this.#held.push(session);
+    this.#held.add(session);
     return true;
   }
 
@@ -40,6 +40,6 @@ export class Pause {
     this.mode = undefined;
     this.#until = 0;
     for (const session of this.#held) session.peer.resume();
-    this.#held = [];
+    this.#held.clear();
   }
 }

@@ -47,8 +47,9 @@ export class Session {
   closed = false;
   transaction: Transaction | undefined;
   waiter: Waiter | undefined;
-  /** A request held back by CLIENT PAUSE. */
+  /** A request held back by CLIENT PAUSE or, while `preparing`, by its command's `prepare`. */
   postponed: Args | undefined;
+  preparing = false;
   lastCommand: Command | undefined;
   lastActiveAt: number;
   #deferred: Reply[] | undefined;

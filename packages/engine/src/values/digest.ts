@@ -1,11 +1,14 @@
-import { createXXHash3, type IHasher } from 'hash-wasm';
+import type { IHasher } from 'hash-wasm';
 
 let hasher: IHasher | undefined;
 
-/** WebAssembly loads asynchronously and handlers are synchronous, so this comes before any `digest`. */
-export async function loadDigest(): Promise<void> {
+async function load(): Promise<void> {
+  const { createXXHash3 } = await import('hash-wasm');
   hasher ??= await createXXHash3();
 }
+
+/** Must precede `digest`; gives nothing once loaded. Loading takes longer than starting the engine does. */
+export const loadDigest = (): Promise<void> | undefined => (hasher ? undefined : load());
 
 /** The XXH3 hash as 16 hexadecimal digits. */
 export const digest = (text: string): string =>
