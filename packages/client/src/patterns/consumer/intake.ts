@@ -1,6 +1,6 @@
 import type { Client } from '../../client/client';
 import type { DeliveredEntry } from '../../commands/public-types';
-import { AbortError, PipewatchError } from '../../errors';
+import { AbortError, OutcomeUnknownError, PipewatchError } from '../../errors';
 import { MAX_DELAY, now, sleep } from '../../timers';
 import type { Acknowledger } from './acknowledger';
 import type { Lifetime } from './lifetime';
@@ -35,6 +35,8 @@ export class Intake {
   #size: number;
   #hasBacklog = false;
   #takeOverAt = 0;
+  /** Until then, a read that was lost with its connection may yet reach the server and take entries. */
+  #waryUntil = 0;
 
   constructor(member: Membership, lifetime: Lifetime, workers: Workers, acks: Acknowledger) {
     this.#member = member;
@@ -60,6 +62,8 @@ export class Intake {
         // A later read must not overtake one whose reply was lost. Both are found again in the pending list.
         await Promise.all(this.#reads.splice(0).map(({ outcome }) => outcome));
         this.mayHaveStrays = true;
+        const { concurrency, claimAfter } = this.#member.settings;
+        if (concurrency === 1 && error instanceof OutcomeUnknownError) this.#waryUntil = now() + claimAfter;
         if (isGone(error)) await lifetime.persist(() => this.#rejoin(origin));
         else if (!this.#isOwnInterruption(error as Error)) lifetime.failed(error);
         if (failures++ > 0) await lifetime.pause(failures - 1);
@@ -88,7 +92,9 @@ export class Intake {
     const delivered = await outcome;
     if (delivered instanceof Error) throw delivered;
     this.#hasBacklog = delivered.length === count;
-    this.#workers.add(delivered.map(({ id, fields }) => ({ id, fields, deliveries: 1 }) as ConsumedEntry));
+    const entries = delivered.map(({ id, fields }) => ({ id, fields, deliveries: 1 }) as ConsumedEntry);
+    if (now() < this.#waryUntil) await this.#recoverStrays(entries);
+    else this.#workers.add(entries);
   }
 
   #shouldReadAhead(): boolean {
@@ -100,6 +106,7 @@ export class Intake {
       this.#acks.backlog <= MAX_ACK_BACKLOG &&
       !this.mayHaveStrays &&
       !this.#lifetime.draining.aborted &&
+      now() >= this.#waryUntil &&
       now() < this.#takeOverAt
     );
   }
@@ -135,12 +142,14 @@ export class Intake {
     this.#reads.push({ count, outcome });
   }
 
-  async #recoverStrays(): Promise<void> {
+  /** Passes on, in order, all that is pending for this consumer and that the workers do not have yet. */
+  async #recoverStrays(justRead: ConsumedEntry[] = []): Promise<void> {
     this.mayHaveStrays = false;
     // Taken first: an entry that is acknowledged during the look-up must not pass for a stray.
     const held = this.#workers.heldIds();
     const strays = (await this.#member.pending()).entries.filter(({ id }) => !held.has(id));
-    this.#workers.add(await this.#member.load(strays, 0));
+    const isKnown = strays.every(({ id }, index) => id === justRead[index]?.id);
+    this.#workers.add(isKnown ? justRead : await this.#member.load(strays, 0));
   }
 
   async #takeOver(): Promise<void> {

@@ -6,8 +6,8 @@ import { isClientFinished } from '../client-finished';
 export class Lifetime {
   readonly #draining = new AbortController();
   readonly #halted = new AbortController();
-  readonly draining = this.#draining.signal;
-  readonly halted = this.#halted.signal;
+  readonly draining: AbortSignal = this.#draining.signal;
+  readonly halted: AbortSignal = this.#halted.signal;
   readonly #report: (error: unknown) => void;
 
   constructor(report: (error: unknown) => void) {
