@@ -173,10 +173,11 @@ export class BulkError extends PipewatchError {
 
   constructor(taken: number, failures: BulkError['failures'], cause: unknown) {
     const inDoubt = failures.some(({ error }) => error.applied === 'unknown');
+    const appliedSome = taken > failures.length || failures.some(({ error }) => error.applied !== 'no');
     const where = `at index ${failures[0]?.index ?? taken}, with ${taken - failures.length} commands applied`;
     super(
       `The bulk load failed ${where}: ${cause instanceof Error ? cause.message : cause}`,
-      inDoubt ? 'unknown' : taken > failures.length ? 'partly' : 'no',
+      inDoubt ? 'unknown' : appliedSome ? 'partly' : 'no',
       cause,
     );
     this.taken = taken;

@@ -3,7 +3,8 @@ import { type Applied, BatchError, OutcomeUnknownError, type PipewatchError } fr
 
 function overall(failures: PipewatchError[], succeeded: number): Applied {
   if (failures.every(({ applied }) => applied === 'yes')) return 'yes';
-  if (succeeded > 0 || failures.some(({ applied }) => applied === 'yes')) return 'partly';
+  if (succeeded > 0 || failures.some(({ applied }) => applied === 'yes' || applied === 'partly'))
+    return 'partly';
   return failures.some(({ applied }) => applied === 'unknown') ? 'unknown' : 'no';
 }
 

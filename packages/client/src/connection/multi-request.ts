@@ -1,5 +1,5 @@
 import type { Call, CallSettings } from '../commands/command';
-import { BatchError, ExecAbortError, OutcomeUnknownError, ReplyError } from '../errors';
+import { BatchError, ExecAbortError, OutcomeUnknownError, ProtocolError, ReplyError } from '../errors';
 import type { Reply } from '../resp/types';
 import { PipelineRequest } from './pipeline-request';
 import { resultOf, type Wire } from './request';
@@ -41,7 +41,7 @@ export class MultiRequest extends PipelineRequest {
   }
 
   override get mayHaveWritten(): boolean {
-    const wasDiscarded = this.verdict !== undefined && !Array.isArray(this.verdict);
+    const wasDiscarded = this.verdict === null || this.verdict instanceof ReplyError;
     if (this.multiRefusal === undefined && (this.expected < 0 || wasDiscarded)) return false;
     return this.calls.some((call) => call.command.access === 'write');
   }
@@ -87,8 +87,10 @@ export class MultiRequest extends PipelineRequest {
     const { verdict, refusal, multiRefusal } = this;
     if (multiRefusal !== undefined) this.refuse(this.ranWithoutMulti(multiRefusal));
     else if (Array.isArray(verdict)) this.finish(this.read(verdict));
-    else if (refusal === undefined) this.succeed(null);
-    else this.refuse(this.refusedAt < 0 ? refusal : new ExecAbortError(refusal, this.refusedAt));
+    else if (refusal !== undefined)
+      this.refuse(this.refusedAt < 0 ? refusal : new ExecAbortError(refusal, this.refusedAt));
+    else if (verdict === null) this.succeed(null);
+    else this.fail(new ProtocolError('The reply to EXEC is neither a list nor null.'));
   }
 
   override fail(cause: Error): void {
