@@ -25,12 +25,13 @@ async function runChaos(transfers: number, cuts: number, kills: number, without?
   await Promise.all(clients.map((client) => client.connect()));
 
   let killed = 0;
-  let restart: Promise<void> | undefined;
+  let isRestarting = false;
   const restartServer = async () => {
+    isRestarting = true;
     await server.kill();
     await server.launch();
     killed++;
-    restart = undefined;
+    isRestarting = false;
   };
   const chaos = await TransferChaos.open({
     clients,
@@ -39,7 +40,8 @@ async function runChaos(transfers: number, cuts: number, kills: number, without?
     without,
     keepGoing: () => proxy.randomCuts < cuts || killed < kills,
     onProgress(finished) {
-      if (killed < kills && finished >= (transfers * (killed + 1)) / (kills + 1)) restart ??= restartServer();
+      const isDue = killed < kills && finished >= (transfers * (killed + 1)) / (kills + 1);
+      if (isDue && !isRestarting) void restartServer();
     },
   });
   const stopCutting = proxy.cutRandomly({ seed: SEED, meanBytes: (BYTES_PER_TRANSFER * transfers) / cuts });
