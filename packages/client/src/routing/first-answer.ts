@@ -1,10 +1,13 @@
-import { ConnectionError } from '../errors';
+import { ClosedError, ConnectionError, ReplyError } from '../errors';
 import { clearTimeout, setTimeout } from '../timers';
 
 /** How long one server gets before the next is asked as well. */
 const HEAD_START = 100;
 
-const isPassing = (error: Error): boolean => !(error instanceof ConnectionError) || error.transient;
+function isPassing(error: Error): boolean {
+  if (error instanceof ReplyError) return error.code !== 'NOPERM';
+  return !(error instanceof ConnectionError) || error.transient;
+}
 
 /**
  * Asks servers one question and takes the first good answer. Each gets a head start on the next, so of a
@@ -32,8 +35,11 @@ export function firstAnswer<Server, Answer>(
       }
       // A wrong password says more than a server that is down.
       const cause = errors.find((each) => !isPassing(each)) ?? error;
+      const options = { cause, transient: isPassing(cause) };
       reject(
-        new ConnectionError(`${failureMessage} ${cause.message}`, { cause, transient: isPassing(cause) }),
+        error instanceof ClosedError
+          ? error
+          : new ConnectionError(`${failureMessage} ${cause.message}`, options),
       );
     };
     const askNext = (): void => {

@@ -1,3 +1,4 @@
+import type { Sender } from '../connection/direct';
 import type { Request } from '../connection/request';
 import type { Endpoint } from '../endpoint/endpoint';
 import type { Lease } from '../endpoint/lease';
@@ -13,11 +14,12 @@ export interface Router {
   lease(keys: readonly Argument[], patience: number, previous?: Lease): Promise<Lease>;
   /** Whether an attempt to get a lease may succeed later after failing like this. */
   isWorthWaiting(error: unknown): boolean;
-  /** Text that puts a key on the same server as `keys` when it is the first hash tag in its name. */
-  tagFor(keys: readonly Argument[]): string;
+  /** Text that puts a key on the same server as `keys` when it stands between `head` and `tail` in its name. */
+  tagFor(keys: readonly Argument[], head?: string, tail?: string): string;
   /** The server of a sharded channel, or one for ordinary channels. */
   endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint>;
-  primaries(): Promise<Endpoint[]>;
+  /** Each takes requests that mean something on that one server only. */
+  primaries(): Promise<Sender[]>;
   /** Ends what might never end by itself. */
   beginClose(): void;
   close(): void;

@@ -20,19 +20,24 @@ export class SentinelRouter extends StandaloneRouter {
   readonly #group: SentinelGroup;
 
   constructor(options: SentinelGroupOptions, settings: EndpointSettings) {
-    const group = new SentinelGroup(options);
+    const group = new SentinelGroup(options, {
+      isPrimaryAway: () => endpoint.isSuspect,
+      // The old primary may go on taking writes that it will later throw away, so it is left at once.
+      primaryChanged: () =>
+        endpoint.reset(new ConnectionError(`The sentinels replaced the primary "${options.name}".`)),
+    });
     const locate = async (): Promise<HostAndPort> => {
       const address = await group.primary();
       // The sentinels vouch for the address, so a failure to connect is an outage, worth waiting through.
       endpoint.dialer.hasConnected = true;
       return address;
     };
-    const endpoint = new Endpoint({ label: options.name, locate, prepare: requirePrimary }, settings);
+    const endpoint: Endpoint = new Endpoint(
+      { label: options.name, locate, prepare: requirePrimary },
+      settings,
+    );
     super(endpoint);
     this.#group = group;
-    // The old primary may go on taking writes that it will later throw away, so it is left at once.
-    group.onSwitch = () =>
-      endpoint.reset(new ConnectionError(`The sentinels replaced the primary "${options.name}".`));
   }
 
   override close(): void {

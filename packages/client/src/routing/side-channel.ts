@@ -1,26 +1,60 @@
 import type { Command } from '../commands/command';
 import type { Connection } from '../connection/connection';
 import { ask } from '../connection/direct';
-import type { Dialer } from '../endpoint/dialer';
+import { Dialer, type Locator } from '../endpoint/dialer';
+import type { EndpointSettings } from '../endpoint/settings';
+import { ClosedError } from '../errors';
 import type { Reply } from '../resp/types';
 
 /** A connection for questions about the topology, which must not wait behind users' commands or for a reconnect. */
 export class SideChannel {
+  readonly label: string;
   readonly #dialer: Dialer;
   #opening: Promise<Connection> | undefined;
   #connection: Connection | undefined;
+  #couldNotConnect = false;
+  #isClosed = false;
 
-  constructor(dialer: Dialer) {
-    this.#dialer = dialer;
+  constructor(locator: Locator, settings: EndpointSettings, onSlow?: () => void) {
+    this.label = locator.label;
+    this.#dialer = new Dialer(locator, settings, onSlow);
   }
 
-  async ask(command: Command, args: string[]): Promise<Reply> {
+  /** The server is overdue with a reply, or could not be reached when it was last tried. */
+  get isAway(): boolean {
+    return this.#couldNotConnect || this.#dialer.isSilent;
+  }
+
+  async ask(command: Command, args: string[] = []): Promise<Reply> {
     if (this.#connection === undefined || this.#connection.failure !== undefined) {
-      this.#opening ??= this.#dialer.dial().finally(() => {
+      this.#opening ??= this.dial().finally(() => {
         this.#opening = undefined;
       });
       this.#connection = await this.#opening;
     }
     return ask(this.#connection, command, args);
+  }
+
+  /** A further connection, which ends with the channel. */
+  async dial(protocol?: 2 | 3): Promise<Connection> {
+    if (this.#isClosed) throw new ClosedError();
+    try {
+      const connection = await this.#dialer.dial(protocol);
+      this.#couldNotConnect = false;
+      return connection;
+    } catch (error) {
+      this.#couldNotConnect = true;
+      throw error;
+    }
+  }
+
+  /** Ends its connections. The next question opens a new one. */
+  hangUp(): void {
+    this.#dialer.reset(new ClosedError());
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.hangUp();
   }
 }

@@ -1,4 +1,4 @@
-import { PLAIN } from '../../commands/command';
+import { type Call, PLAIN } from '../../commands/command';
 import { keysOf } from '../../commands/key-positions';
 import { CommandRequest } from '../../connection/command-request';
 import { ignore, ownQuery } from '../../connection/direct';
@@ -7,8 +7,9 @@ import type { Request } from '../../connection/request';
 import type { Lease } from '../../endpoint/lease';
 import { ReplyError } from '../../errors';
 import type { Argument } from '../../resp/types';
+import { refusalInBlock } from './fan-out';
 import type { ClusterNode } from './node';
-import { crossSlot, slotOfKeys } from './slots';
+import { ANY_SLOT, crossSlot, slotOfCalls } from './slots';
 
 const EXISTS = ownQuery('EXISTS');
 
@@ -43,24 +44,17 @@ export class ClusterLease implements Lease {
   }
 
   send(request: Request): void {
-    const keys = request.calls.flatMap((call) => keysOf(call) ?? []);
-    if (keys.length > 0 && slotOfKeys(keys) !== this.#slot) {
-      request.refuse(crossSlot('The transaction'));
+    const slot = slotOfCalls(request.calls);
+    const isBlock = request instanceof MultiRequest;
+    const refusal = slot !== ANY_SLOT && slot !== this.#slot ? crossSlot('The transaction') : undefined;
+    const error = refusal ?? (isBlock ? refusalInBlock(request.calls) : undefined);
+    if (error !== undefined) {
+      request.refuse(error);
       return;
     }
     this.#first ??= request;
-    const watched = [...this.#keys];
-    for (const key of keys) this.#keys.add(key);
-
-    if (request instanceof MultiRequest) {
-      // WATCH does not see a key being created on the importing node. Naming every key in the block makes
-      // the server redirect it if any of them is not here.
-      if (watched.length > 0) request.calls.push({ command: EXISTS, args: watched, settings: PLAIN });
-    } else if (this.#isAsking && this.#keys.size > Math.max(1, watched.length)) {
-      // Asked for one key, the importing node calls it missing even if the old node still has it. Asked for
-      // several, it answers TRYAGAIN.
-      this.#forward(new CommandRequest(EXISTS, [...this.#keys], PLAIN, ignore, (error) => this.spoil(error)));
-    }
+    if (isBlock) this.#guardBlock(request.calls);
+    else if (request instanceof CommandRequest) this.#guardRead(request);
     this.#forward(request);
   }
 
@@ -75,6 +69,28 @@ export class ClusterLease implements Lease {
 
   release(): void {
     this.#inner.release();
+  }
+
+  /**
+   * WATCH does not see a key being created on the node that imports the slot. The server redirects a block
+   * that names a key which is not here, so the block has to name every watched key.
+   */
+  #guardBlock(calls: Call[]): void {
+    const unnamed = this.#keys;
+    for (const call of calls) for (const key of keysOf(call) ?? []) unnamed.delete(key);
+    if (unnamed.size > 0) calls.push({ command: EXISTS, args: [...unnamed], settings: PLAIN });
+  }
+
+  /**
+   * Asked for one key, the importing node calls it missing even if the old node still has it. Asked for
+   * several, it answers TRYAGAIN.
+   */
+  #guardRead(read: Call): void {
+    const keys = this.#keys;
+    const known = keys.size;
+    for (const key of keysOf(read) ?? []) keys.add(key);
+    if (!this.#isAsking || known === 0 || keys.size === known) return;
+    this.#forward(new CommandRequest(EXISTS, [...keys], PLAIN, ignore, (error) => this.spoil(error)));
   }
 
   #forward(request: Request): void {

@@ -1,23 +1,19 @@
 import type { Call } from '../../commands/command';
 import { CommandRequest } from '../../connection/command-request';
+import type { Sender } from '../../connection/direct';
 import { MultiRequest } from '../../connection/multi-request';
 import type { PipelineRequest } from '../../connection/pipeline-request';
 import type { Request } from '../../connection/request';
-import { reportRetry } from '../../diagnostics';
 import type { Endpoint } from '../../endpoint/endpoint';
-import type { EndpointHooks } from '../../endpoint/hooks';
 import type { Lease } from '../../endpoint/lease';
-import type { EndpointSettings } from '../../endpoint/settings';
-import { ClosedError, ConnectionError, type ReplyError, UsageError } from '../../errors';
+import { ClosedError, ConnectionError, UsageError } from '../../errors';
 import type { Argument } from '../../resp/types';
-import { backoff, now } from '../../timers';
-import type { AddressMap, HostAndPort } from '../address-map';
 import type { Router } from '../router';
 import { ClusterLease } from './cluster-lease';
-import { Barrier, type Detour, Detours } from './detours';
-import type { ClusterNode } from './node';
-import { destinationOf, isRedirect } from './redirect';
-import { commandParts, mergeForAllPrimaries, Part, partsBySlot, pipelineParts, splitsByKey } from './scatter';
+import { Delivery, type DeliveryOptions } from './delivery';
+import { broadcastOf, refusalInBlock, refusalOf } from './fan-out';
+import { destinationOf } from './redirect';
+import { copiesOf, partsBySlot, pipelineParts } from './scatter';
 import {
   ANY_SLOT,
   crossSlot,
@@ -26,268 +22,189 @@ import {
   slotOfCall,
   slotOfCalls,
   slotOfKeys,
-  tagForSlot,
+  tagBetween,
 } from './slots';
-import { Topology } from './topology';
+import type { Topology } from './topology';
 
-/** Two nodes can point at each other for a moment; past this many redirects, each one pauses. */
-const EAGER_REDIRECTS = 3;
+/** Their cursors mean something only to the server that gave them. */
+const CURSOR_COMMANDS = new Set(['hscan', 'sscan', 'zscan']);
 
-export interface ClusterSettings {
-  seeds: readonly HostAndPort[];
-  settings: EndpointSettings;
-  mapAddress: AddressMap;
+export interface ClusterSettings extends DeliveryOptions {
   allowReplicaReads: boolean;
 }
 
-/** Sends each request to the node of its slot, and follows the slots as they move. */
+/** Decides which slots or nodes each request is for, splitting it where that keeps its meaning. */
 export class ClusterRouter implements Router {
+  readonly #delivery: Delivery;
   readonly #topology: Topology;
-  readonly #detours = new Detours((detour) => this.#resume(detour));
   readonly #allowReplicaReads: boolean;
-  readonly #redirectWait: number;
-  readonly #firstRedirects = new WeakMap<Request, number>();
-  /** Waiting for the first map of the cluster. */
-  #early: Request[] = [];
-  #turn = 0;
-  #isClosing = false;
+  /** Set while a map is being fetched that a request needs. Those after it wait too, to keep their order. */
+  #waiting: Request[] | undefined;
+  /** True while those requests are being sent. */
+  #isMapFresh = false;
+  #isClosed = false;
 
   constructor(options: ClusterSettings) {
+    this.#delivery = new Delivery(options);
+    this.#topology = this.#delivery.topology;
     this.#allowReplicaReads = options.allowReplicaReads;
-    this.#redirectWait = options.settings.reconnectWait;
-    this.#topology = new Topology({
-      ...options,
-      hooks: (node) => this.#hooksFor(node),
-      refreshed: (moved) => this.#refreshed(moved),
-    });
   }
 
   get isBusy(): boolean {
-    const nodes = [...this.#topology.nodes.values()];
-    return this.#early.length > 0 || !this.#detours.isEmpty || nodes.some((node) => node.endpoint.isBusy);
+    return this.#waiting?.some((request) => !request.settled) === true || this.#delivery.isBusy;
   }
 
   send(request: Request): void {
-    if (!this.#topology.isKnown) {
-      if (this.#early.push(request) === 1) this.#topology.refresh().catch((error) => this.#failEarly(error));
+    if (this.#waiting !== undefined || !this.#topology.isKnown) {
+      this.#waitForMap(request);
     } else if (request instanceof CommandRequest) {
-      this.#sendCommand(request);
-    } else if (request instanceof MultiRequest || request.blocksFor > 0) {
-      // A blocking pipeline runs on one leased connection, to keep its order.
-      const slot = slotOfCalls(request.calls);
-      if (slot !== MANY_SLOTS) this.#sendToSlot(request, slot);
-      else
-        request.refuse(
-          crossSlot(request instanceof MultiRequest ? 'The transaction' : 'The blocking pipeline'),
-        );
+      const slot = slotOfCall(request);
+      if (slot === ANY_SLOT && this.#needsFreshMap(request)) this.#waitForMap(request);
+      else this.#sendCommand(request, slot, this.#allowReplicaReads && suitsReplica(request));
+    } else if (request instanceof MultiRequest) {
+      this.#sendBlock(request, 'The transaction');
+    } else if (request.blocksFor > 0) {
+      // It runs on one connection of its own, to keep its order.
+      this.#sendBlock(request, 'The blocking pipeline');
     } else {
       this.#sendPipeline(request as PipelineRequest);
     }
   }
 
   async lease(keys: readonly Argument[], patience: number, previous?: Lease): Promise<Lease> {
-    const slot = this.#slotOfTransaction(keys);
-    if (!this.#topology.isKnown) await this.#topology.refresh();
+    const slot = slotOfTransaction(keys);
+    const topology = this.#topology;
+    if (!topology.isKnown) await topology.refresh();
     const invited = previous instanceof ClusterLease && previous.invitation;
     const importer = invited && destinationOf(invited, previous.node.announced.host);
-    const node = importer ? this.#topology.node(importer.address) : this.#primaryOf(slot);
-    return new ClusterLease(await node.endpoint.lease(patience), node, slot, Boolean(importer));
+    const node = importer ? topology.node(importer.address) : topology.primaryOf(slot);
+    try {
+      return new ClusterLease(await node.endpoint.lease(patience), node, slot, Boolean(importer));
+    } catch (error) {
+      if (this.#isClosed || !(error instanceof ClosedError)) throw error;
+      throw new ConnectionError(`${node.endpoint.label} has left the cluster.`);
+    }
   }
 
   isWorthWaiting(error: unknown): boolean {
     return this.#topology.isKnown && error instanceof ConnectionError && error.transient;
   }
 
-  tagFor(keys: readonly Argument[]): string {
-    return `${tagForSlot(this.#slotOfTransaction(keys))}:`;
+  tagFor(keys: readonly Argument[], head = '', tail = ''): string {
+    return tagBetween(head, tail, slotOfTransaction(keys));
   }
 
   async endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint> {
     if (isRetry || !this.#topology.isKnown) await this.#topology.refresh();
-    return this.#primaryOf(channel === undefined ? ANY_SLOT : slotOf(channel)).endpoint;
+    return this.#topology.primaryOf(channel === undefined ? ANY_SLOT : slotOf(channel)).endpoint;
   }
 
-  async primaries(): Promise<Endpoint[]> {
+  async primaries(): Promise<Sender[]> {
     await this.#topology.refresh();
-    return this.#topology.primaries.map((node) => node.endpoint);
+    return this.#topology.primaries;
   }
 
   beginClose(): void {
-    this.#isClosing = true;
-    for (const node of this.#topology.nodes.values()) node.endpoint.beginClose();
+    this.#delivery.beginClose();
   }
 
   close(): void {
-    this.#failEarly(new ClosedError());
-    this.#detours.close();
-    this.#topology.close();
+    this.#isClosed = true;
+    this.#stopWaiting(new ClosedError());
+    this.#delivery.close();
   }
 
-  #failEarly(error: Error): void {
-    for (const request of this.#early.splice(0)) request.fail(error);
+  /** No redirect would tell of a primary that a command for all of them has missed. */
+  #needsFreshMap(call: Call): boolean {
+    return !this.#isMapFresh && broadcastOf(call) !== undefined;
   }
 
-  #slotOfTransaction(keys: readonly Argument[]): number {
-    const slot = slotOfKeys(keys);
-    if (slot === MANY_SLOTS) throw crossSlot('The transaction');
-    if (slot === ANY_SLOT)
-      throw new UsageError('On a cluster, a transaction must name a key to choose its slot.');
-    return slot;
+  #waitForMap(request: Request): void {
+    if (this.#waiting?.push(request)) return;
+    this.#waiting = [request];
+    this.#topology.refresh().then(
+      () => this.#stopWaiting(undefined),
+      // A node that is busy with a script gives no map, yet SCRIPT KILL has to reach it.
+      (error: Error) => this.#stopWaiting(this.#topology.isKnown ? undefined : error),
+    );
   }
 
-  #sendCommand(request: CommandRequest, slot = slotOfCall(request)): void {
-    const merge = slot === ANY_SLOT ? mergeForAllPrimaries(request) : undefined;
-    const refusal = slot < 0 ? refusalOf(request, slot) : undefined;
+  #stopWaiting(error: Error | undefined): void {
+    const requests = this.#waiting ?? [];
+    this.#waiting = undefined;
+    this.#isMapFresh = true;
+    for (const request of requests) {
+      if (error !== undefined) request.fail(error);
+      else if (!request.settled) this.send(request);
+    }
+    this.#isMapFresh = false;
+  }
+
+  #sendCommand(request: CommandRequest, slot: number, toReplica: boolean): void {
+    if (slot < 0) this.#sendWide(request, slot, toReplica);
+    else if (toReplica) this.#delivery.sendToReplica(request, slot);
+    else this.#delivery.send(request, slot);
+  }
+
+  /** For a command that names no slot, or several. */
+  #sendWide(request: CommandRequest, slot: number, toReplica: boolean): void {
+    const refusal = refusalOf(request, slot);
+    const broadcast = broadcastOf(request);
     if (refusal !== undefined) {
       request.refuse(refusal);
     } else if (slot === MANY_SLOTS) {
-      for (const part of partsBySlot(request)) this.#sendCommand(part);
-    } else if (merge !== undefined) {
-      const { primaries } = this.#topology;
-      const copies = commandParts(request, new Array(primaries.length).fill(request.args), merge);
-      for (const [index, copy] of copies.entries()) primaries[index]?.endpoint.send(copy);
+      for (const part of partsBySlot(request))
+        this.#sendCommand(part, slotOf(part.args[0] as Argument), toReplica);
+    } else if (broadcast !== undefined) {
+      const nodes = broadcast.includesReplicas ? [...this.#topology.listed] : this.#topology.primaries;
+      for (const [index, copy] of copiesOf(request, nodes.length, broadcast).entries())
+        nodes[index]?.send(copy);
     } else {
-      this.#sendToSlot(request, slot);
+      this.#delivery.send(request, slot);
     }
+  }
+
+  #sendBlock(request: Request, what: string): void {
+    const slot = slotOfCalls(request.calls);
+    const refusal = slot === MANY_SLOTS ? crossSlot(what) : refusalInBlock(request.calls);
+    if (refusal === undefined) this.#delivery.send(request, slot);
+    else request.refuse(refusal);
   }
 
   #sendPipeline(pipeline: PipelineRequest): void {
-    const slots = pipeline.calls.map(slotOfCall);
+    const { calls } = pipeline;
+    const slots = calls.map(slotOfCall);
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index] as number;
-      const refusal = slot < 0 && refusalOf(pipeline.calls[index] as Call, slot);
-      if (!refusal) continue;
-      pipeline.refuse(
-        new UsageError(`Nothing was sent, because of the command at index ${index}: ${refusal.message}`),
-      );
-      return;
-    }
-    const parts = pipelineParts(pipeline);
-    for (let index = 0; index < parts.length; index++) {
-      this.#sendCommand(parts[index] as CommandRequest, slots[index]);
-    }
-  }
-
-  #sendToSlot(request: Request, slot: number): void {
-    const detour = this.#detours.isEmpty ? undefined : this.#detours.at(slot);
-    if (detour !== undefined) detour.later.push(request);
-    else (this.#replicaFor(request, slot) ?? this.#primaryOf(slot)).endpoint.send(request);
-  }
-
-  /** For a slot that has no known node, any will do: it redirects, or says that the cluster is down. */
-  #primaryOf(slot: number): ClusterNode {
-    const { shards, primaries } = this.#topology;
-    const owner = slot < 0 ? undefined : shards[slot]?.primary;
-    return owner ?? primaries.find((node) => !node.isSuspect) ?? (primaries[0] as ClusterNode);
-  }
-
-  #replicaFor(request: Request, slot: number): ClusterNode | undefined {
-    if (!this.#allowReplicaReads || request.retries > 0 || !(request instanceof CommandRequest))
-      return undefined;
-    // A pipeline's reads must see its writes.
-    if (request.command.access !== 'read' || request instanceof Part) return undefined;
-    const replicas = this.#topology.shards[slot]?.replicas ?? [];
-    const replica = replicas[this.#turn++ % replicas.length];
-    return replica?.isSuspect ? undefined : replica;
-  }
-
-  #hooksFor(node: ClusterNode): EndpointHooks {
-    return {
-      intercept: (request) =>
-        (request.refusal !== undefined || !this.#detours.isEmpty) && this.#intercept(request, node),
-      diverts: (refusal) => isRedirect(refusal) && this.#learn(refusal, node),
-      troubled: () => this.#topology.refreshSoon(),
-    };
-  }
-
-  #learn(refusal: ReplyError, from: ClusterNode): true {
-    const moved = refusal.code === 'MOVED' && destinationOf(refusal, from.announced.host);
-    if (moved) {
-      if (!this.#detours.at(moved.slot) && this.#topology.shards[moved.slot]?.primary === from) {
-        this.#detours.open(from, [moved.slot]);
+      if (slot >= 0) continue;
+      const call = calls[index] as Call;
+      const refusal = refusalOf(call, slot);
+      if (refusal !== undefined) {
+        const message = `Nothing was sent, because of the command at index ${index}: ${refusal.message}`;
+        pipeline.refuse(new UsageError(message));
+        return;
       }
-      this.#topology.assign(moved.slot, this.#topology.node(moved.address));
-    } else if (refusal.code === 'CLUSTERDOWN') {
-      this.#topology.refreshSoon();
-    }
-    return true;
-  }
-
-  #intercept(request: Request, from: ClusterNode): boolean {
-    if (request instanceof Barrier) return false;
-    const { refusal } = request;
-    const slot = slotOfCalls(request.calls);
-    if (refusal === undefined || !isRedirect(refusal) || request.mayHaveWritten) {
-      const detour = this.#detours.at(slot);
-      if (detour?.from === from && request.mayHaveWritten) this.#detours.overtake(detour, request);
-      return false;
-    }
-
-    this.#learn(refusal, from);
-    const since = this.#firstRedirects.get(request) ?? now();
-    const isOverdue = request.retries > EAGER_REDIRECTS && now() - since >= this.#redirectWait;
-    if (request.settled || isOverdue || (this.#isClosing && refusal.code === 'CLUSTERDOWN')) return false;
-    this.#firstRedirects.set(request, since);
-
-    const detour = this.#detours.at(slot) ?? this.#detours.open(from, [slot]);
-    detour.refused.push(request);
-    if (request.retries >= EAGER_REDIRECTS || refusal.code === 'TRYAGAIN' || refusal.code === 'CLUSTERDOWN') {
-      detour.delay = Math.max(detour.delay, backoff(request.retries + 1, 5, 100));
-    }
-    return true;
-  }
-
-  #resume({ from, refused, recalled, later }: Detour): void {
-    for (const request of refused) {
-      const refusal = request.refusal as ReplyError;
-      const destination = destinationOf(refusal, from.announced.host);
-      request.rewind();
-      reportRetry('redirect', request.retries);
-      const endpoint = (
-        destination ? this.#topology.node(destination.address) : this.#primaryOf(slotOfCalls(request.calls))
-      ).endpoint;
-      request.needsAsking = refusal.code === 'ASK';
-      endpoint.send(request);
-    }
-    for (const request of recalled.concat(later)) this.#sendToSlot(request, slotOfCalls(request.calls));
-  }
-
-  #refreshed(moved: Map<ClusterNode, number[]>): void {
-    const { nodes, primaries } = this.#topology;
-    for (const [node, slots] of moved) this.#detours.open(node, slots);
-    for (const node of nodes.values()) {
-      if (!primaries.includes(node) && node.endpoint.isSuspect) this.#abandon(node);
-    }
-    for (const request of this.#early.splice(0)) this.send(request);
-  }
-
-  /** The node is down or frozen, and no longer a primary. Whatever waits for it goes elsewhere. */
-  #abandon(node: ClusterNode): void {
-    if (node.endpoint.dialer.isSilent) {
-      node.endpoint.reset(
-        new ConnectionError(`${node.endpoint.label} stopped answering, and is not a primary.`),
-      );
-    }
-    for (const request of node.endpoint.evacuate()) {
-      if (request instanceof Barrier) {
-        request.succeed(undefined);
-        continue;
+      if (this.#needsFreshMap(call)) {
+        this.#waitForMap(pipeline);
+        return;
       }
-      const slot = slotOfCalls(request.calls);
-      const detour = this.#detours.at(slot);
-      // A node's share of a scan or a broadcast means nothing on another node.
-      const wasForThisNode =
-        slot === ANY_SLOT && (request instanceof Part || request.calls[0]?.command.id === 'scan');
-      if (wasForThisNode) request.fail(new ConnectionError(`${node.endpoint.label} is no longer a primary.`));
-      else if (detour?.from === node) detour.recalled.push(request);
-      else this.#sendToSlot(request, slot);
+    }
+    const partFor = pipelineParts(pipeline);
+    // Never to a replica, as a pipeline's reads must see its writes.
+    for (let index = 0; index < slots.length; index++) {
+      this.#sendCommand(partFor(calls[index] as Call), slots[index] as number, false);
     }
   }
 }
 
-/** Why a command whose keys do not name one slot cannot be sent; undefined if it can. */
-function refusalOf({ command }: Call, slot: number): UsageError | undefined {
-  if (slot === MANY_SLOTS) return splitsByKey(command) ? undefined : crossSlot(command.name);
-  if (command.id !== 'scan') return undefined;
-  return new UsageError('A SCAN cursor belongs to one node. On a cluster, use scanIterator().');
+function suitsReplica({ command, blocksFor }: CommandRequest): boolean {
+  return command.access === 'read' && blocksFor === 0 && !CURSOR_COMMANDS.has(command.id);
+}
+
+function slotOfTransaction(keys: readonly Argument[]): number {
+  const slot = slotOfKeys(keys);
+  if (slot === MANY_SLOTS) throw crossSlot('The transaction');
+  if (slot === ANY_SLOT)
+    throw new UsageError('On a cluster, a transaction must name a key to choose its slot.');
+  return slot;
 }

@@ -13,9 +13,18 @@ export interface Destination {
   address: HostAndPort;
 }
 
-/** Where MOVED or ASK points. A node that leaves the host out means its own. */
+/** A node that leaves the host out means the one at which it was itself reached. */
+export function announcedAddress(
+  host: string | null | undefined,
+  port: number,
+  ownHost: string,
+): HostAndPort {
+  return { host: host && host !== '?' ? host : ownHost, port };
+}
+
+/** Where MOVED or ASK points. */
 export function destinationOf(refusal: ReplyError, ownHost: string): Destination | undefined {
   const [, slot, host, port] = /^(?:MOVED|ASK) (\d+) (.*):(\d+)$/.exec(refusal.message) ?? [];
   if (slot === undefined) return undefined;
-  return { slot: Number(slot), address: { host: host && host !== '?' ? host : ownHost, port: Number(port) } };
+  return { slot: Number(slot), address: announcedAddress(host, Number(port), ownHost) };
 }

@@ -1,89 +1,93 @@
 import { type Call, Command, takes } from '../../commands/command';
+import { scripting } from '../../commands/families/scripting';
 import { asIs } from '../../commands/readers';
-import { batchFailure } from '../../connection/batch-results';
+import { runScript } from '../../commands/script';
 import { CommandRequest } from '../../connection/command-request';
 import type { PipelineRequest } from '../../connection/pipeline-request';
 import type { Request } from '../../connection/request';
+import { BatchError, OutcomeUnknownError, type PipewatchError, ReplyError } from '../../errors';
 import type { Argument, Reply } from '../../resp/types';
+import { type Broadcast, type Merge, sum } from './fan-out';
 import { slotOf } from './slots';
 
-type Merge = (replies: Reply[]) => Reply;
+/** Makes the requests that stand for `whole`, and collects a result or an error from each. */
+class Parts {
+  readonly #whole: Request;
+  readonly #requests: CommandRequest[] = [];
+  readonly #results: unknown[];
+  readonly #done: (results: unknown[]) => void;
+  #missing: number;
 
-const sum: Merge = (replies) => (replies as number[]).reduce((total, count) => total + count, 0);
-const first: Merge = (replies) => replies[0] as Reply;
-
-/** Commands that mean the same when each key is asked for on its own. */
-const BY_KEY = new Set(['mget', 'del', 'exists', 'unlink', 'touch']);
-
-/** Commands without keys that concern every primary. */
-const EVERYWHERE = new Map<string, Merge>([
-  ['dbsize', sum],
-  ['keys', (replies) => (replies as Reply[][]).flat()],
-  ['flushall', first],
-  ['flushdb', first],
-  ['script load', first],
-  ['script flush', first],
-  [
-    'script exists',
-    (replies) =>
-      (replies[0] as number[]).map((_, i) => Math.min(...(replies as number[][]).map((has) => has[i] ?? 0))),
-  ],
-  ['function load', first],
-  ['function delete', first],
-  ['function flush', first],
-  ['function restore', first],
-  ['config set', first],
-]);
-
-export function splitsByKey(command: Command): boolean {
-  return BY_KEY.has(command.id);
-}
-
-export function mergeForAllPrimaries({ command, args }: Call): Merge | undefined {
-  return EVERYWHERE.get(command.id) ?? EVERYWHERE.get(`${command.id} ${String(args[0]).toLowerCase()}`);
-}
-
-/** A command that is sent on behalf of a larger request. */
-export class Part extends CommandRequest {}
-
-/** One request for each call, on behalf of `whole`. `done` gets a result or an error for each. */
-function parts(whole: Request, calls: readonly Call[], done: (results: unknown[]) => void): CommandRequest[] {
-  const results = new Array<unknown>(calls.length);
-  let missing = calls.length;
-  const requests = calls.map(({ command, args }, index) => {
-    const collect = (result: unknown): void => {
-      results[index] = result;
-      if (--missing === 0) done(results);
+  constructor(whole: Request, count: number, done: (results: unknown[]) => void) {
+    this.#whole = whole;
+    this.#results = new Array(count);
+    this.#missing = count;
+    this.#done = done;
+    whole.interrupt = (reason) => {
+      for (const request of this.#requests) request.cancel(reason);
     };
-    return new Part(command, args, whole.settings, collect, collect);
-  });
-  whole.interrupt = (reason) => {
-    for (const request of requests) request.cancel(reason);
-  };
-  return requests;
+  }
+
+  next(command: Command, args: readonly Argument[]): CommandRequest {
+    const index = this.#requests.length;
+    const collect = (result: unknown): void => {
+      this.#results[index] = result;
+      if (--this.#missing === 0) this.#done(this.#results);
+    };
+    const request = new CommandRequest(command, args, this.#whole.settings, collect, collect);
+    this.#requests.push(request);
+    return request;
+  }
 }
 
-/** A pipeline's commands as single requests, so that each finds its node and follows redirects by itself. */
-export function pipelineParts(pipeline: PipelineRequest): CommandRequest[] {
-  return parts(pipeline, pipeline.calls, (results) => pipeline.finish(results));
+/** A pipeline's commands go as single requests, so that each finds its node and follows redirects by itself. */
+export function pipelineParts(pipeline: PipelineRequest): (call: Call) => CommandRequest {
+  const parts = new Parts(pipeline, pipeline.size, (results) => pipeline.finish(results));
+  // A script goes in full. Sent by its hash and missed, it would run after the commands that follow it.
+  return ({ command, args }) => parts.next(command === runScript ? scripting.eval : command, args);
+}
+
+const unshapedCommands = new WeakMap<Command, Command>();
+
+function unshaped(command: Command): Command {
+  const twin = unshapedCommands.get(command) ?? new Command(command.access, command.name, takes(), asIs());
+  unshapedCommands.set(command, twin);
+  return twin;
+}
+
+/** What to say of a command when some of its parts failed. */
+function failureOf({ name, access }: Command, results: unknown[], unit: string): Error | undefined {
+  const failures = results.filter((result) => result instanceof Error) as PipewatchError[];
+  const [cause] = failures;
+  if (cause === undefined || access !== 'write') return cause;
+  const lost = failures.find((failure) => failure instanceof OutcomeUnknownError);
+  if (lost) return new OutcomeUnknownError(`Part of ${name}`, lost.cause as Error);
+  if (failures.length === results.length) return cause;
+  const message = `${name} failed on ${failures.length} of ${results.length} ${unit}, and was applied on the others`;
+  return new BatchError(`${message}: ${cause.message}`, 'partly', results, cause);
 }
 
 /** The same command once for each list of arguments. The replies are merged before they are shaped. */
-export function commandParts(
+function commandParts(
   whole: CommandRequest,
   argLists: (readonly Argument[])[],
-  merge: Merge,
+  unit: string,
+  { merge, idleCode }: Broadcast,
 ): CommandRequest[] {
-  const { access, word } = whole.command;
-  const command = new Command(access, word, takes(), asIs());
-  const calls = argLists.map((args) => ({ command, args, settings: whole.settings }));
-  return parts(whole, calls, (results) => {
-    const failure =
-      access === 'write' ? batchFailure(calls, results) : results.find((result) => result instanceof Error);
-    if (failure !== undefined) return whole.refuse(failure as Error);
+  const parts = new Parts(whole, argLists.length, (all) => {
+    const telling = all.filter((result) => !(result instanceof ReplyError && result.code === idleCode));
+    const results = telling.length > 0 ? telling : all;
+    const failure = failureOf(whole.command, results, unit);
+    if (failure !== undefined) return whole.refuse(failure);
     whole.receive(merge(results as Reply[]));
     whole.complete();
   });
+  const command = unshaped(whole.command);
+  return argLists.map((args) => parts.next(command, args));
+}
+
+export function copiesOf(whole: CommandRequest, count: number, broadcast: Broadcast): CommandRequest[] {
+  return commandParts(whole, new Array(count).fill(whole.args), 'nodes', broadcast);
 }
 
 export function partsBySlot(whole: CommandRequest): CommandRequest[] {
@@ -104,5 +108,5 @@ export function partsBySlot(whole: CommandRequest): CommandRequest[] {
     return values;
   };
   const argLists = groups.map((positions) => positions.map((position) => args[position] as Argument));
-  return commandParts(whole, argLists, whole.command.id === 'mget' ? inOrder : sum);
+  return commandParts(whole, argLists, 'slots', { merge: whole.command.id === 'mget' ? inOrder : sum });
 }

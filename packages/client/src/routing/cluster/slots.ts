@@ -1,4 +1,3 @@
-import calculateSlot from 'cluster-key-slot';
 import type { Call } from '../../commands/command';
 import { keyPositions } from '../../commands/key-positions';
 import { UsageError } from '../../errors';
@@ -10,9 +9,36 @@ export const ANY_SLOT = -1;
 /** The keys are in more than one slot. */
 export const MANY_SLOTS = -2;
 
-export const slotOf = calculateSlot as (key: Argument) => number;
+/** CRC-16/XMODEM of each byte. */
+const CRC = Uint16Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte << 8;
+  for (let bit = 0; bit < 8; bit++) crc = crc & 0x8000 ? (crc << 1) ^ 0x1021 : crc << 1;
+  return crc;
+});
 
-export function mergeSlots(first: number, second: number): number {
+/** A key with one character for each of its bytes. */
+export const bytesOf = (key: Argument): string => Buffer.from(key).toString('latin1');
+
+/** Undefined if the part that counts has a character above `highest`. */
+function hash(text: string, highest: number): number | undefined {
+  const start = text.indexOf('{') + 1;
+  const end = start === 0 ? 0 : text.indexOf('}', start);
+  const hasTag = end > start;
+  let crc = 0;
+  for (let at = hasTag ? start : 0, stop = hasTag ? end : text.length; at < stop; at++) {
+    const byte = text.charCodeAt(at);
+    if (byte > highest) return undefined;
+    crc = ((crc << 8) & 0xffff) ^ (CRC[(crc >> 8) ^ byte] as number);
+  }
+  return crc & (SLOT_COUNT - 1);
+}
+
+/** Not cluster-key-slot, which makes an array of each key and takes `a{}{b}` to have a tag. */
+export function slotOf(key: Argument): number {
+  return (typeof key === 'string' ? hash(key, 0x7f) : undefined) ?? (hash(bytesOf(key), 0xff) as number);
+}
+
+function mergeSlots(first: number, second: number): number {
   return first === ANY_SLOT || first === second ? second : second === ANY_SLOT ? first : MANY_SLOTS;
 }
 
@@ -26,6 +52,7 @@ export function slotOfCall({ command, args }: Call): number {
   const positions = keyPositions(command, args);
   // A module's command most often starts with its key. If it does not, MOVED puts the guess right.
   if (positions === undefined) return args.length > 0 ? slotOf(args[0] as Argument) : ANY_SLOT;
+  if (positions.length === 1) return slotOf(args[positions[0] as number] as Argument);
   let slot = ANY_SLOT;
   for (const at of positions) slot = mergeSlots(slot, slotOf(args[at] as Argument));
   return slot;
@@ -54,4 +81,18 @@ export function tagForSlot(slot: number): string {
     if (!tags.has(candidateSlot)) tags.set(candidateSlot, `{${nextCandidate}}`);
   }
   return tags.get(slot) as string;
+}
+
+/** Enough to reach every slot many times over. */
+const MAX_TAG = 2 ** 20;
+
+/** The tag and colon that put a key in `slot` when they stand between `head` and `tail`. Stored, like the above. */
+export function tagBetween(head: string, tail: string, slot: number): string {
+  const usual = `${tagForSlot(slot)}:`;
+  if (!head.includes('{') || slotOf(head + usual + tail) === slot) return usual;
+  // A stray brace in `head` changes which part of the name is hashed.
+  for (let number = 0; number < MAX_TAG; number++) {
+    if (slotOf(`${head}{${number}}:${tail}`) === slot) return `{${number}}:`;
+  }
+  throw crossSlot('The transaction');
 }

@@ -1,59 +1,79 @@
-import { ownQuery } from '../../connection/direct';
+import { ignore, ownQuery } from '../../connection/direct';
 import { formatAddress } from '../../connection/socket';
-import type { EndpointHooks } from '../../endpoint/hooks';
-import type { EndpointSettings } from '../../endpoint/settings';
 import { ClosedError, ConnectionError } from '../../errors';
-import { clearInterval, now, setInterval, sleep } from '../../timers';
-import type { AddressMap, HostAndPort } from '../address-map';
+import { clearInterval, clearTimeout, now, setInterval, setTimeout } from '../../timers';
+import type { HostAndPort } from '../address-map';
 import { firstAnswer } from '../first-answer';
-import { ClusterNode } from './node';
+import { SideChannel } from '../side-channel';
+import { fixedLocator } from '../standalone';
+import { ClusterNode, type NodeOptions } from './node';
+import { announcedAddress } from './redirect';
 import { SLOT_COUNT } from './slots';
 
 const CLUSTER = ownQuery('CLUSTER');
 const MIN_REFRESH_GAP = 100;
 /** Finds new replicas, and changes that no command has run into. */
-const PERIODIC_REFRESH = 10_000;
+const MAX_REFRESH_GAP = 10_000;
+const CHECK_INTERVAL = 1000;
 
 type NodeEntry = [host: string | null, port: number, ...rest: unknown[]];
 type SlotRange = [first: number, last: number, primary: NodeEntry, ...replicas: NodeEntry[]];
 
-export interface Shard {
+/** Someone to ask for the map. */
+interface Source {
+  readonly announced: HostAndPort;
+  readonly sideChannel: SideChannel;
+}
+
+interface Shard {
   readonly primary: ClusterNode;
   readonly replicas: readonly ClusterNode[];
 }
 
-export interface TopologyOptions {
+export interface TopologyOptions extends NodeOptions {
   seeds: readonly HostAndPort[];
-  settings: EndpointSettings;
-  mapAddress: AddressMap;
-  allowReplicaReads: boolean;
-  hooks(node: ClusterNode): EndpointHooks;
-  /** The map is fresh. `moved` holds the slots that each node has lost. */
-  refreshed(moved: Map<ClusterNode, number[]>): void;
+  /** The map no longer gives these slots to `from`. */
+  moved(from: ClusterNode, slots: number[]): void;
 }
 
 /** Which node serves which slot. */
 export class Topology {
-  /** Undefined for a slot that nobody serves. */
-  readonly shards = new Array<Shard | undefined>(SLOT_COUNT).fill(undefined);
   readonly nodes = new Map<string, ClusterNode>();
   primaries: ClusterNode[] = [];
+  /** The primaries and their replicas. */
+  listed = new Set<ClusterNode>();
+  /** Undefined for a slot that nobody serves. */
+  #shards = new Array<Shard | undefined>(SLOT_COUNT).fill(undefined);
   readonly #options: TopologyOptions;
-  readonly #seeds: ClusterNode[];
-  readonly #closing = new AbortController();
-  /** The node whose answer was used last. Asking the same one keeps the map from flapping between views. */
-  #informant: ClusterNode | undefined;
+  readonly #seeds: Source[];
+  /** Whose answer was used last. Asking the same one keeps the map from flapping between views. */
+  #informant: Source | undefined;
   #refreshing: Promise<void> | undefined;
   #refreshedAt = Number.NEGATIVE_INFINITY;
-  #timer: NodeJS.Timeout | undefined;
+  #plannedRefresh: NodeJS.Timeout | undefined;
+  #checker: NodeJS.Timeout | undefined;
+  #isClosing = false;
+  #isClosed = false;
 
   constructor(options: TopologyOptions) {
     this.#options = options;
-    this.#seeds = options.seeds.map((address) => this.#createNode(address, () => address));
+    this.#seeds = options.seeds.map((announced) => ({
+      announced,
+      sideChannel: new SideChannel(fixedLocator(announced), options.settings),
+    }));
   }
 
   get isKnown(): boolean {
     return this.primaries.length > 0;
+  }
+
+  /** Without a slot, or a node for it, any will do: it answers, redirects, or says that the cluster is down. */
+  primaryOf(slot: number): ClusterNode {
+    return (slot < 0 ? undefined : this.#shards[slot])?.primary ?? this.#anyPrimary();
+  }
+
+  replicasOf(slot: number): readonly ClusterNode[] {
+    return this.#shards[slot]?.replicas ?? [];
   }
 
   /** Made on demand: ASK can point at a node that has no slot yet. */
@@ -61,17 +81,22 @@ export class Topology {
     const id = formatAddress(announced);
     let node = this.nodes.get(id);
     if (node === undefined) {
-      node = this.#createNode(announced, () => this.#options.mapAddress({ ...announced }));
+      node = new ClusterNode(announced, this.#options);
       this.nodes.set(id, node);
-      if (this.#closing.signal.aborted) node.close();
+      if (this.#isClosing) node.beginClose();
+      if (this.#isClosed) node.close();
     }
     return node;
   }
 
   /** Takes a node's word for one slot, until the next refresh tells the rest. */
   assign(slot: number, primary: ClusterNode): void {
-    if (this.shards[slot]?.primary !== primary) this.shards[slot] = { primary, replicas: [] };
+    const before = this.primaryOf(slot);
     this.refreshSoon();
+    if (before === primary) return;
+    primary.wasListed = true;
+    this.#shards[slot] = { primary, replicas: [] };
+    this.#options.moved(before, [slot]);
   }
 
   refresh(): Promise<void> {
@@ -84,72 +109,114 @@ export class Topology {
 
   /** Whoever needs the result will see a failure through its own request. */
   refreshSoon(): void {
-    this.refresh().catch(() => {});
+    if (this.#isClosed || this.#plannedRefresh !== undefined) return;
+    const wait = this.#refreshing ? MIN_REFRESH_GAP : this.#refreshedAt + MIN_REFRESH_GAP - now();
+    const start = (): void => {
+      this.#plannedRefresh = undefined;
+      this.refresh().catch(ignore);
+    };
+    this.#plannedRefresh = setTimeout(start, Math.max(wait, 0)).unref();
+  }
+
+  /** A node that is cut off from the others still answers, with a map that never changes. */
+  seekSecondOpinion(): void {
+    this.#informant = undefined;
+    this.refreshSoon();
+  }
+
+  beginClose(): void {
+    this.#isClosing = true;
+    for (const node of this.nodes.values()) node.beginClose();
   }
 
   close(): void {
-    this.#closing.abort();
-    clearInterval(this.#timer);
-    for (const node of [...this.#seeds, ...this.nodes.values()]) node.close();
+    this.#isClosed = true;
+    clearInterval(this.#checker);
+    clearTimeout(this.#plannedRefresh);
+    for (const seed of this.#seeds) seed.sideChannel.close();
+    for (const node of this.nodes.values()) node.close();
   }
 
-  #createNode(announced: HostAndPort, reach: () => HostAndPort): ClusterNode {
-    return new ClusterNode({ ...this.#options, announced, reach });
+  #anyPrimary(): ClusterNode {
+    return this.primaries.find((node) => !node.isTroubled) ?? (this.primaries[0] as ClusterNode);
+  }
+
+  /** Best first. Chance breaks ties, so that the clients of a cluster do not all ask one node. */
+  #sources(): Source[] {
+    const rank = (node: ClusterNode): number =>
+      node.isTroubled || !this.listed.has(node) ? 2 : node === this.#informant ? 0 : 1;
+    const ranked = [...this.nodes.values()].map((node) => ({ node, order: rank(node) + Math.random() }));
+    return [...ranked.sort((a, b) => a.order - b.order).map(({ node }) => node), ...this.#seeds];
   }
 
   async #load(): Promise<void> {
-    const wait = this.#refreshedAt + MIN_REFRESH_GAP - now();
-    if (wait > 0) await sleep(wait, this.#closing.signal);
-    const rank = (node: ClusterNode): number => (node.isSuspect ? 2 : node === this.#informant ? 0 : 1);
-    const candidates = [...this.nodes.values(), ...this.#seeds].sort((a, b) => rank(a) - rank(b));
+    const question = async (source: Source): Promise<[Source, SlotRange[]]> => {
+      const ranges = (await source.sideChannel.ask(CLUSTER, ['SLOTS'])) as unknown as SlotRange[];
+      if (ranges.length > 0) return [source, ranges];
+      throw new ConnectionError(`${source.sideChannel.label} knows of no assigned slots.`);
+    };
     const [informant, ranges] = await firstAnswer(
-      candidates,
-      async (node) => {
-        if (this.#closing.signal.aborted) throw new ClosedError();
-        const reply = (await node.sideChannel.ask(CLUSTER, ['SLOTS'])) as unknown as SlotRange[];
-        if (reply.length === 0)
-          throw new ConnectionError(`${node.endpoint.label} knows of no assigned slots.`);
-        return [node, reply] as const;
-      },
+      this.#sources(),
+      question,
       "No node gave the cluster's slots.",
     );
-    if (this.#closing.signal.aborted) throw new ClosedError();
+    if (this.#isClosed) throw new ClosedError();
     this.#informant = informant;
-    this.#timer ??= setInterval(() => this.refreshSoon(), PERIODIC_REFRESH).unref();
+    this.#checker ??= setInterval(() => this.#check(), CHECK_INTERVAL).unref();
+    for (const seed of this.#seeds) seed.sideChannel.hangUp();
     this.#apply(ranges, informant.announced.host);
+    this.#leaveDeadNodes();
+    // Requests are waiting for a failover, and no node will announce it.
+    if (this.primaries.some((node) => node.isTroubled && node.isBusy && node.isAway)) this.refreshSoon();
   }
 
   #apply(ranges: SlotRange[], informantHost: string): void {
     const listed = new Set<ClusterNode>();
     const nodeOf = ([host, port]: NodeEntry): ClusterNode => {
-      const node = this.node({ host: host && host !== '?' ? host : informantHost, port });
+      const node = this.node(announcedAddress(host, port, informantHost));
+      node.wasListed = true;
       listed.add(node);
       return node;
     };
+    const before = this.#shards;
+    const shards = new Array<Shard | undefined>(SLOT_COUNT).fill(undefined);
     const primaries = new Set<ClusterNode>();
-    const moved = new Map<ClusterNode, number[]>();
-    for (const [first, last, primary, ...replicas] of ranges) {
+    // Nodes list the ranges in different orders, and commands without keys should stay with one primary.
+    for (const [first, last, primary, ...replicas] of ranges.sort((a, b) => a[0] - b[0])) {
       const shard = { primary: nodeOf(primary), replicas: replicas.map(nodeOf) };
       primaries.add(shard.primary);
-      for (let slot = first; slot <= last; slot++) {
-        const before = this.shards[slot]?.primary;
-        this.shards[slot] = shard;
-        if (before === undefined || before === shard.primary) continue;
-        if (!moved.get(before)?.push(slot)) moved.set(before, [slot]);
-      }
+      shards.fill(shard, first, last + 1);
     }
+    this.#shards = shards;
     this.primaries = [...primaries];
-    this.#options.refreshed(moved);
-    this.#forgetDeparted(listed);
+    this.listed = listed;
+
+    const lost = new Map<ClusterNode, number[]>();
+    for (let slot = 0; slot < SLOT_COUNT; slot++) {
+      const from = before[slot]?.primary;
+      if (from === undefined || from === shards[slot]?.primary) continue;
+      if (!lost.get(from)?.push(slot)) lost.set(from, [slot]);
+    }
+    for (const [from, slots] of lost) this.#options.moved(from, slots);
   }
 
-  /** A node that is not listed but still answers may be taking in its first slot, so only dead ones go. */
-  #forgetDeparted(listed: Set<ClusterNode>): void {
+  /** A node that is no primary but still answers is left alone: it redirects what it was sent. */
+  #leaveDeadNodes(): void {
     for (const [id, node] of this.nodes) {
-      if (listed.has(node) || !node.isSuspect || node.endpoint.isBusy) continue;
-      if (this.shards.some((shard) => shard?.primary === node)) continue;
-      this.nodes.delete(id);
-      node.close();
+      if (this.primaries.includes(node)) continue;
+      if (this.listed.has(node)) {
+        if (node.endpoint.isSuspect) node.abandon();
+      } else if (node.isAway && (node.wasListed || !node.isBusy)) {
+        this.nodes.delete(id);
+        node.forget();
+      }
+    }
+  }
+
+  #check(): void {
+    if (now() - this.#refreshedAt > MAX_REFRESH_GAP) this.refreshSoon();
+    for (const node of this.nodes.values()) {
+      if (node.needsChecking || !this.listed.has(node)) void node.check();
     }
   }
 }
