@@ -25,6 +25,18 @@ describe.each(targets)('$name', (target) => {
       });
     });
 
+    test('a malformed digest, which Redis would answer twice, shifts no later reply', async () => {
+      const r = client();
+      await r.set('k', 'v');
+      const outcomes = await Promise.allSettled([
+        r.setGet('k', 'w', 'IFDEQ', 'abc'),
+        r.call('set', 'k', 'w', 'ifdne', 'abc', 'get'),
+        r.echo('mine'),
+      ]);
+      const refused = { reason: expect.any(UsageError) };
+      expect(outcomes).toMatchObject([refused, refused, { value: 'mine' }]);
+    });
+
     test('scores keep every digit, infinities included, and NaN is refused', async () => {
       const r = client();
       const scores = [

@@ -4,6 +4,7 @@ import { BORROWED_SIZE } from '../resp/encoder';
 import type { Argument } from '../resp/types';
 import type { Call, CallSettings, Command } from './command';
 import { keyPositions } from './key-positions';
+import { wordOf } from './words';
 
 function numberText(value: number): string | undefined {
   if (Number.isSafeInteger(value)) return `${value}`;
@@ -52,6 +53,17 @@ function prefixKeys(command: Command, args: Argument[], prefix: string): void {
   for (const at of positions) args[at] = withPrefix(args[at] as Argument, prefix);
 }
 
+/** Redis 8.8 answers SET ... GET twice when the digest is malformed, which would shift every later reply. */
+function checkDigest(args: Argument[]): void {
+  for (let at = 2; at < args.length - 1; at++) {
+    const word = wordOf(args[at]);
+    if (word === 'IFEQ' || word === 'IFNE') at++;
+    else if ((word === 'IFDEQ' || word === 'IFDNE') && !/^[0-9A-F]{16}$/.test(wordOf(args[++at]))) {
+      throw new UsageError(`${word} takes a digest of 16 hexadecimal characters, as digest() gives.`);
+    }
+  }
+}
+
 /** Checks and flattens a method's arguments. Takes ownership of `given`. */
 export function prepareArguments(command: Command, given: unknown[], prefix: string): Argument[] {
   const flat = command.expand === undefined ? given : command.expand(given);
@@ -62,6 +74,7 @@ export function prepareArguments(command: Command, given: unknown[], prefix: str
     if (flat[i] === undefined) throw badValue(`Argument ${i + 1} of ${command.name}`, value);
   }
   const args = flat as Argument[];
+  if (args.length > 4 && command.id === 'set') checkDigest(args);
   if (command.subcommand !== undefined) args.unshift(command.subcommand);
   if (prefix !== '') {
     if (command.applyPrefix === undefined) prefixKeys(command, args, prefix);
