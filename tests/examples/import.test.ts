@@ -1,0 +1,77 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { createClient } from '@pipewatch/client';
+import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { csvRows } from '../../examples/import/rows';
+import { engineTarget, useServer } from '../support/targets';
+
+const server = useServer(engineTarget);
+const dir = mkdtempSync(join(tmpdir(), 'pipewatch-import-'));
+afterAll(() => rmSync(dir, { recursive: true }));
+
+const run = (...args: string[]) =>
+  promisify(execFile)(process.execPath, ['--import', 'tsx', 'examples/import/main.ts', ...args]);
+
+async function read(content: string | Buffer, options = {}) {
+  const file = join(dir, 'rows.csv');
+  writeFileSync(file, content);
+  const rows: unknown[] = [];
+  for await (const { id, fields } of csvRows(file, {
+    id: 'id',
+    delimiter: ',',
+    encoding: 'utf-8',
+    ...options,
+  })) {
+    rows.push([id, ...fields.values()]);
+  }
+  return rows;
+}
+
+it('imports generated rows into the embedded engine', async () => {
+  const { stdout } = await run('--rows', '5000');
+  expect(stdout).toContain('Imported 5000 rows. The database has 5000 keys.');
+  expect(stdout).toContain('row:5000 {"id":"5000","name":"Item 5000","cents":"5000"}');
+});
+
+it('imports a file into a given server', async () => {
+  await run(resolve('examples/import/products.csv'), '--url', server.url, '--prefix', 'product:');
+  const redis = createClient(server.url);
+  onTestFinished(() => redis.close());
+  expect(await redis.dbsize()).toBe(3);
+  expect(await redis.hgetall('product:2')).toEqual({
+    id: '2',
+    name: 'Tea, "green"',
+    price: '1234.5',
+    added: '2024-03-15',
+  });
+});
+
+it('fails with the cause and with how much was applied', async () => {
+  await expect(run(join(dir, 'missing.csv'))).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/0 commands applied: ENOENT/),
+  });
+});
+
+it.each([
+  ['a byte order mark and CRLF', '\ufeffid,name\r\n1,é\r\n', {}],
+  ['empty rows and columns', '\nID,name,\n,,\n1,é,\n\n', {}],
+  ['semicolons', 'id;name\n1;é', { delimiter: ';' }],
+  ['UTF-16', Buffer.from('\ufeffid,name\n1,é', 'utf16le'), { encoding: 'utf-16le' }],
+])('reads a file with %s', async (_, content, options) => {
+  expect(await read(content, options)).toEqual([['1', '1', 'é']]);
+});
+
+it.each([
+  ['id;name\n1;a', /Line 1 must be a header .*--delimiter/],
+  ['id,a,a\n1,2,3', /column "a" twice/],
+  ['id,name\n1,a\n2', /Line 3 has fewer values/],
+  ['id,name\n1,a,b', /Line 2 has the value "b"/],
+  ['id,name\n,a', /Line 2 has no id/],
+  [Buffer.from('id,name\n1,é\n', 'latin1'), /not utf-8.*--encoding/],
+])('refuses %j, naming the cause', async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
+});
