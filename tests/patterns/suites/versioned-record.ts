@@ -77,13 +77,16 @@ export function versionedRecordSuite(connect: Connect): void {
     expect((await record.read()).version).toBeNull();
   });
 
-  it.each([{ value: 'mine' }, { format: 'pipewatch-record/2' }])('leaves the hash %j alone', async (hash) => {
-    const { redis, key, record } = await setUp();
-    await redis.hset(key, hash as Record<string, string>);
-    await expect(record.read()).rejects.toThrow(/this release reads/);
-    await expect(record.write('x', null)).rejects.toThrow(/this release reads/);
-    expect(await redis.hgetall(key)).toEqual(hash);
-  });
+  it.each<Record<string, string>>([{ value: 'mine' }, { format: 'pipewatch-record/2' }])(
+    'leaves the hash %j alone',
+    async (hash) => {
+      const { redis, key, record } = await setUp();
+      await redis.hset(key, hash);
+      await expect(record.read()).rejects.toThrow(/this release reads/);
+      await expect(record.write('x', null)).rejects.toThrow(/this release reads/);
+      expect(await redis.hgetall(key)).toEqual(hash);
+    },
+  );
 
   it('opens and writes stored format 1', async () => {
     const { redis, key, record } = await setUp();
