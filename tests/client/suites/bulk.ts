@@ -23,7 +23,7 @@ export function bulkSuite(connect: Connect): void {
       };
       expect(await redis.bulk(kind === 'sync' ? commands() : later(), { onProgress })).toBe(20_000);
       expect(done).toBe(20_000);
-      expect(furthestAhead).toBeLessThan(3000);
+      expect(furthestAhead).toBeLessThan(1000);
       expect(await redis.lrange(key, 0, -1)).toEqual(times(20_000, String));
     },
   );

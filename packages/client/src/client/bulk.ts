@@ -16,10 +16,10 @@ export interface BulkOptions {
   onProgress?: ((done: number) => void) | undefined;
 }
 
-/** Small chunks die young, which keeps the heap from growing. */
-const CHUNK_COMMANDS = 250;
+/** V8 grows its young heap with what survives there, which is the commands in flight, so they are kept few. */
+const CHUNK_COMMANDS = 128;
 const CHUNK_BYTES = 1024 * 1024;
-const CHUNKS_IN_FLIGHT = 8;
+const CHUNKS_IN_FLIGHT = 4;
 
 /** Feeds a source through pipelines, taking from it only as fast as the server answers. */
 export class BulkLoad {

@@ -1,7 +1,8 @@
 import { type Call, PLAIN } from '../commands/command';
 import { ask, ownQuery, ownWrite, type Sender, tell } from '../connection/direct';
 import { MultiRequest } from '../connection/multi-request';
-import type { Reply } from '../resp/types';
+import type { Argument, Reply } from '../resp/types';
+import type { Router } from '../routing/router';
 import type { CommitOptions } from './options';
 
 const GET = ownQuery('GET');
@@ -24,9 +25,16 @@ export class Marker {
   readonly isPrivate: boolean;
   readonly #ttl: string;
 
-  constructor({ once, onceTtl }: CommitOptions, keyPrefix: string, tag: string) {
+  constructor(
+    { once, onceTtl }: CommitOptions,
+    keyPrefix: string,
+    router: Router,
+    keys: readonly Argument[],
+  ) {
     this.isPrivate = once === true;
-    this.key = `${keyPrefix}pipewatch:once:${tag}${once === true ? crypto.randomUUID() : once}`;
+    const head = `${keyPrefix}pipewatch:once:`;
+    const id = typeof once === 'string' ? once : crypto.randomUUID();
+    this.key = head + router.tagFor(keys, head, id) + id;
     this.#ttl = `${this.isPrivate ? PRIVATE_TTL : (onceTtl ?? DEFAULT_TTL)}`;
   }
 

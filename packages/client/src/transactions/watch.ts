@@ -95,7 +95,7 @@ export class Watch implements Settling {
     const { options, settings, keys } = job;
     this.#deadline = options.deadline ?? DEFAULT_DEADLINE;
     if (options.once !== undefined) {
-      this.#marker = new Marker(options, settings.keyPrefix, dispatcher.router.tagFor(keys));
+      this.#marker = new Marker(options, settings.keyPrefix, dispatcher.router, keys);
     }
   }
 
