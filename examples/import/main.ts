@@ -8,7 +8,7 @@ import { csvRows, generatedRows } from './rows';
 
 const USAGE = `Usage: import-csv [file.csv] [options]
   --id NAME         the column that names each row (default id)
-  --delimiter CHAR  default a comma; "tab" for a tab
+  --delimiter CHAR  default: found from the file; "tab" for a tab
   --encoding NAME   default utf-8
   --rows COUNT      without a file, how many rows to generate (default 100000)
   --prefix TEXT     put before each id to make its key (default row:)
@@ -19,7 +19,7 @@ async function main(): Promise<void> {
     allowPositionals: true,
     options: {
       id: { type: 'string', default: 'id' },
-      delimiter: { type: 'string', default: ',' },
+      delimiter: { type: 'string' },
       encoding: { type: 'string', default: 'utf-8' },
       rows: { type: 'string', default: '100000' },
       prefix: { type: 'string', default: 'row:' },

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { type Info, parse } from 'csv-parse';
 
-/** Values stay text, exactly as the file has them. */
+/** Values stay text: no number or date is interpreted. */
 export interface Row {
   id: string;
   fields: Map<string, string>;
@@ -11,7 +11,8 @@ export interface Row {
 export interface CsvOptions {
   /** The column that names each row, in any letter case. */
   id: string;
-  delimiter: string;
+  /** Default: the header's first comma, semicolon or tab. */
+  delimiter: string | undefined;
   encoding: string;
 }
 
@@ -26,22 +27,27 @@ export function* generatedRows(count: number): Generator<Row> {
 
 /** The rows under a CSV file's header, read only as fast as they are taken. */
 export async function* csvRows(path: string, { id, delimiter, encoding }: CsvOptions): AsyncGenerator<Row> {
+  const text = textOf(path, encoding);
+  const start: string = (await text.next()).value;
   const parser = parse({
-    delimiter,
+    // The library's delimiter_auto fails on quotes and on letters beyond ASCII.
+    delimiter: delimiter ?? /[,;\t]/.exec(start.replace(/"[^"]*"/g, ''))?.[0] ?? ',',
+    trim: true,
     record_delimiter: ['\r\n', '\n', '\r'],
     info: true,
     relax_column_count: true,
     skip_records_with_empty_values: true,
   });
+  parser.write(start);
   // A failure reaches the loop below through the parser.
-  pipeline(textOf(path, encoding), parser, () => {});
+  pipeline(text, parser, () => {});
 
   let columns: string[] | undefined;
   let idAt = -1;
   for await (const { record, info } of parser as AsyncIterable<{ record: string[]; info: Info }>) {
-    const problem = (text: string): Error => new Error(`Line ${info.lines} ${text}`);
+    const problem = (what: string): Error => new Error(`Line ${info.lines} ${what}`);
     if (columns === undefined) {
-      columns = record.map((name) => name.trim());
+      columns = record;
       idAt = columns.findIndex((name) => name.toLowerCase() === id.toLowerCase());
       if (idAt < 0) {
         const found = JSON.stringify(columns);
@@ -59,7 +65,7 @@ export async function* csvRows(path: string, { id, delimiter, encoding }: CsvOpt
       if (name) fields.set(name, value);
       else if (value !== '') throw problem(`has the value "${value}" in a column without a name.`);
     }
-    const rowId = record[idAt]?.trim();
+    const rowId = record[idAt];
     if (!rowId) throw problem(`has no ${id}.`);
     yield { id: rowId, fields };
   }

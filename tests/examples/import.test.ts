@@ -21,7 +21,7 @@ async function read(content: string | Buffer, options = {}) {
   const rows: unknown[] = [];
   for await (const { id, fields } of csvRows(file, {
     id: 'id',
-    delimiter: ',',
+    delimiter: undefined,
     encoding: 'utf-8',
     ...options,
   })) {
@@ -59,14 +59,17 @@ it('fails with the cause and with how much was applied', async () => {
 it.each([
   ['a byte order mark and CRLF', '\ufeffid,name\r\n1,é\r\n', {}],
   ['empty rows and columns', '\nID,name,\n,,\n1,é,\n\n', {}],
-  ['semicolons', 'id;name\n1;é', { delimiter: ';' }],
+  ['semicolons', 'id;name\n1;é', {}],
+  ['tabs', 'id\tname\n1\té', {}],
+  ['spaces after its commas', 'id, name\n1, é', {}],
+  ['a given delimiter', 'id~name\n1~é', { delimiter: '~' }],
   ['UTF-16', Buffer.from('\ufeffid,name\n1,é', 'utf16le'), { encoding: 'utf-16le' }],
 ])('reads a file with %s', async (_, content, options) => {
   expect(await read(content, options)).toEqual([['1', '1', 'é']]);
 });
 
 it.each([
-  ['id;name\n1;a', /Line 1 must be a header .*--delimiter/],
+  ['Products\nid,name\n1,a', /Line 1 must be a header .*--delimiter/],
   ['id,a,a\n1,2,3', /column "a" twice/],
   ['id,name\n1,a\n2', /Line 3 has fewer values/],
   ['id,name\n1,a,b', /Line 2 has the value "b"/],
