@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Client, type ConsumerOptions, consume } from '@pipewatch/client';
 import { onTestFinished, vi } from 'vitest';
+import { gate as plainGate, times } from '../../support/clients';
 
 /** Gives a new client each time. The suites close it, flush nothing, and never use a key twice. */
 export type Connect = () => Client | Promise<Client>;
@@ -19,15 +20,12 @@ export function eventually<T>(check: () => T | Promise<T>): Promise<T> {
 
 /** A promise that the test resolves, at the latest when it ends. */
 export function gate() {
-  let open!: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  onTestFinished(open);
-  return { open, opened };
+  const made = plainGate();
+  onTestFinished(() => made.open());
+  return made;
 }
 
-export const upTo = (count: number): number[] => Array.from({ length: count }, (_, n) => n);
+export const upTo = (count: number): number[] => times(count, (n) => n);
 
 /** Appends entries whose field `n` counts up from `first`, and gives their ids. */
 export async function fill(redis: Client, stream: string, count: number, first = 0): Promise<string[]> {
@@ -66,6 +64,7 @@ export const AWKWARD_KEYS: [prefix: string, name: string][] = [
   ['', 'plain'],
   ['', '{tag}'],
   ['', 'a{}b'],
+  ['', 'a{}{b}'],
   ['', 'a}b{'],
   ['', 'a{b'],
   ['', 'zoë 世界'],

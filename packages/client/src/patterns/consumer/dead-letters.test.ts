@@ -1,6 +1,6 @@
-import slotOf from 'cluster-key-slot';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { slotOf } from '../../key-slot';
 import { deadLetterKeyFor } from './dead-letters';
 
 it.each([
@@ -18,5 +18,12 @@ it("the dead-letter stream is in its stream's slot, whatever the braces", () => 
     fc.string({ unit: fc.constantFrom('{', '}', 'a', ':', 'é'), minLength });
   const inOneSlot = (prefix: string, stream: string) =>
     slotOf(prefix + deadLetterKeyFor(stream, prefix + stream)) === slotOf(prefix + stream);
-  fc.assert(fc.property(text(0), text(1), inOneSlot), { seed: 1 });
+  fc.assert(fc.property(text(0), text(1), inOneSlot), {
+    seed: 1,
+    numRuns: 40,
+    examples: [
+      ['', 'jobs{}'],
+      ['a{}', '{b}'],
+    ],
+  });
 });

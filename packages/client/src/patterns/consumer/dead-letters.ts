@@ -1,5 +1,5 @@
-import slotOf from 'cluster-key-slot';
 import { UsageError } from '../../errors';
+import { slotOf } from '../../key-slot';
 import type { Membership } from './membership';
 import type { ConsumedEntry } from './options';
 
