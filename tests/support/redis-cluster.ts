@@ -115,6 +115,9 @@ export interface ClusterOptions {
 
 type SlotRange = [first: number, last: number, ...nodes: [host: string, port: number, id: string][]];
 
+const after = (node: Member, nodes: Member[]): Member =>
+  nodes[(nodes.indexOf(node) + 1) % nodes.length] as Member;
+
 /** Real redis-server processes on loopback, joined into a cluster. */
 export class RedisCluster {
   /** The first three start as the primaries. */
@@ -214,7 +217,7 @@ export class RedisCluster {
   async beginMigration(slot: number, target?: Member): Promise<Migration> {
     const [from] = await this.shardOf(slot);
     const primaries = await this.primaries();
-    const to = target ?? (primaries[(primaries.indexOf(from) + 1) % primaries.length] as Member);
+    const to = target ?? after(from, primaries);
     await this.call(to, 'CLUSTER', 'SETSLOT', slot, 'IMPORTING', this.idOf(from));
     await this.call(from, 'CLUSTER', 'SETSLOT', slot, 'MIGRATING', this.idOf(to));
 
@@ -246,10 +249,7 @@ export class RedisCluster {
           if (!/SETSLOT only with/.test(error.message)) throw error;
         });
       }
-      await until('every node knows the new owner', async () => {
-        for (const node of this.nodes) if ((await this.shardOf(slot, node))[0] !== to) return false;
-        return true;
-      });
+      await this.#untilOwns(to, slot);
     };
     return { from, to, move, finish };
   }
@@ -258,6 +258,22 @@ export class RedisCluster {
     const migration = await this.beginMigration(slot, target);
     await migration.finish();
     return migration;
+  }
+
+  /** Whether the servers can move a slot in one step, as Redis 8.4 and Valkey 9 can. */
+  async hasAtomicMigration(): Promise<boolean> {
+    return /MIGRATION|MIGRATESLOTS/.test(await this.#help());
+  }
+
+  async moveSlotAtomically(slot: number): Promise<void> {
+    const [from] = await this.shardOf(slot);
+    const to = after(from, await this.primaries());
+    if ((await this.#help()).includes('MIGRATESLOTS')) {
+      await this.call(from, 'CLUSTER', 'MIGRATESLOTS', 'SLOTSRANGE', slot, slot, 'NODE', this.idOf(to));
+    } else {
+      await this.call(to, 'CLUSTER', 'MIGRATION', 'IMPORT', slot, slot);
+    }
+    await this.#untilOwns(to, slot);
   }
 
   async setNodeTimeout(ms: number): Promise<void> {
@@ -309,6 +325,17 @@ export class RedisCluster {
         return this.nodes.every((other) => known.includes(this.idOf(other)));
       });
     }
+  }
+
+  async #untilOwns(owner: Member, slot: number): Promise<void> {
+    await until('every node knows the new owner', async () => {
+      for (const node of this.nodes) if ((await this.shardOf(slot, node))[0] !== owner) return false;
+      return true;
+    });
+  }
+
+  async #help(): Promise<string> {
+    return String(await this.call(this.nodes[0] as Member, 'CLUSTER', 'HELP'));
   }
 
   async #ranges(witness: Member): Promise<SlotRange[]> {

@@ -5,6 +5,8 @@ export interface SentinelSetOptions {
   binary: string;
   /** Default 2. */
   replicas?: number;
+  /** The `replica-priority` of each. */
+  priorities?: number[];
   /** Milliseconds of silence after which the primary counts as down. Default 30,000, as in Redis. */
   downAfter?: number;
   /** Of the data servers. */
@@ -16,7 +18,9 @@ export interface SentinelSetOptions {
 }
 
 const fieldsOf = (flat: Plain): Record<string, string> =>
-  Object.fromEntries((flat as string[]).flatMap((name, at, all) => (at % 2 ? [] : [[name, all[at + 1]]])));
+  Object.fromEntries(
+    (flat as string[]).flatMap((name, at, all) => (at % 2 ? [] : [[name, all[at + 1] as string]])),
+  );
 
 /** A primary, its replicas and three sentinels, as real processes on loopback. */
 export class SentinelSet {
@@ -55,7 +59,12 @@ export class SentinelSet {
     const primary = await startMember(binary, shared, { tls });
     this.servers.push(primary);
     for (let i = 0; i < replicas; i++) {
-      const lines = [...shared, `replicaof 127.0.0.1 ${primary.announcedPort}`];
+      const priority = this.#options.priorities?.[i] ?? 100;
+      const lines = [
+        ...shared,
+        `replica-priority ${priority}`,
+        `replicaof 127.0.0.1 ${primary.announcedPort}`,
+      ];
       this.servers.push(await startMember(binary, lines, { tls }));
     }
     // A sentinel looks for replicas at once, and then only every ten seconds.
@@ -100,7 +109,16 @@ export class SentinelSet {
 
   /** Turns a replaced primary into a replica now. The sentinels would, but only after several seconds. */
   async rejoin(server: Member): Promise<void> {
-    await this.call(server, 'REPLICAOF', '127.0.0.1', (await this.primary()).announcedPort);
+    const successor = await until('the sentinel names another primary', async () => {
+      const primary = await this.primary();
+      return primary === server ? undefined : primary;
+    });
+    await this.call(server, 'REPLICAOF', '127.0.0.1', successor.announcedPort);
+  }
+
+  /** Starts a failover while the primary is well. */
+  async failOver(): Promise<void> {
+    await this.call(this.sentinels[0] as Member, 'SENTINEL', 'FAILOVER', this.name);
   }
 
   async setDownAfter(ms: number): Promise<void> {

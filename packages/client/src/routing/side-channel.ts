@@ -9,20 +9,20 @@ import type { Reply } from '../resp/types';
 /** A connection for questions about the topology, which must not wait behind users' commands or for a reconnect. */
 export class SideChannel {
   readonly label: string;
+  /** The last attempt to connect failed. */
+  isUnreachable = false;
   readonly #dialer: Dialer;
   #opening: Promise<Connection> | undefined;
   #connection: Connection | undefined;
-  #couldNotConnect = false;
-  #isClosed = false;
 
   constructor(locator: Locator, settings: EndpointSettings, onSlow?: () => void) {
     this.label = locator.label;
     this.#dialer = new Dialer(locator, settings, onSlow);
   }
 
-  /** The server is overdue with a reply, or could not be reached when it was last tried. */
+  /** Unreachable, or overdue with a reply. */
   get isAway(): boolean {
-    return this.#couldNotConnect || this.#dialer.isSilent;
+    return this.isUnreachable || this.#dialer.isSilent;
   }
 
   async ask(command: Command, args: string[] = []): Promise<Reply> {
@@ -37,24 +37,22 @@ export class SideChannel {
 
   /** A further connection, which ends with the channel. */
   async dial(protocol?: 2 | 3): Promise<Connection> {
-    if (this.#isClosed) throw new ClosedError();
     try {
       const connection = await this.#dialer.dial(protocol);
-      this.#couldNotConnect = false;
+      this.isUnreachable = false;
       return connection;
     } catch (error) {
-      this.#couldNotConnect = true;
+      this.isUnreachable = true;
       throw error;
     }
   }
 
-  /** Ends its connections. The next question opens a new one. */
+  /** Ends the connection for questions. The next question opens a new one. */
   hangUp(): void {
-    this.#dialer.reset(new ClosedError());
+    this.#connection?.destroy(new ClosedError());
   }
 
   close(): void {
-    this.#isClosed = true;
-    this.hangUp();
+    this.#dialer.reset(new ClosedError());
   }
 }

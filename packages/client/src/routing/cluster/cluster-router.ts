@@ -7,6 +7,7 @@ import type { Request } from '../../connection/request';
 import type { Endpoint } from '../../endpoint/endpoint';
 import type { Lease } from '../../endpoint/lease';
 import { ClosedError, ConnectionError, UsageError } from '../../errors';
+import { slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
 import type { Router } from '../router';
 import { ClusterLease } from './cluster-lease';
@@ -14,16 +15,7 @@ import { Delivery, type DeliveryOptions } from './delivery';
 import { broadcastOf, refusalInBlock, refusalOf } from './fan-out';
 import { destinationOf } from './redirect';
 import { copiesOf, partsBySlot, pipelineParts } from './scatter';
-import {
-  ANY_SLOT,
-  crossSlot,
-  MANY_SLOTS,
-  slotOf,
-  slotOfCall,
-  slotOfCalls,
-  slotOfKeys,
-  tagBetween,
-} from './slots';
+import { ANY_SLOT, crossSlot, MANY_SLOTS, slotOfCall, slotOfCalls, slotOfKeys, tagBetween } from './slots';
 import type { Topology } from './topology';
 
 /** Their cursors mean something only to the server that gave them. */

@@ -3,9 +3,9 @@ import type { Request } from '../../connection/request';
 import { reportRetry } from '../../diagnostics';
 import type { EndpointSettings } from '../../endpoint/settings';
 import { QueueFullError } from '../../errors';
+import { bytesOf } from '../../key-slot';
 import { now } from '../../timers';
 import type { ClusterNode } from './node';
-import { bytesOf } from './slots';
 
 /** A request that has been held up on its way to its slot, and what has become of it so far. */
 export class HeldRequest {

@@ -6,9 +6,9 @@ import { CommandRequest } from '../../connection/command-request';
 import type { PipelineRequest } from '../../connection/pipeline-request';
 import type { Request } from '../../connection/request';
 import { BatchError, OutcomeUnknownError, type PipewatchError, ReplyError } from '../../errors';
+import { slotOf } from '../../key-slot';
 import type { Argument, Reply } from '../../resp/types';
 import { type Broadcast, type Merge, sum } from './fan-out';
-import { slotOf } from './slots';
 
 /** Makes the requests that stand for `whole`, and collects a result or an error from each. */
 class Parts {

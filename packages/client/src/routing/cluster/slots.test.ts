@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { slotOf, tagBetween, tagForSlot } from './slots';
+import { slotOf } from '../../key-slot';
+import { tagBetween, tagForSlot } from './slots';
 
 test('the hash is the CRC-16 of the cluster specification', () => {
   expect(slotOf('123456789')).toBe(0x31c3);

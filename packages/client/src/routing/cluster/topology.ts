@@ -1,6 +1,7 @@
 import { ignore, ownQuery } from '../../connection/direct';
 import { formatAddress } from '../../connection/socket';
 import { ClosedError, ConnectionError } from '../../errors';
+import { SLOT_COUNT } from '../../key-slot';
 import { clearInterval, clearTimeout, now, setInterval, setTimeout } from '../../timers';
 import type { HostAndPort } from '../address-map';
 import { firstAnswer } from '../first-answer';
@@ -8,7 +9,6 @@ import { SideChannel } from '../side-channel';
 import { fixedLocator } from '../standalone';
 import { ClusterNode, type NodeOptions } from './node';
 import { announcedAddress } from './redirect';
-import { SLOT_COUNT } from './slots';
 
 const CLUSTER = ownQuery('CLUSTER');
 const MIN_REFRESH_GAP = 100;
@@ -44,6 +44,8 @@ export class Topology {
   listed = new Set<ClusterNode>();
   /** Undefined for a slot that nobody serves. */
   #shards = new Array<Shard | undefined>(SLOT_COUNT).fill(undefined);
+  /** Of each primary. */
+  #replicas = new Map<ClusterNode, readonly ClusterNode[]>();
   readonly #options: TopologyOptions;
   readonly #seeds: Source[];
   /** Whose answer was used last. Asking the same one keeps the map from flapping between views. */
@@ -137,14 +139,25 @@ export class Topology {
     for (const node of this.nodes.values()) node.close();
   }
 
+  /** One that is only slow is kept, as a change would let PUBLISH overtake PUBLISH. */
   #anyPrimary(): ClusterNode {
-    return this.primaries.find((node) => !node.isTroubled) ?? (this.primaries[0] as ClusterNode);
+    return (
+      this.primaries.find((node) => !node.sideChannel.isUnreachable) ?? (this.primaries[0] as ClusterNode)
+    );
   }
 
   /** Best first. Chance breaks ties, so that the clients of a cluster do not all ask one node. */
   #sources(): Source[] {
-    const rank = (node: ClusterNode): number =>
-      node.isTroubled || !this.listed.has(node) ? 2 : node === this.#informant ? 0 : 1;
+    const isInDoubt = this.primaries.some((node) => node.isTroubled);
+    const heirs = new Set(
+      this.primaries.flatMap((node) => (node.isTroubled && this.#replicas.get(node)) || []),
+    );
+    const rank = (node: ClusterNode): number => {
+      if (node.isTroubled || !this.listed.has(node)) return 2;
+      // A replica is the first to know of its promotion. It is only likely to be asked, as it may be cut off too.
+      if (isInDoubt) return heirs.has(node) ? 0.25 : 1;
+      return node === this.#informant ? 0 : 1;
+    };
     const ranked = [...this.nodes.values()].map((node) => ({ node, order: rank(node) + Math.random() }));
     return [...ranked.sort((a, b) => a.order - b.order).map(({ node }) => node), ...this.#seeds];
   }
@@ -180,15 +193,15 @@ export class Topology {
     };
     const before = this.#shards;
     const shards = new Array<Shard | undefined>(SLOT_COUNT).fill(undefined);
-    const primaries = new Set<ClusterNode>();
+    this.#replicas = new Map();
     // Nodes list the ranges in different orders, and commands without keys should stay with one primary.
     for (const [first, last, primary, ...replicas] of ranges.sort((a, b) => a[0] - b[0])) {
       const shard = { primary: nodeOf(primary), replicas: replicas.map(nodeOf) };
-      primaries.add(shard.primary);
+      this.#replicas.set(shard.primary, shard.replicas);
       shards.fill(shard, first, last + 1);
     }
     this.#shards = shards;
-    this.primaries = [...primaries];
+    this.primaries = [...this.#replicas.keys()];
     this.listed = listed;
 
     const lost = new Map<ClusterNode, number[]>();
