@@ -299,13 +299,11 @@ describe.runIf(hasRedisBinary)('a server that changes', () => {
   });
 
   test('is waited for while it loads its data', async ({ launch, connect }) => {
-    const server = await launch(
-      'key-load-delay 2000',
-      'loading-process-events-interval-bytes 1024',
-      'rdbcompression no',
-    );
+    const server = await launch('key-load-delay 10000', 'rdbcompression no');
     const redis = connect(server.url);
-    await Promise.all(times(300, (i) => redis.set(`key:${i}`, 'x'.repeat(1024))));
+    // While loading, Redis answers only after each 2 MB.
+    const size = 256 * 1024;
+    await Promise.all(times(100, (i) => redis.set(`key:${i}`, 'x'.repeat(size))));
     await redis.call('SAVE');
     const errors: string[] = [];
     redis.on('error', ({ message }) => errors.push(message));
@@ -315,10 +313,10 @@ describe.runIf(hasRedisBinary)('a server that changes', () => {
     const newcomer = connect(server.url);
     const calls = [
       redis.incr('n'),
-      newcomer.strlen('key:299'),
+      newcomer.strlen('key:99'),
       newcomer.watch('w', (tx) => tx.strlen('key:0')),
     ];
-    expect(await Promise.all(calls)).toEqual([1, 1024, 1024]);
+    expect(await Promise.all(calls)).toEqual([1, size, size]);
     expect(errors).toContainEqual(expect.stringContaining('LOADING'));
     await relaunched;
   });

@@ -35,9 +35,9 @@ describe.runIf(hasRedis)('under load', () => {
     redis,
     proxy,
   }) => {
-    const [key] = freshKeys();
     await redis.connect();
     await Promise.all([nextEvent(redis, 'disconnect'), proxy.refuse()]);
+    const [key] = freshKeys();
     const calls = times(200_000, () => redis.incr(key).catch((error) => error));
     const refusals = new Set(await Promise.all(calls.slice(100_000)));
     await proxy.accept();

@@ -140,7 +140,7 @@ describe.runIf(hasRedis)('a lost connection', () => {
     const batch = (await redis.connect()).multi().incr(counter);
     const value = Buffer.alloc(1024 * 1024);
     for (let i = 0; i < 64; i++) batch.set(key, value);
-    const cut = proxy.cutAfterBytes('toServer', 1000).then(() => proxy.cutAll());
+    const cut = proxy.holdAtCommand('INCR').then((link) => link.destroy());
     expect((await batch.exec())[0]).toBe(1);
     await cut;
   });
