@@ -4,6 +4,7 @@ import { type AddressInfo, BlockList, createServer, isIPv6, type Socket } from '
 import { commands } from '../commands';
 import { systemClock } from '../keyspace/clock';
 import { error } from '../protocol/reply';
+import { scriptingCommands } from '../scripting';
 import { CommandTable } from '../session/command';
 import { Hub } from '../session/hub';
 
@@ -26,7 +27,7 @@ export interface Engine extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-const table = new CommandTable(commands);
+const table = new CommandTable([...commands, ...scriptingCommands]);
 
 function isLoopback(address: string): boolean {
   const loopback = new BlockList();

@@ -1,0 +1,170 @@
+import { fail, subcommandError, toInteger } from '../commands/arguments';
+import { command, container, NO_KEYS } from '../commands/define';
+import { error, OK, type Reply, record, Status, set } from '../protocol/reply';
+import type { Args, Command } from '../session/command';
+import type { Hub } from '../session/hub';
+import type { Session } from '../session/session';
+import { matchesGlob } from '../values/glob';
+import {
+  isFlushMode,
+  isReadOnly,
+  killCommand,
+  needingLua,
+  SCRIPT_FLAGS,
+  splitKeys,
+  splitShebang,
+  withReadOnlyTwin,
+} from './define';
+import type { LuaValue } from './lua/interpreter';
+import { perHub, runnerOf } from './runner';
+
+interface Library {
+  readonly name: string;
+  /** Differs between versions of a library, so that a failed REPLACE leaves the old one whole. */
+  readonly id: string;
+  /** As FUNCTION LOAD was given it. */
+  readonly code: string;
+  readonly source: string;
+  readonly functions: Map<string, LuaFunction>;
+}
+
+interface LuaFunction {
+  readonly name: string;
+  readonly description: string | null;
+  readonly flags: readonly string[];
+  readonly library: Library;
+}
+
+const NAME_RULE =
+  'Library names can only contain letters, numbers, or underscores(_) and must be at least one character long';
+
+/** Functions are found by their names in lower case. */
+const registryOf = perHub(() => ({
+  libraries: new Map<string, Library>(),
+  functions: new Map<string, LuaFunction>(),
+  loads: 0,
+}));
+
+/** The requests that would load this server's libraries into another, for a snapshot. */
+export const libraryRequests = (hub: Hub): string[][] =>
+  [...registryOf(hub).libraries.values()].map(({ code }) => ['FUNCTION', 'LOAD', code]);
+
+function parseLibrary(code: string, id: string): Library {
+  if (!code.startsWith('#!')) fail('Missing library metadata');
+  const [[shebang = '', ...options], source] = splitShebang(code, 'Invalid library metadata');
+  let name: string | undefined;
+  for (const option of options) {
+    if (!/^name=/i.test(option)) fail(`Invalid metadata value given: ${option}`);
+    if (name !== undefined) fail('Invalid metadata value, name argument was given multiple times');
+    name = option.slice('name='.length).replace(/^(["'])(.*)\1$/, '$2');
+  }
+  if (name === undefined) fail('Library name was not given');
+  if (!/^\w+$/.test(name)) fail(NAME_RULE);
+  if (shebang.toLowerCase() !== '#!lua') fail(`Engine '${shebang.slice(2)}' not found`);
+  return { name, id, code, source, functions: new Map() };
+}
+
+function register(library: Library, args: LuaValue[]): void {
+  const [name, description, ...given] = args as [string, string | null, ...LuaValue[]];
+  const wanted = given.map((flag) => String(flag).toLowerCase());
+  if (!wanted.every((flag) => SCRIPT_FLAGS.includes(flag))) fail('unknown flag given');
+  if (!/^\w+$/.test(name)) fail(NAME_RULE);
+  if (library.functions.has(name.toLowerCase())) fail('Function already exists in the library');
+  const flags = SCRIPT_FLAGS.filter((flag) => wanted.includes(flag));
+  library.functions.set(name.toLowerCase(), { name, description, flags, library });
+}
+
+const forget = (session: Session, { id }: Library): Reply =>
+  runnerOf(session.hub).run(session, { kind: 'forget', id, source: '' });
+
+function remove(session: Session, library: Library): void {
+  const { libraries, functions } = registryOf(session.hub);
+  libraries.delete(library.name);
+  for (const key of library.functions.keys()) functions.delete(key);
+  session.hub.keyspace.counters.changes++;
+  forget(session, library);
+}
+
+function load(session: Session, args: Args): Reply {
+  const registry = registryOf(session.hub);
+  const options = args.slice(2, -1);
+  for (const option of options) if (!/^replace$/i.test(option)) fail(`Unknown option given: ${option}`);
+  const library = parseLibrary(args.at(-1) as string, String(++registry.loads));
+  const { name, id, source, functions } = library;
+  const old = registry.libraries.get(name);
+  if (old && options.length === 0) fail(`Library '${name}' already exists`);
+  runnerOf(session.hub).run(session, {
+    kind: 'load',
+    id,
+    source,
+    register: (given) => register(library, given),
+  });
+
+  const taken = [...functions].find(([key]) => (registry.functions.get(key)?.library ?? old) !== old);
+  if (taken || functions.size === 0) {
+    forget(session, library);
+    throw error(taken ? `Function ${taken[1].name} already exists` : 'No functions registered');
+  }
+  if (old) remove(session, old);
+  registry.libraries.set(name, library);
+  for (const [key, each] of functions) registry.functions.set(key, each);
+  session.hub.keyspace.counters.changes++;
+  return name;
+}
+
+function call(session: Session, args: Args, calledReadOnly: boolean): Reply {
+  const { name, flags, library } =
+    registryOf(session.hub).functions.get(args[1].toLowerCase()) ?? fail('Function not found');
+  const input = splitKeys(args, toInteger(args[2], 'Bad number of keys provided'));
+  const { id, source } = library;
+  const readOnly = isReadOnly(flags, calledReadOnly);
+  return runnerOf(session.hub).run(session, { kind: 'call', id, source, name, readOnly, ...input });
+}
+
+function list({ hub }: Session, args: Args): Reply {
+  let withCode = false;
+  let pattern: string | undefined;
+  for (let i = 2; i < args.length; i++) {
+    const option = (args[i] as string).toLowerCase();
+    if (option === 'withcode' && !withCode) withCode = true;
+    else if (option === 'libraryname' && pattern === undefined)
+      pattern = args[++i] ?? fail('library name argument was not given');
+    else fail(`Unknown argument ${args[i]}`);
+  }
+  return [...registryOf(hub).libraries.values()]
+    .filter(({ name }) => matchesGlob((pattern ?? '*').toLowerCase(), name.toLowerCase()))
+    .map((library) =>
+      record({
+        library_name: library.name,
+        engine: 'LUA',
+        functions: [...library.functions.values()].map(({ name, description, flags }) =>
+          record({ name, description, flags: set(flags.map((flag) => new Status(flag))) }),
+        ),
+        ...(withCode && { library_code: library.code }),
+      }),
+    );
+}
+
+export const functionCommands: Command[] = [
+  ...withReadOnlyTwin('fcall', call),
+  container('function', [
+    needingLua(command('function|load', -3, 'write denyoom noscript', NO_KEYS, load)),
+    command('function|list', -2, 'noscript', NO_KEYS, list),
+    command('function|delete', 3, 'write noscript', NO_KEYS, (session, args) => {
+      remove(session, registryOf(session.hub).libraries.get(args[2]) ?? fail('Library not found'));
+      return OK;
+    }),
+    command('function|flush', -2, 'write noscript', NO_KEYS, (session, args) => {
+      if (args.length > 3) throw subcommandError(args);
+      if (!isFlushMode(args)) fail('FUNCTION FLUSH only supports SYNC|ASYNC option');
+      for (const library of registryOf(session.hub).libraries.values()) remove(session, library);
+      return OK;
+    }),
+    command('function|stats', 2, 'noscript allow_busy', NO_KEYS, ({ hub }) => {
+      const { libraries, functions } = registryOf(hub);
+      const counts = record({ libraries_count: libraries.size, functions_count: functions.size });
+      return record({ running_script: null, engines: record({ LUA: counts }) });
+    }),
+    killCommand('function'),
+  ]),
+];
