@@ -1,5 +1,6 @@
 import { createClient, DurabilityError, flashSale } from '@pipewatch/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { saleKeys } from '../../packages/client/src/patterns/sale/layout';
 import { FaultProxy } from '../support/fault-proxy';
 import { bought, closing, keysOf, newName, setServerClock, tally, times } from '../support/sale-tools';
 import { hasRedisBinary, startRedisProcess, targets, useServer } from '../support/targets';
@@ -48,7 +49,7 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     const clock = setServerClock();
     const { proxy, direct, sale } = await setup({ stock: 1, holdFor: 1000 });
     const { orderId } = await bought(direct.buy({ user: 'a' }));
-    const held = proxy.holdAtCommand('MULTI');
+    const held = proxy.holdAtCommand('EXEC');
     const paying = sale.confirm(orderId);
     const link = await held;
     clock.now += 1000;
@@ -62,7 +63,7 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     const clock = setServerClock();
     const { proxy, direct, sale } = await setup({ stock: 1, holdFor: 1000 });
     const { orderId } = await bought(direct.buy({ user: 'a' }));
-    const held = proxy.holdAtCommand('MULTI');
+    const held = proxy.holdAtCommand('EXEC');
     clock.now += 1000;
     const buying = sale.buy({ user: 'b' });
     const link = await held;
@@ -76,7 +77,7 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
 
   test('a stream replaced between the read and the commit leaves nothing half written', async () => {
     const { proxy, redis, sale } = await setup({ stock: 1 });
-    const held = proxy.holdAtCommand('MULTI');
+    const held = proxy.holdAtCommand('EXEC');
     const buying = sale.buy({ user: 'a' });
     const link = await held;
     await redis.set(sale.ordersKey, 'text');
@@ -98,13 +99,48 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
       [() => sale.confirm(orderId), () => redis.xtrim(stream, 'MAXLEN', 0)],
     ]) {
       const traffic = proxy.record();
-      const held = proxy.holdAtCommand('MULTI');
+      const held = proxy.holdAtCommand('EXEC');
       const calling = call();
       const link = await held;
       await meanwhile();
       link.release();
       await calling;
       expect(traffic.names().filter((name) => name === 'EXEC')).toHaveLength(1);
+    }
+  });
+
+  test.each([
+    ['was lost with its holder', (redis, { line }) => redis.set(line, 'gone')],
+    ['has a key of the wrong type', (redis, { line, baton }) => redis.mset(line, 'x', baton, 'x')],
+  ])('a buyer who loses a race still buys when the baton %s', async (_what, spoil) => {
+    const { proxy, redis, direct, sale } = await setup({ stock: 5 });
+    await spoil(redis, saleKeys(sale.name));
+    const traffic = proxy.record();
+    const held = proxy.holdAtCommand('EXEC');
+    const buying = sale.buy({ user: 'a' });
+    const link = await held;
+    await bought(direct.buy({ user: 'b' }));
+    link.release();
+    await bought(buying);
+    expect(traffic.names()).toContain('BLPOP');
+    expect(await direct.audit()).toMatchObject({ ok: true, confirmed: 2 });
+  });
+
+  test('a process whose rivals have gone leaves the line', async () => {
+    const { proxy, direct, sale } = await setup({ stock: 5 });
+    const held = proxy.holdAtCommand('EXEC');
+    const buying = sale.buy({ user: 'a' });
+    const link = await held;
+    await direct.buy({ user: 'b' });
+    link.release();
+    await buying;
+    for (const [user, passesBaton] of [
+      ['c', true],
+      ['d', false],
+    ]) {
+      const traffic = proxy.record();
+      await bought(sale.buy({ user }));
+      expect(traffic.names().includes('RPUSH')).toBe(passesBaton);
     }
   });
 
@@ -117,7 +153,7 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     const sent = traffic.commands.filter(({ link }) => link === lease).map(({ args }) => args[0]);
     expect(sent.filter((name) => name === 'XADD')).toHaveLength(300);
     expect(sent.filter((name) => name !== 'XADD').join(' ')).toBe(
-      'WATCH TIME HMGET ZRANGE WATCH XREVRANGE MULTI HSET ZADD SET EXEC',
+      'WATCH TIME WATCH HMGET WATCH ZRANGE WATCH XREVRANGE MULTI HSET ZADD SET EXEC',
     );
   });
 });

@@ -1,5 +1,6 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { flashSale, UsageError } from '@pipewatch/client';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { bought, setServerClock, tally, times } from '../../support/sale-tools';
 import type { Setup } from './fixtures';
 
@@ -29,6 +30,22 @@ export function buyingTests(setup: Setup) {
       Math.max(...Object.values(tally(entries.map(({ fields }) => ({ status: `${fields.user}` }))))),
     ).toBe(2);
     expect(await sale.audit()).toMatchObject({ ok: true, available: 0, confirmed: 700 });
+  });
+
+  test('busy clients take turns, so that few of their transactions run twice', async () => {
+    const { sale, rival } = await setup({ stock: 8 * 40 });
+    const sales = await Promise.all(times(8, rival));
+    let retries = 0;
+    const countRetry = () => retries++;
+    subscribe('pipewatch:retry', countRetry);
+    onTestFinished(() => void unsubscribe('pipewatch:retry', countRetry));
+    await Promise.all(
+      sales.map(async (each, user) => {
+        for (let round = 0; round < 40; round++) await bought(each.buy({ user }));
+      }),
+    );
+    expect(retries).toBeLessThan(60);
+    expect(await sale.audit()).toMatchObject({ ok: true, available: 0 });
   });
 
   test('a quantity is sold whole or not at all', async () => {
