@@ -126,6 +126,52 @@ describe.each(targets)('on $name', (target) => {
     expect(await (await open(server)).call('GET', 'n')).toBe('3');
   });
 
+  test('CLIENT REPLY OFF still confirms subscriptions', async (context) => {
+    const client = await fresh(context, 3);
+    client.send('CLIENT', 'REPLY', 'OFF');
+    expect(await client.call('SUBSCRIBE', 'news')).toEqual(['subscribe', 'news', 1]);
+  });
+
+  test('during a pause an expired key reads as missing, and is removed afterwards', async (context) => {
+    const client = await fresh(context);
+    client.writeBytes('MULTI\r\nSET k v PX 1\r\nCLIENT PAUSE 60000 WRITE\r\nEXEC\r\n');
+    for (let i = 0; i < 4; i++) await client.read();
+    await expect.poll(() => client.call('GET', 'k')).toBe(null);
+    const sizeWhilePaused = await client.call('DBSIZE');
+    await client.call('CLIENT', 'UNPAUSE');
+    expect(sizeWhilePaused).toBe(1);
+    await expect.poll(() => client.call('DBSIZE')).toBe(0);
+  });
+
+  test('a push and the pop or move that it serves count as two changes', async (context) => {
+    const client = await fresh(context);
+    const changes = async () =>
+      Number(/since_last_save:(\d+)/.exec(await client.call('INFO', 'persistence'))[1]);
+    for (const request of ['BLPOP list 0', 'BLMOVE list other LEFT LEFT 0']) {
+      const before = await changes();
+      await block(await open(server), request);
+      await client.call('LPUSH', 'list', 'a');
+      expect(await changes()).toBe(before + 2);
+    }
+  });
+
+  test('a list keeps its order as it grows, shrinks and is edited at both ends', async (context) => {
+    const client = await fresh(context);
+    const model = [];
+    for (let i = 0; i < 3000; i++) {
+      const at = (i * 7919) % (model.length || 1);
+      const step = model.length < 2 ? 0 : (i * i + (i >> 2)) % (i % 1000 < 600 ? 5 : 12);
+      if (step === 0) client.send('LPUSH', 'list', model.unshift(`${i}`) && i);
+      else if (step === 1) client.send('RPUSH', 'list', model.push(`${i}`) && i);
+      else if (step === 2)
+        client.send('LINSERT', 'list', 'BEFORE', model[at], model.splice(at, 0, `${i}`) && i);
+      else if (step === 3) client.send('LSET', 'list', at, model.splice(at, 1, `${i}`) && i);
+      else client.send(i % 2 ? model.pop() && 'RPOP' : model.shift() && 'LPOP', 'list');
+    }
+    for (let i = 0; i < 3000; i++) await client.read();
+    expect(await client.call('LRANGE', 'list', 0, -1)).toEqual(model);
+  });
+
   test('CLIENT KILL closes the chosen connection only', async (context) => {
     const client = await fresh(context);
     const victim = await open(server);

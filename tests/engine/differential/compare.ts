@@ -80,6 +80,8 @@ export function normalize(request: Request, frame: Frame): Frame {
         : item;
     return mapItems(frame, (items) => unordered(mapItems(items, byValue), size));
   }
+  if (/^geo(search|radius)/.test(name) && !request.some((word) => /^(asc|desc|count)$/i.test(word)))
+    return unordered(frame);
   if (name === 'hgetall') return unordered(frame, 2);
   if (name === 'pubsub' && /channels/i.test(request[1] ?? '')) return unordered(frame);
   if (name === 'hello') return withFields(frame, { id: shapeOf, version: shapeOf, modules: () => MASKED });

@@ -11,6 +11,8 @@ const END = '(LEFT|RIGHT)';
 const WEIGHTED = '(1 <zset> [WEIGHTS <score>]|2 <zset> (<zset>|<set>) [WEIGHTS <score> <score>]|#{<zset>})';
 const AGGREGATE = '[AGGREGATE (SUM|MIN|MAX|COUNT)]';
 const CONDITION = '[NX|XX|GT|LT]';
+const AREA =
+  '(FROMMEMBER <member>|FROMLONLAT <longitude> <latitude>) (BYRADIUS <reach>|BYBOX <reach> <reach>) <unit>';
 const expiring = (prefix: string): string =>
   `(${prefix}EXPIRE <key> <seconds>|${prefix}PEXPIRE <key> <millis>|${prefix}EXPIREAT <key> <unixSeconds>|${prefix}PEXPIREAT <key> <unixMillis>)`;
 
@@ -160,6 +162,14 @@ export const FAMILIES: Record<string, string[]> = {
     'XCLAIM <stream> <group> <consumer> <idle> {<id>} [IDLE 5000000|TIME 1000] [RETRYCOUNT <index>] [FORCE] [JUSTID] [LASTID <id>]',
     'XAUTOCLAIM <stream> <group> <consumer> <idle> <idBound> [COUNT <count>] [JUSTID]',
     '(XINFO GROUPS <stream>|XINFO CONSUMERS <stream> <group>|XINFO STREAM <stream> FULL)',
+  ],
+  // Each member has places of its own, since Redis leaves the order of equal distances open.
+  geo: [
+    'GEOADD <places> [NX|XX] [CH] {(13.36 38.11|15.08 37.5) a|(13.4 38.2|179.9 -3) b|(-179.95 -3.1|2.35 48.85) c|(20 84.9|-150 84) d|(13.3601 38.1101|181 0) e}',
+    '((GEOPOS|GEOHASH) <places> {<member>}|GEODIST <places> <member> <member> [<unit>]|ZREM <places> <member>)',
+    `GEOSEARCH <places> ${AREA} [ASC|DESC] [COUNT <count>] [WITHDIST] [WITHHASH] [WITHCOORD]`,
+    `GEOSEARCHSTORE <places> <places> ${AREA} [DESC] [COUNT <count>]`,
+    '((GEORADIUS|GEORADIUS_RO) <places> <longitude> <latitude>|(GEORADIUSBYMEMBER|GEORADIUSBYMEMBER_RO) <places> <member>) <reach> <unit> [WITHDIST|STORE <places>] [COUNT <count>]',
   ],
   connection: [
     '(PING [<value>]|ECHO <value>|NOSUCHCOMMAND [{<member>}]|CLIENT NOSUCH|XINFO NOSUCH)',

@@ -2,6 +2,7 @@ import { NO_REPLY, OK, type Reply, ReplyError, SYNTAX_ERROR, Verbatim } from '..
 import type { Args, Command, Handler } from '../session/command';
 import type { Session } from '../session/session';
 import { fail, Options, subcommandError, toAtLeast, toInteger, toKeyword, toTimeoutInMs } from './arguments';
+import { redirectOf, setCaching, setTracking, trackingInfo } from './client-tracking';
 import { toLabel } from './connection';
 import { command, container, NO_KEYS } from './define';
 
@@ -14,6 +15,9 @@ function describe(session: Session): string {
     P: subscriptions.size > 0,
     x: transaction,
     b: session.waiter ?? session.postponed,
+    t: session.tracking,
+    R: session.tracking?.redirect?.closed,
+    B: session.tracking?.mode === 'bcast',
     d: watch.dirty,
     e: session.noEvict,
     T: session.noTouch,
@@ -33,8 +37,8 @@ function describe(session: Session): string {
     multi: transaction?.queue.length ?? -1,
     watch: watch.size,
     cmd: session.lastCommand?.name ?? 'NULL',
-    user: 'default',
-    redir: -1,
+    user: session.user?.name ?? 'default',
+    redir: redirectOf(session),
     resp: session.protocol,
     'lib-name': session.libraryName,
     'lib-ver': session.libraryVersion,
@@ -65,11 +69,14 @@ function list({ hub }: Session, args: Args): Reply {
   return new Verbatim(sessions.map(describe).join(''));
 }
 
-function killFilter(word: string, value: string): Filter {
+function killFilter({ hub }: Session, word: string, value: string): Filter {
   if (word === 'addr') return ({ peer }) => peer.address === value;
   if (word === 'laddr') return ({ peer }) => peer.localAddress === value;
   if (word === 'type') return typeFilter(value);
-  if (word === 'user') return value === 'default' ? () => true : fail(`No such user '${value}'`);
+  if (word === 'user') {
+    const user = value === 'default' ? undefined : (hub.users.get(value) ?? fail(`No such user '${value}'`));
+    return (session) => session.user === user;
+  }
   if (word === 'id') {
     const id = toAtLeast(value, 1, 'client-id should be greater than 0');
     return (session) => session.id === id;
@@ -82,20 +89,17 @@ function killFilter(word: string, value: string): Filter {
 
 function kill(caller: Session, args: Args): Reply {
   const isByAddress = args.length === 3;
-  const filters = isByAddress ? [killFilter('addr', args[2])] : [];
+  const filters = isByAddress ? [killFilter(caller, 'addr', args[2])] : [];
   let skipsCaller = !isByAddress;
   for (const options = new Options(args, 2); !isByAddress && options.remaining > 0; ) {
     const word = options.word();
     if (word === 'skipme') skipsCaller = toKeyword(options.value(), 'yes', 'no') === 'yes';
-    else filters.push(killFilter(word, options.value()));
+    else filters.push(killFilter(caller, word, options.value()));
   }
   const victims = [...caller.hub.sessions].filter(
     (session) => !(skipsCaller && session === caller) && filters.every((matches) => matches(session)),
   );
-  for (const victim of victims) {
-    if (victim === caller) victim.closeAfterReply = true;
-    else victim.close();
-  }
+  for (const victim of victims) victim.kill(caller);
   if (!isByAddress) return victims.length;
   return victims.length > 0 ? OK : fail('No such client');
 }
@@ -158,6 +162,10 @@ export const clientCommand: Command = container('client', [
     else session.silentFor = mode === 'on' ? 0 : Infinity;
     return mode === 'on' ? OK : NO_REPLY;
   }),
+  subcommand('tracking', -3, setTracking),
+  subcommand('caching', 3, setCaching),
+  subcommand('getredir', 2, redirectOf),
+  subcommand('trackinginfo', 2, trackingInfo),
   subcommand('no-touch', 3, toggle('noTouch')),
   subcommand('no-evict', 3, toggle('noEvict'), 'admin'),
   subcommand('list', -2, list, 'admin'),

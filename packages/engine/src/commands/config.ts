@@ -9,6 +9,9 @@ import { command, container, NO_KEYS } from './define';
 
 const FLAGS = 'admin noscript loading stale';
 
+/** Redis's aids to its own testing, which only their full name finds. */
+const HIDDEN_SETTINGS = ['key-load-delay'];
+
 const refusal = (name: string, reason: string): ReplyError =>
   error(`CONFIG SET failed (possibly related to argument '${name}') - ${reason}`);
 
@@ -31,6 +34,9 @@ function set({ hub }: Session, args: Args): Reply {
   if (hub.exposed && changes.get('requirepass') === '') {
     throw refusal('requirepass', 'a password is required while listening beyond loopback');
   }
+  if ((changes.get('appendonly') ?? hub.config.appendonly) !== hub.config.appendonly) {
+    throw refusal('appendonly', 'the engine keeps a file exactly when it is started with a folder');
+  }
   hub.configure(Object.fromEntries(changes));
   return OK;
 }
@@ -39,7 +45,9 @@ export const configCommand: Command = container('config', [
   command('config|get', -3, FLAGS, NO_KEYS, ({ hub }, args) => {
     const patterns = args.slice(2).map((pattern) => pattern.toLowerCase());
     const found = [...SETTING_NAMES].filter(([alias]) =>
-      patterns.some((pattern) => matchesGlob(pattern, alias)),
+      HIDDEN_SETTINGS.includes(alias)
+        ? patterns.includes(alias)
+        : patterns.some((pattern) => matchesGlob(pattern, alias)),
     );
     return map(found.flatMap(([alias, name]) => [alias, showSetting(hub.config, name)]));
   }),

@@ -1,8 +1,10 @@
-import { hash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import { arityError, OK, type Reply, ReplyError, record, Status, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
 import { REDIS_VERSION } from '../session/hub';
 import type { Session } from '../session/session';
+import { hashPassword } from '../session/user';
+import { userNamed } from './acl';
 import { databaseAt, fail, Options, toInt32, toInteger } from './arguments';
 import { command, NO_KEYS } from './define';
 
@@ -12,14 +14,16 @@ const HANDSHAKE_FLAGS = 'noscript loading stale fast no_auth allow_busy';
 export const toLabel = (text: string, what = 'Client names'): string =>
   /[^!-~]/.test(text) ? fail(`${what} cannot contain spaces, newlines or special characters.`) : text;
 
-function authenticate(session: Session, user: string, password: string): void {
-  const { requirepass } = session.hub.config;
+function authenticate(session: Session, name: string, password: string): void {
+  const user = userNamed(session.hub, name);
   // Hashed first, so that the comparison takes the same time whatever the lengths.
-  const matches = timingSafeEqual(hash('sha256', password, 'buffer'), hash('sha256', requirepass, 'buffer'));
-  if (user !== 'default' || (requirepass !== '' && !matches)) {
+  const given = Buffer.from(hashPassword(password));
+  const matches = user?.passwordHashes.some((digest) => timingSafeEqual(given, Buffer.from(digest)));
+  if (!user?.enabled || (user.needsPassword && !matches)) {
     throw new ReplyError('WRONGPASS invalid username-password pair or user is disabled.');
   }
   session.authenticated = true;
+  session.user = session.hub.users.get(name);
 }
 
 function hello(session: Session, args: Args): Reply {
@@ -86,6 +90,7 @@ export const connectionCommands: Command[] = [
     session.db = databaseAt(session, 0);
     session.protocol = 2;
     session.name = '';
+    session.user = undefined;
     session.silentFor = 0;
     session.noTouch = session.noEvict = false;
     session.authenticated = session.hub.config.requirepass === '';

@@ -33,6 +33,6 @@ export function encodingOf(value: Value, config: Config): string {
     value.size <= config[`${value.type}-max-listpack-entries`] && allWithin(value.keys(), maxLength);
   if (value.type === 'zset') return isSmall ? 'listpack' : 'skiplist';
   if (value.type === 'set') return isSmall ? 'listpack' : 'hashtable';
-  if (!isSmall || [...value.rows()].some((field) => field.value.length > maxLength)) return 'hashtable';
+  if (!isSmall || value.rows().some((field) => field.value.length > maxLength)) return 'hashtable';
   return value.nextToExpire ? 'listpackex' : 'listpack';
 }

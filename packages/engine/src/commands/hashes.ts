@@ -6,7 +6,7 @@ import { addFloats, addInt64, fail, toInt64, toLongDouble } from './arguments';
 import { countArgs, randomElements, scanCollection } from './collections';
 import { command, KEY } from './define';
 
-const fieldsOf = ({ db }: Session, key: string): Field[] => [...(db.get(key, Hash)?.rows() ?? [])];
+const fieldsOf = ({ db }: Session, key: string): Field[] => db.get(key, Hash)?.rows() ?? [];
 const fieldAt = ({ db }: Session, args: Args): Field | undefined => db.get(args[1], Hash)?.get(args[2]);
 
 function setFields({ db }: Session, args: Args): number {
@@ -95,7 +95,7 @@ export const hashCommands: Command[] = [
     scanCollection<Field, Hash>(
       args,
       () => db.get(args[1], Hash),
-      (hash) => (hash.size <= hub.config['hash-max-listpack-entries'] ? [...hash.rows()] : undefined),
+      (hash) => (hash.size <= hub.config['hash-max-listpack-entries'] ? hash.rows() : undefined),
       (field) => field.value,
     ),
   ),

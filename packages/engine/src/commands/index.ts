@@ -1,12 +1,17 @@
 import type { Command } from '../session/command';
+import { aclCommand } from './acl';
 import { bitfieldCommands } from './bitfield';
 import { bitmapCommands } from './bitmaps';
 import { clientCommand } from './client';
 import { configCommand } from './config';
 import { connectionCommands } from './connection';
 import { counterCommands } from './counters';
+import { diagnosticCommands } from './diagnostics';
+import { dumpCommands } from './dump';
+import { geoCommands } from './geo';
 import { hashExpiryCommands } from './hash-expiry';
 import { hashCommands } from './hashes';
+import { hyperLogLogCommands } from './hyperloglog';
 import { infoCommand } from './info';
 import { commandCommand } from './introspection';
 import { keyCommands } from './keys';
@@ -37,7 +42,7 @@ function family(category: string, ...members: (Command | Command[])[]): Command[
 export const commands: readonly Command[] = [
   ...family('string', stringCommands, counterCommands, lcsCommand),
   ...family('bitmap', bitmapCommands, bitfieldCommands),
-  ...family('keyspace', keyCommands, databaseCommands),
+  ...family('keyspace', keyCommands, databaseCommands, dumpCommands),
   ...family('hash', hashCommands, hashExpiryCommands),
   ...family('list', listCommands, sortCommands),
   ...family('set', setCommands),
@@ -50,8 +55,10 @@ export const commands: readonly Command[] = [
     streamPendingCommands,
     streamGroupCommands,
   ),
+  ...family('geo', geoCommands),
+  ...family('hyperloglog', hyperLogLogCommands),
   ...family('pubsub', pubsubCommands),
   ...family('transaction', transactionCommands),
   ...family('connection', connectionCommands, clientCommand, commandCommand),
-  ...family('', serverCommands, infoCommand, configCommand),
+  ...family('', serverCommands, infoCommand, configCommand, aclCommand, diagnosticCommands),
 ];

@@ -31,27 +31,35 @@ const SECTIONS: Record<string, (hub: Hub) => Fields> = {
     connected_clients: hub.sessions.size,
     maxclients: hub.config.maxclients,
     blocked_clients: countSessions(hub, (session) => session.waiter ?? session.postponed),
+    tracking_clients: hub.tracker.clientCount,
     pubsub_clients: countSessions(hub, (session) => session.subscriptions.size),
     watching_clients: countSessions(hub, (session) => session.watch.size),
     total_watched_keys: sum(hub.keyspace.databases, (db) => db.watchers.size),
     total_blocking_keys: sum(hub.keyspace.databases, (db) => db.waiters.size),
+    total_blocking_keys_on_nokey: sum(hub.keyspace.databases, (db) =>
+      sum(db.waiters.values(), (waiters) =>
+        Number([...waiters].some((each) => each.options.retryOnAnyChange)),
+      ),
+    ),
   }),
-  Memory: ({ config }) => {
+  Memory: ({ config, scriptInfo }) => {
     const { heapUsed, external, rss } = process.memoryUsage();
     return {
       used_memory: heapUsed + external,
       used_memory_human: `${((heapUsed + external) / 2 ** 20).toFixed(2)}M`,
       used_memory_rss: rss,
+      ...scriptInfo?.(),
       maxmemory: config.maxmemory,
       maxmemory_policy: config['maxmemory-policy'],
     };
   },
-  Persistence: ({ keyspace }) => ({
+  Persistence: ({ keyspace, storage }) => ({
     loading: Number(keyspace.loading),
     rdb_changes_since_last_save: keyspace.counters.changes,
     rdb_bgsave_in_progress: 0,
     aof_enabled: 0,
     aof_rewrite_in_progress: 0,
+    ...storage?.info(),
   }),
   Stats: ({ stats, keyspace: { counters }, pubsub: { subscribers } }) => ({
     total_connections_received: stats.connections,
@@ -75,9 +83,9 @@ const SECTIONS: Record<string, (hub: Hub) => Fields> = {
   Modules: () => ({}),
   Commandstats: ({ stats }) =>
     Object.fromEntries(
-      Array.from(stats.commands, ([{ name }, { calls, rejected, failed }]) => [
+      Array.from(stats.commands, ([{ name }, { calls, microseconds, rejected, failed }]) => [
         `cmdstat_${name}`,
-        `calls=${calls},rejected_calls=${rejected},failed_calls=${failed}`,
+        `calls=${calls},usec=${Math.round(microseconds)},usec_per_call=${(microseconds / (calls || 1)).toFixed(2)},rejected_calls=${rejected},failed_calls=${failed}`,
       ]),
     ),
   Errorstats: ({ stats }) =>

@@ -1,5 +1,6 @@
 import { type Reply, Status, SYNTAX_ERROR, set } from '../protocol/reply';
 import type { Args, Command, Handler } from '../session/command';
+import { keyAccesses } from '../session/key-access';
 import type { Session } from '../session/session';
 import { matchesGlob } from '../values/glob';
 import { fail, toKeyword } from './arguments';
@@ -7,40 +8,26 @@ import { command, container, NO_KEYS } from './define';
 
 const FLAGS = 'loading stale';
 
-const everyCommand = ({ hub }: Session): Command[] =>
+export const everyCommand = ({ hub }: Session): Command[] =>
   hub.commands.commands.flatMap((each) => [each, ...each.subcommands.values()]);
-
-const categoriesOf = (each: Command): string[] =>
-  [
-    each.onlyReads && 'read',
-    each.writes && 'write',
-    each.category,
-    each.has('admin') && 'admin',
-    each.has('fast') ? 'fast' : 'slow',
-    each.has('blocking') && 'blocking',
-    each.has('admin') && 'dangerous',
-  ].filter((name): name is string => Boolean(name));
 
 /** Tips and key specifications are left empty: the key positions and GETKEYS say where the keys are. */
 function describe(each: Command): Reply {
   const [first, last, step] = each.keys;
   const flags = set(each.flags.map((flag) => new Status(flag)));
-  const categories = set(categoriesOf(each).map((name) => new Status(`@${name}`)));
+  const categories = set(each.categories.map((name) => new Status(`@${name}`)));
   const subcommands = [...each.subcommands.values()].map(describe);
   return [each.name, each.arity, flags, first, last, step, categories, set([]), set([]), subcommands];
 }
 
 const describeAll: Handler = ({ hub }) => hub.commands.commands.map(describe);
 
-function keysOf({ hub }: Session, args: Args): Reply {
+function keysOf({ hub }: Session, args: Args): [key: string, flags: string[]][] {
   const request = args.slice(2) as readonly string[] as Args;
   const target = hub.commands.lookup(request) ?? fail('Invalid command specified');
-  const [first, last, step, find] = target.keys;
-  // Shard channels have key positions, for routing, but are not keys.
-  if ((!find && first === 0) || target.has('pubsub')) fail('The command has no key arguments');
+  if (!target.takesKeys) fail('The command has no key arguments');
   if (!target.accepts(request.length)) fail('Invalid number of arguments specified for command');
-  const end = last < 0 ? request.length + last : last;
-  const keys = find?.(request) ?? request.slice(first, end + 1).filter((_, i) => i % step === 0);
+  const keys = keyAccesses(target, request);
   return keys.length > 0 || target.has('no_mandatory_keys')
     ? keys
     : fail('Invalid arguments specified for command');
@@ -56,7 +43,7 @@ function list(session: Session, args: Args): Reply {
     found = found.filter((each) =>
       filter === 'pattern'
         ? matchesGlob(value, each.name)
-        : filter === 'aclcat' && categoriesOf(each).includes(value),
+        : filter === 'aclcat' && each.categories.includes(value),
     );
   }
   return found.map((each) => each.name);
@@ -67,7 +54,12 @@ export const commandCommand: Command = container(
   [
     command('command|count', 2, FLAGS, NO_KEYS, ({ hub }) => hub.commands.commands.length),
     command('command|list', -2, FLAGS, NO_KEYS, list),
-    command('command|getkeys', -3, FLAGS, NO_KEYS, keysOf),
+    command('command|getkeys', -3, FLAGS, NO_KEYS, (session, args) =>
+      keysOf(session, args).map(([key]) => key),
+    ),
+    command('command|getkeysandflags', -3, FLAGS, NO_KEYS, (session, args) =>
+      keysOf(session, args).map(([key, flags]) => [key, set(flags.map((flag) => new Status(flag)))]),
+    ),
     command('command|info', -2, FLAGS, NO_KEYS, (session, args) => {
       if (args.length === 2) return describeAll(session, args);
       const byName = new Map(everyCommand(session).map((each) => [each.name, each]));

@@ -65,7 +65,12 @@ const timeToLive = (name: string, unit: ExpiryUnit): Command =>
   });
 
 /** Puts a value under a new name, and returns the value that it replaced. */
-function place(db: Database, key: string, value: Value, expiresAt: Int64 | undefined): Value | undefined {
+export function place(
+  db: Database,
+  key: string,
+  value: Value,
+  expiresAt: Int64 | undefined,
+): Value | undefined {
   const replaced = db.peek(key)?.value;
   db.remove(key);
   db.setExpiry(db.add(key, value), expiresAt);
@@ -168,10 +173,12 @@ export const keyCommands: Command[] = [
     return [String(cursor), found.map((entry) => entry.key)];
   }),
   command('randomkey', 1, 'readonly', NO_KEYS, ({ db }) => {
-    for (let entry = db.entries.random(); entry; entry = db.entries.random()) {
-      if (db.peek(entry.key)) return entry.key;
+    for (let tries = db.entries.size; tries > 0; tries--) {
+      const { key } = db.entries.random() as Entry;
+      if (db.peek(key)) return key;
     }
-    return null;
+    // Keys are left only during a pause, when looking at an expired one does not remove it.
+    return db.entries.keys().find((key) => db.peek(key)) ?? null;
   }),
   container('object', [
     object('encoding', ({ hub }, entry) => encodingOf(entry.value, hub.config)),

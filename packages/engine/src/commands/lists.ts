@@ -78,6 +78,8 @@ function move(session: Session, args: Args, from: End, to: End, timeoutText?: st
   target.push(to, item);
   db.changed(args[2], 'list', PUSH_EVENT[to]);
   db.shrunk(args[1], source, POP_EVENT[from]);
+  // The two halves count as one change.
+  session.hub.keyspace.counters.changes--;
   session.journal?.state(db, ['LMOVE', args[1], args[2], from, to]);
   return item;
 }
@@ -151,7 +153,7 @@ export const listCommands: Command[] = [
   command('lset', 4, 'write denyoom', KEY, ({ db }, args) => {
     const list = db.get(args[1], List);
     if (!list) throw NO_SUCH_KEY;
-    list.splice(toIndex(list, args[2]) ?? fail('index out of range'), 1, args[3]);
+    list.set(toIndex(list, args[2]) ?? fail('index out of range'), args[3]);
     db.changed(args[1], 'list', 'lset');
     return OK;
   }),
@@ -162,7 +164,7 @@ export const listCommands: Command[] = [
     let index = 0;
     while (index < list.size && list.at(index) !== args[3]) index++;
     if (index === list.size) return -1;
-    list.splice(side === 'after' ? index + 1 : index, 0, args[4]);
+    list.insert(side === 'after' ? index + 1 : index, args[4]);
     db.changed(args[1], 'list', 'linsert');
     return list.size;
   }),

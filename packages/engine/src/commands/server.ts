@@ -1,17 +1,7 @@
 import { NO_REPLY, OK, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
-import {
-  databaseAt,
-  fail,
-  subcommandError,
-  toCount,
-  toInt32,
-  toInteger,
-  toKeyword,
-  toRange,
-  toTimeoutInMs,
-} from './arguments';
-import { command, container, NO_KEYS } from './define';
+import { databaseAt, fail, toInt32, toInteger, toKeyword, toTimeoutInMs } from './arguments';
+import { command, NO_KEYS } from './define';
 
 function checkFlushMode(args: Args): void {
   if (args.length > 2) throw SYNTAX_ERROR;
@@ -59,20 +49,4 @@ export const serverCommands: Command[] = [
     const timeout = toTimeoutInMs(session, args[2]);
     return replicas <= 0 ? 0 : session.block({ keys: [], timeout, timeoutReply: 0 });
   }),
-  command('waitaof', 4, 'blocking', NO_KEYS, (session, args) => {
-    const local = toRange(args[1], 0, 1);
-    const replicas = toCount(args[2]);
-    const timeout = toTimeoutInMs(session, args[3]);
-    if (local) fail('WAITAOF cannot be used when numlocal is set but appendonly is disabled.');
-    return replicas === 0 ? [0, 0] : session.block({ keys: [], timeout, timeoutReply: [0, 0] });
-  }),
-  // No function can be loaded, so there is never one to flush. Test harnesses send this between tests.
-  container('function', [
-    command('function|flush', -2, 'write noscript', NO_KEYS, (_, args) => {
-      if (args.length > 3) throw subcommandError(args);
-      return args.length === 2 || /^a?sync$/i.test(args[2])
-        ? OK
-        : fail('FUNCTION FLUSH only supports SYNC|ASYNC option');
-    }),
-  ]),
 ];

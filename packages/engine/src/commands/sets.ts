@@ -17,7 +17,8 @@ const setsAt = ({ db }: Session, keys: string[]): MemberSet[] =>
 export function intersection(sets: Members[], limit = 0): string[] {
   const [smallest = EMPTY, ...others] = sets.toSorted((a, b) => a.size - b.size);
   const common: string[] = [];
-  for (const { key } of smallest.rows()) {
+  for (let slot = 0; slot < smallest.size; slot++) {
+    const { key } = smallest.at(slot);
     if (others.every((other) => other.has(key)) && common.push(key) === limit) break;
   }
   return common;

@@ -58,10 +58,10 @@ function follow(db: Database, pattern: string, element: string): string | undefi
   return isString(value) ? value.toString() : undefined;
 }
 
-function elementsOf(value: Value = new List()): string[] {
-  if (value instanceof List) return value.slice();
+function elementsOf(value: Value = new List(), start?: number, end?: number): string[] {
+  if (value instanceof List) return value.slice(start, end);
   if (value instanceof MemberSet) return value.members();
-  if (value instanceof SortedSet) return value.slice().map((member) => member.key);
+  if (value instanceof SortedSet) return value.slice(start, end).map((member) => member.key);
   throw WRONG_TYPE;
 }
 
@@ -78,22 +78,41 @@ function ordered(db: Database, elements: string[], { by = '#', alpha, descending
     .map(({ element }) => element);
 }
 
+/** The elements that LIMIT selects. With nothing to sort, only those are read. */
+function page({ db, peer }: Session, value: Value | undefined, sort: Sort): string[] {
+  const { offset, count, unsorted, target } = sort;
+  const limit = count < 0 ? Infinity : offset + count;
+  if (unsorted && (value instanceof List || value instanceof SortedSet)) {
+    const { size } = value;
+    const end = Math.min(limit, size);
+    return sort.descending
+      ? elementsOf(value, size - end, size - offset).reverse()
+      : elementsOf(value, offset, end);
+  }
+  let elements = elementsOf(value);
+  if (!unsorted) elements = ordered(db, elements, sort);
+  // A set has no order of its own, and what is stored or given to a script must not depend on chance.
+  else if (target !== undefined || peer.address === 'lua')
+    elements = ordered(db, elements, { ...sort, by: '#', alpha: true });
+  return elements.slice(offset, limit);
+}
+
+/** BY and GET can reach any key, so only a user who may read them all can use these. */
+function checkPatterns(session: Session, { by, gets }: Sort): void {
+  const { user } = session.hub.gate.current ?? session;
+  if (!user || user.keyPatterns.get('*')?.includes('R')) return;
+  if (by?.includes('*')) fail('BY option of SORT denied due to insufficient ACL permissions.');
+  if (gets.length > 0) fail('GET option of SORT denied due to insufficient ACL permissions.');
+}
+
 function run(session: Session, args: Args, canStore: boolean): Reply {
   const { db } = session;
   const sort = parseSort(args, canStore);
-  const { offset, count, gets, target } = sort;
-  const value = db.find(args[1])?.value;
-  let elements = elementsOf(value);
-  if (!sort.unsorted) elements = ordered(db, elements, sort);
-  else if (!(value instanceof MemberSet)) elements = sort.descending ? elements.reverse() : elements;
-  // A set has no order of its own, and what is stored must not depend on chance.
-  else if (target !== undefined) elements = ordered(db, elements, { ...sort, by: '#', alpha: true });
-
-  const found = elements
-    .slice(offset, count < 0 ? undefined : offset + count)
-    .flatMap((element) =>
-      gets.length > 0 ? gets.map((pattern) => follow(db, pattern, element) ?? null) : element,
-    );
+  const { gets, target } = sort;
+  checkPatterns(session, sort);
+  const found = page(session, db.find(args[1])?.value, sort).flatMap((element) =>
+    gets.length > 0 ? gets.map((pattern) => follow(db, pattern, element) ?? null) : element,
+  );
   if (target === undefined) return found;
   return store(session, target, new List(found.map((item) => item ?? '')), 'sortstore');
 }

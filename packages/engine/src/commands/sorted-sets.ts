@@ -27,7 +27,7 @@ type AddFlags = Record<'nx' | 'xx' | 'gt' | 'lt' | 'ch' | 'incr', boolean>;
 
 const ADD_FLAG = /^(?:nx|xx|gt|lt|ch|incr)$/i;
 
-function addMembers({ db }: Session, args: Args, incr: boolean): Reply {
+export function addMembers({ db }: Session, args: Args, incr: boolean): Reply {
   const flags: AddFlags = { nx: false, xx: false, gt: false, lt: false, ch: false, incr };
   let start = 2;
   for (; start < args.length && ADD_FLAG.test(args[start] as string); start++) {

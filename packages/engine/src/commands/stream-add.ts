@@ -188,7 +188,9 @@ export const streamAddCommands: Command[] = [
     if (args[2] === '') fail('producer ID must be non-empty');
     if (args[3] === '') fail('idempotent ID must be non-empty');
     if (!stream.get(id)) fail('No such message in stream');
-    const known = stream.producers.find(args[2], args[3], session.now);
+    // A log may record a message again, having forgotten it under limits that no longer apply.
+    const { loading } = session.hub.keyspace;
+    const known = loading ? undefined : stream.producers.find(args[2], args[3], session.now);
     if (known && compareIds(known, id) !== 0)
       fail('IID already exists for this producer with a different stream ID');
     if (known) return OK;

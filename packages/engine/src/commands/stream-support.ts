@@ -48,11 +48,12 @@ export const isPolicy = (word: string): word is ReferencePolicy =>
 
 export const entryReply = (entry: StreamEntry): Reply[] => [formatId(entry), entry.fields];
 
-export function createStream({ db, hub }: Session, key: string): Stream {
-  const stream = new Stream(
-    new Producers(hub.config['stream-idmp-duration'], hub.config['stream-idmp-maxsize']),
-  );
-  db.add(key, stream);
+export const defaultProducers = ({ hub }: Session): Producers =>
+  new Producers(hub.config['stream-idmp-duration'], hub.config['stream-idmp-maxsize']);
+
+export function createStream(session: Session, key: string): Stream {
+  const stream = new Stream(defaultProducers(session));
+  session.db.add(key, stream);
   return stream;
 }
 

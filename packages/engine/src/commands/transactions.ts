@@ -1,10 +1,24 @@
 import { Frames, NULL_ARRAY, OK, type Reply, ReplyError } from '../protocol/reply';
-import type { Command } from '../session/command';
+import type { Args, Command } from '../session/command';
 import { type Session, Transaction } from '../session/session';
 import { fail } from './arguments';
 import { ALL_KEYS, command, NO_KEYS } from './define';
 
 const FLAGS = 'noscript loading stale fast allow_busy';
+
+/** The user may have lost a permission since the command was queued. */
+function recheck({ user }: Session, queued: Command, args: Args): ReplyError | undefined {
+  const denial = user?.denial(queued, args);
+  if (!denial) return undefined;
+  const lost = {
+    command: 'execute the command or subcommand',
+    key: 'touch the specified keys',
+    channel: 'access one of the channels used as arguments',
+  }[denial.kind];
+  return new ReplyError(
+    `NOPERM ACLs rules changed between the moment the transaction was accumulated and the EXEC call. This command is no longer allowed for the following reason: no permission to ${lost}`,
+  );
+}
 
 function exec(session: Session): Reply {
   const { queue, aborted } = session.transaction ?? fail('EXEC without MULTI');
@@ -18,7 +32,7 @@ function exec(session: Session): Reply {
   let replies: Reply[] = [];
   for (const [queued, args] of queue) {
     const { protocol } = session;
-    const reply = session.hub.gate.call(session, queued, args) as Reply;
+    const reply = recheck(session, queued, args) ?? (session.hub.gate.call(session, queued, args) as Reply);
     // A queued HELLO changes the protocol of its own reply and later ones only.
     if (session.protocol !== protocol)
       replies = replies.map((each) =>

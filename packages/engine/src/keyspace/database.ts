@@ -21,6 +21,14 @@ export interface StringEntry extends Entry {
   value: StringValue;
 }
 
+/** Follows every key, for features that are usually off. */
+export interface KeyObserver {
+  read?(key: string): void;
+  changed(db: Database, key: string, hasExpired: boolean): void;
+  /** The database was flushed or swapped. */
+  replaced(db: Database): void;
+}
+
 /** What the databases of one server share. */
 export interface Shared {
   /** Frozen while a command, transaction or script runs, so that no key expires halfway through. */
@@ -28,12 +36,15 @@ export interface Shared {
   readonly second: number;
   /** While a log is replayed nothing expires: the log itself says when things did. */
   readonly loading: boolean;
+  /** During CLIENT PAUSE, reads pass over expired keys without removing them. */
+  readonly paused: boolean;
   /** Whether the running command only reads, so that its lookups count as hits and misses. */
   readonly reading: boolean;
   /** Whether lookups count as an access. */
   readonly touching: boolean;
   readonly journal: Journal | undefined;
   readonly notifier: Notifier;
+  readonly observers: ReadonlySet<KeyObserver>;
   readonly counters: {
     changes: number;
     hits: number;
@@ -56,7 +67,7 @@ class Contents {
 export class Database {
   readonly watchers = new MultiMap<{ dirty: boolean }>();
   /** Clients blocked on each key, longest waiting first. */
-  readonly waiters = new MultiMap<{ retry(key: string): void }>();
+  readonly waiters = new MultiMap<{ retry(key: string): void; options: { retryOnAnyChange?: boolean } }>();
   readonly #shared: Shared;
   #contents = new Contents();
 
@@ -90,6 +101,7 @@ export class Database {
   find(key: string): Entry | undefined {
     const entry = this.peek(key);
     const shared = this.#shared;
+    if (shared.observers.size > 0 && shared.reading) for (const each of shared.observers) each.read?.(key);
     if (entry) {
       if (shared.touching) entry.accessedAt = shared.second;
       if (shared.reading) shared.counters.hits++;
@@ -190,7 +202,9 @@ export class Database {
   /** `changed`, for a write that may have taken a collection's last element. */
   shrunk(key: string, collection: Collection, event: string): void {
     this.changed(key, collection.type, event);
-    if (collection.size === 0) this.delete(key);
+    if (collection.size > 0) return;
+    this.remove(key);
+    this.#announce(key, 'generic', 'del');
   }
 
   /** A change that is journalled but that Redis hides from WATCH, such as to a stream's groups. */
@@ -225,6 +239,7 @@ export class Database {
     for (const key of this.waiters.keys()) this.wake(key);
     this.#shared.counters.changes++;
     this.#contents = contents;
+    for (const each of this.#shared.observers) each.replaced(this);
   }
 
   #invalidate(key: string): void {
@@ -234,6 +249,8 @@ export class Database {
 
   #announce(key: string, eventClass: EventClass, event: string): void {
     if (this.watchers.size > 0) this.#invalidate(key);
+    const { observers } = this.#shared;
+    if (observers.size > 0) for (const each of observers) each.changed(this, key, event.endsWith('expired'));
     this.wake(key);
     this.notify(key, eventClass, event);
   }
@@ -243,6 +260,7 @@ export class Database {
     const { key, value, expiresAt } = entry;
     const { now, journal, counters } = this.#shared;
     if (expiresAt !== undefined && expiresAt < now) {
+      if (this.#shared.paused && this.#shared.reading) return undefined;
       this.remove(key);
       counters.expiredKeys++;
       journal?.append(this, ['DEL', key]);
@@ -263,6 +281,7 @@ export class Database {
       if (value.size < size) this.#announce(key, 'hash', 'hexpired');
       if (value.size === 0) {
         this.remove(key);
+        for (const each of this.#shared.observers) each.changed(this, key, true);
         this.notify(key, 'generic', 'del');
         return undefined;
       }

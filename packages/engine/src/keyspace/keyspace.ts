@@ -1,6 +1,6 @@
 import type { Int64 } from '../values/int64';
 import type { Clock } from './clock';
-import { Database, type Shared } from './database';
+import { Database, type KeyObserver, type Shared } from './database';
 import type { Journal } from './journal';
 import type { Notifier } from './notifications';
 
@@ -14,11 +14,13 @@ export class Keyspace implements Shared {
   readonly counters = { changes: 0, hits: 0, misses: 0, expiredKeys: 0, expiredFields: 0 };
   /** Changed keys on which clients are blocked, in the order of their changes. */
   readonly ready = new Map<string, [Database, string]>();
+  readonly observers = new Set<KeyObserver>();
   readonly startedAt: number;
   now: number;
   /** Seconds since the start: small enough for V8 to store in each entry without boxing. */
   second = 0;
   loading = false;
+  paused = false;
   reading = false;
   touching = true;
   journal: Journal | undefined;
@@ -58,6 +60,11 @@ export class Keyspace implements Shared {
     this.#cancelTimer = this.clock.schedule(this.#timerAt + 1, () => this.#expireRound());
   }
 
+  unpause(): void {
+    this.paused = false;
+    for (const { nextDue } of this.databases) if (nextDue) this.expireAfter(nextDue.dueAt as Int64);
+  }
+
   stop(): void {
     this.#cancelTimer?.();
     this.#timerAt = Infinity;
@@ -65,6 +72,7 @@ export class Keyspace implements Shared {
 
   #expireRound(): void {
     this.stop();
+    if (this.paused) return;
     this.tick();
     let budget = EXPIRIES_PER_ROUND;
     for (const db of this.databases) {

@@ -31,6 +31,19 @@ export type Handler = (session: Session, args: Args) => Reply | Block;
 /** Key positions as COMMAND INFO gives them, and a way to find those that depend on the arguments. */
 export type KeySpec = readonly [first: number, last: number, step: number, find?: (args: Args) => string[]];
 
+export const CATEGORIES: readonly string[] =
+  `keyspace read write set sortedset list hash string bitmap hyperloglog geo stream pubsub admin fast slow
+   blocking dangerous connection transaction scripting`.split(/\s+/);
+
+/** ACL categories that follow neither from a command's flags nor from its family. */
+const EXTRA_CATEGORIES: [names: RegExp, categories: string[]][] = [
+  [/^(?:flushall|flushdb|info|keys|restore|swapdb)$/, ['dangerous']],
+  [/^(?:lastsave|role)$/, ['admin', 'dangerous']],
+  [/^sort(?:_ro)?$/, ['set', 'sortedset', 'dangerous']],
+  [/^wait(?:aof)?$/, ['connection']],
+  [/^function\|/, ['scripting']],
+];
+
 export class Command {
   readonly flags: readonly string[];
   readonly subcommands = new Map<string, Command>();
@@ -40,6 +53,8 @@ export class Command {
   readonly controlsTransaction: boolean;
   /** Its family, as an ACL category. */
   category = '';
+  /** For a command that runs a script: whether a request declares that it only reads. */
+  declaresNoWrites: ((session: Session, args: Args) => boolean) | undefined;
   /** Loads what a request's handler needs. While this gives a promise, the gate holds the request back. */
   prepare: ((args: Args) => Promise<void> | undefined) | undefined;
 
@@ -61,6 +76,33 @@ export class Command {
 
   has(flag: string): boolean {
     return this.flags.includes(flag);
+  }
+
+  /** Its ACL categories. */
+  get categories(): string[] {
+    const isBare = this.arity === -2 && this.subcommands.size > 0;
+    const names = [
+      this.onlyReads && this.category !== 'scripting' && 'read',
+      this.writes && 'write',
+      !isBare && this.name !== 'pubsub|help' && this.category,
+      this.has('fast') ? 'fast' : 'slow',
+      this.has('blocking') && 'blocking',
+      ...(this.has('admin') ? ['admin', 'dangerous'] : []),
+      ...(EXTRA_CATEGORIES.find(([pattern]) => pattern.test(this.name))?.[1] ?? []),
+    ];
+    return CATEGORIES.filter((name) => names.includes(name));
+  }
+
+  /** Shard channels have key positions, for routing, but are not keys. */
+  get takesKeys(): boolean {
+    return (this.keys[0] > 0 || this.keys[3] !== undefined) && !this.has('pubsub');
+  }
+
+  keysIn(args: Args): string[] {
+    if (!this.takesKeys) return [];
+    const [first, last, step, find] = this.keys;
+    const end = last < 0 ? args.length + last : last;
+    return find?.(args) ?? args.slice(first, end + 1).filter((_, i) => i % step === 0);
   }
 
   accepts(argumentCount: number): boolean {

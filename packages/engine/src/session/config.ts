@@ -61,32 +61,62 @@ const only = (initial: string): Setting<string> => ({
     text.toLowerCase() === initial ? initial : refuse(`the engine supports only '${initial}'`),
 });
 
+const oneOf = (initial: string, choices: string[]): Setting<string> => ({
+  initial,
+  parse: (text) =>
+    choices.find((choice) => choice === text.toLowerCase()) ??
+    refuse(`argument(s) must be one of the following: ${choices.join(', ')}`),
+});
+
 const SETTINGS = {
-  appendonly: only('no'),
+  appendfsync: oneOf('always', ['everysec', 'always', 'no']),
+  appendonly: oneOf('no', ['yes', 'no']),
+  'auto-aof-rewrite-min-size': bytes(64 * MB),
+  'auto-aof-rewrite-percentage': integer(100, 0, 2 ** 31 - 1),
   bind: immutable(''),
   'client-output-buffer-limit': immutable(`normal 0 0 0 slave 0 0 0 pubsub ${32 * MB} 0 0`),
   'client-query-buffer-limit': bytes(1024 * MB, MB),
   'cluster-enabled': immutable('no'),
+  daemonize: immutable('no'),
   databases: immutable(DATABASE_COUNT),
+  dir: immutable(''),
   'hash-max-listpack-entries': integer(512),
   'hash-max-listpack-value': bytes(64),
+  'key-load-delay': only('0'),
   'list-compress-depth': integer(0, 0, 2 ** 31 - 1),
   'list-max-listpack-size': integer(-2, -(2 ** 31), 2 ** 31 - 1),
   maxclients: integer(10_000, 1, 2 ** 32 - 1),
-  maxmemory: only('0'),
+  maxmemory: bytes(0),
+  'maxmemory-clients': {
+    initial: '0',
+    parse: (text: string) =>
+      /^\d+%$/.test(text) && Number.parseInt(text, 10) > 100
+        ? refuse('percentage argument must be less or equal to 100')
+        : only('0').parse(text),
+  },
   'maxmemory-policy': only('noeviction'),
+  // Unused under `noeviction`, here as in Redis.
+  'maxmemory-samples': integer(5, 1, 64),
   'notify-keyspace-events': {
     initial: '',
     parse: (text: string) =>
       areEventClasses(text) ? text : refuse("Invalid event class character. Use 'Ag$lshzxeKEtmdnoca'."),
   },
-  port: immutable(0),
+  port: {
+    initial: 0,
+    parse: () => refuse('Unable to listen on this port: the engine keeps the one it started on'),
+  },
   'proto-max-bulk-len': bytes(512 * MB, MB),
+  // Unused without replicas, here as in Redis.
+  'repl-backlog-size': bytes(MB, 1),
+  replicaof: immutable(''),
   requirepass: { initial: '', parse: (text: string) => text },
   save: only(''),
   'set-max-intset-entries': integer(512),
   'set-max-listpack-entries': integer(128),
   'set-max-listpack-value': integer(64),
+  'slowlog-log-slower-than': integer(10_000, -1),
+  'slowlog-max-len': integer(128),
   'stream-idmp-duration': integer(100, 1, 86_400),
   'stream-idmp-maxsize': integer(100, 1, 10_000),
   'stream-node-max-bytes': bytes(4096),
@@ -108,6 +138,7 @@ const NAMES = Object.keys(SETTINGS) as SettingName[];
 export const SETTING_NAMES: ReadonlyMap<string, SettingName> = new Map(
   NAMES.flatMap((name) => [
     [name, name] as const,
+    [name.replace('replicaof', 'slaveof'), name] as const,
     [name.replace(/(?<!^set-max-)listpack/, 'ziplist'), name] as const,
   ]),
 );

@@ -1,10 +1,12 @@
 import type { Database } from '../keyspace/database';
 import type { Journal } from '../keyspace/journal';
 import { Watch } from '../keyspace/watch';
-import type { Protocol, Reply } from '../protocol/reply';
+import { Frames, type Protocol, type Reply } from '../protocol/reply';
 import { type Args, Block, type Command } from './command';
 import type { Hub } from './hub';
 import { Subscriptions } from './pubsub';
+import type { Tracking } from './tracking';
+import type { User } from './user';
 import type { Waiter } from './waiter';
 
 /** The other end of a session: a socket, a script or a log being replayed. */
@@ -34,6 +36,9 @@ export class Session {
   db: Database;
   protocol: Protocol = 2;
   authenticated: boolean;
+  /** Undefined for the default user. */
+  user: User | undefined;
+  tracking: Tracking | undefined;
   name = '';
   libraryName = '';
   libraryVersion = '';
@@ -88,12 +93,15 @@ export class Session {
 
   /** Answers the current request. */
   reply(reply: Reply): void {
+    // Confirmations of subscriptions are pushes, which CLIENT REPLY does not silence.
+    if (this.silentFor === 0 || reply instanceof Frames) this.peer.send(reply);
     if (this.silentFor > 0) this.silentFor--;
-    else this.peer.send(reply);
     if (this.#deferred) {
       for (const message of this.#deferred) this.peer.send(message);
       this.#deferred = undefined;
     }
+    if (this.tracking && !this.transaction && this.lastCommand?.name !== 'client|caching')
+      this.tracking.excepted = false;
     if (this.closeAfterReply) this.close();
   }
 
@@ -113,6 +121,13 @@ export class Session {
     this.watch.clear();
     this.subscriptions.clear();
     this.hub.monitors.delete(this);
+    this.hub.tracker.stop(this);
+  }
+
+  /** Closes this session on a client's order. The client that gave it still gets its reply. */
+  kill(caller: Session): void {
+    if (this === caller) this.closeAfterReply = true;
+    else this.close();
   }
 
   close(): void {

@@ -1,14 +1,30 @@
+import { performance } from 'node:perf_hooks';
 import type { ReplyError } from '../protocol/reply';
-import type { Command } from './command';
+import type { Args, Command } from './command';
+import type { Session } from './session';
 
 export interface CommandStats {
   calls: number;
+  microseconds: number;
   rejected: number;
   failed: number;
 }
 
 /** Scripts can invent error codes, so their number is capped. */
 const MAX_ERROR_CODES = 128;
+
+/** Real time in milliseconds, whatever the engine's clock or a test's fake timers say. */
+export const stopwatch: () => number = performance.now.bind(performance);
+
+/** A request as logs may show it: without its passwords. */
+export function redacted({ name }: Command, args: Args): readonly string[] {
+  const authAt = name === 'auth' || name === 'hello' ? args.findIndex((arg) => /^auth$/i.test(arg)) : -1;
+  const isSecret = (i: number): boolean =>
+    (authAt >= 0 && i > authAt && i <= authAt + 2) ||
+    (/^acl\|(?:set|get|del)user$/.test(name) && i > 1) ||
+    (name === 'config|set' && i % 2 === 1 && /^requirepass$/i.test(args[i - 1] as string));
+  return args.map((arg, i) => (isSecret(i) ? '(redacted)' : arg));
+}
 
 /** The counters behind INFO. */
 export class Stats {
@@ -21,10 +37,22 @@ export class Stats {
   of(command: Command): CommandStats {
     let stats = this.commands.get(command);
     if (!stats) {
-      stats = { calls: 0, rejected: 0, failed: 0 };
+      stats = { calls: 0, microseconds: 0, rejected: 0, failed: 0 };
       this.commands.set(command, stats);
     }
     return stats;
+  }
+
+  /** Counts a command that has just ended, and logs it if it was slow. */
+  ran(session: Session, command: Command, args: Args, startedAt: number): void {
+    const microseconds = (stopwatch() - startedAt) * 1000;
+    const stats = this.of(command);
+    stats.calls++;
+    stats.microseconds += microseconds;
+    const { config, slowLog } = session.hub;
+    const threshold = config['slowlog-log-slower-than'];
+    if (microseconds >= threshold && threshold >= 0 && !command.has('skip_slowlog'))
+      slowLog.add(session, redacted(command, args), microseconds);
   }
 
   countError({ message }: ReplyError): void {

@@ -1,31 +1,44 @@
-import Denque from 'denque';
-
 export type End = 'left' | 'right';
 
+const MIN_CAPACITY = 4;
+
+/** A ring buffer. LSET needs to write at an index, which denque does not offer. */
 export class List {
   readonly type = 'list';
-  readonly #items: Denque<string>;
+  size = 0;
+  /** Its length is a power of two. */
+  #ring = new Array<string | undefined>(MIN_CAPACITY);
+  #head = 0;
 
-  constructor(items: string[] = []) {
-    this.#items = new Denque(items);
+  constructor(items: readonly string[] = []) {
+    for (const item of items) this.push('right', item);
   }
 
-  get size(): number {
-    return this.#items.length;
+  /** The index must be within the list, here and in `set`. */
+  at(index: number): string {
+    return this.#ring[this.#slot(index)] as string;
   }
 
-  at(index: number): string | undefined {
-    return this.#items.peekAt(index);
+  set(index: number, item: string): void {
+    this.#ring[this.#slot(index)] = item;
   }
 
   push(end: End, item: string): void {
-    if (end === 'left') this.#items.unshift(item);
-    else this.#items.push(item);
+    if (this.size === this.#ring.length) this.#resize(this.size * 2);
+    if (end === 'left') this.#head = this.#slot(-1);
+    this.set(end === 'left' ? 0 : this.size, item);
+    this.size++;
   }
 
   /** The list must not be empty. */
   pop(end: End): string {
-    return (end === 'left' ? this.#items.shift() : this.#items.pop()) as string;
+    const ring = this.#ring;
+    const slot = this.#slot(end === 'left' ? 0 : this.size - 1);
+    const item = ring[slot] as string;
+    ring[slot] = undefined;
+    if (end === 'left') this.#head = this.#slot(1);
+    if (--this.size < ring.length / 4 && ring.length > MIN_CAPACITY) this.#resize(ring.length / 2);
+    return item;
   }
 
   popMany(end: End, count: number): string[] {
@@ -34,17 +47,20 @@ export class List {
 
   slice(start = 0, end = this.size): string[] {
     const items: string[] = [];
-    for (let i = start; i < end; i++) items.push(this.at(i) as string);
+    for (let i = start; i < end; i++) items.push(this.at(i));
     return items;
   }
 
-  /** Puts `item` in place of `replaced` items at `index`, working from the nearer end. */
-  splice(index: number, replaced: 0 | 1, item: string): void {
-    const end = index < this.size / 2 ? 'left' : 'right';
-    const lifted = this.popMany(end, end === 'left' ? index : this.size - index - replaced);
-    if (replaced) this.pop(end);
-    this.push(end, item);
-    this.#restore(end, lifted);
+  /** Makes room from the nearer end. */
+  insert(index: number, item: string): void {
+    if (index < this.size / 2) {
+      this.push('left', item);
+      for (let i = 0; i < index; i++) this.set(i, this.at(i + 1));
+    } else {
+      this.push('right', item);
+      for (let i = this.size - 1; i > index; i--) this.set(i, this.at(i - 1));
+    }
+    this.set(index, item);
   }
 
   /** Removes up to `limit` matches, looking no further from `end` than it must. */
@@ -56,12 +72,19 @@ export class List {
       if (next === item) removed++;
       else kept.push(next);
     }
-    this.#restore(end, kept);
+    for (const each of kept.reverse()) this.push(end, each);
     return removed;
   }
 
-  #restore(end: End, popped: string[]): void {
-    for (const item of popped.reverse()) this.push(end, item);
+  #slot(index: number): number {
+    return (this.#head + index) & (this.#ring.length - 1);
+  }
+
+  #resize(capacity: number): void {
+    const ring = new Array<string | undefined>(capacity);
+    for (let i = 0; i < this.size; i++) ring[i] = this.at(i);
+    this.#ring = ring;
+    this.#head = 0;
   }
 
   clone(): List {

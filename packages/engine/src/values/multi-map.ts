@@ -1,9 +1,11 @@
+import { KeyMap } from './key-map';
+
 /** Sets of values by key, each in arrival order. A key exists only while it has a value. */
-export class MultiMap<V> extends Map<string, Set<V>> {
+export class MultiMap<V> extends KeyMap<Set<V>> {
   add(key: string, value: V): void {
     const values = this.get(key);
     if (values) values.add(value);
-    else this.set(key, new Set<V>().add(value));
+    else this.insert(key, new Set<V>().add(value));
   }
 
   remove(key: string, value: V): void {

@@ -65,6 +65,10 @@ export class Stream {
     return this.#blocks.nextHigherPair(undefined)?.[1].entries[0] ?? this.range(MIN_ID, MAX_ID, 1)[0];
   }
 
+  entriesByBlock(): (readonly StreamEntry[])[] {
+    return this.#blocks.valuesArray().flatMap(({ entries }) => (entries.length > 0 ? [entries] : []));
+  }
+
   get last(): StreamEntry | undefined {
     return this.range(MIN_ID, MAX_ID, 1, true)[0];
   }
@@ -175,7 +179,7 @@ export class Stream {
     const isCountable =
       compareIds(group.lastId, this.first ?? MIN_ID) >= 0 && !this.#hasGapsFrom(group.lastId);
     group.entriesRead =
-      group.entriesRead !== undefined && isCountable ? add(group.entriesRead, 1) : this.#entriesUpTo(id);
+      group.entriesRead !== undefined && isCountable ? add(group.entriesRead, 1) : this.entriesUpTo(id);
     group.lastId = { ms: id.ms, seq: id.seq };
   }
 
@@ -185,7 +189,7 @@ export class Stream {
     if (!first) return 0;
     if (compareIds(group.lastId, first) < 0 && compareIds(this.maxDeletedId, first) < 0) return this.size;
     const isCountable = group.entriesRead !== undefined && !this.#hasGapsFrom(group.lastId);
-    const read = isCountable ? group.entriesRead : this.#entriesUpTo(group.lastId);
+    const read = isCountable ? group.entriesRead : this.entriesUpTo(group.lastId);
     return read === undefined ? undefined : subtract(this.entriesAdded, read);
   }
 
@@ -193,7 +197,8 @@ export class Stream {
     return !isMinId(this.maxDeletedId) && compareIds(id, this.maxDeletedId) <= 0;
   }
 
-  #entriesUpTo(id: StreamId): Int64 | undefined {
+  /** How many entries were ever added up to an id, unless deletions make that unknowable. */
+  entriesUpTo(id: StreamId): Int64 | undefined {
     if (!isMinId(id) && compareIds(id, this.maxDeletedId) < 0) return undefined;
     if (compareIds(id, this.lastId) === 0) return this.entriesAdded;
     const first = this.first ?? MIN_ID;

@@ -1,3 +1,5 @@
+import { KeyMap } from './key-map';
+
 export interface Row {
   readonly key: string;
   /** The row's place in its table's dense array. */
@@ -6,9 +8,9 @@ export interface Row {
 
 export const randomBelow = (limit: number): number => Math.floor(Math.random() * limit);
 
-/** Rows by key, in insertion order, with what a Map lacks: random picks and a resumable scan. */
+/** Rows by key, in insertion order while few, with what a Map lacks: random picks and a resumable scan. */
 export class Table<T extends Row> {
-  readonly #byKey = new Map<string, T>();
+  readonly #byKey = new KeyMap<T>();
   readonly #dense: T[] = [];
 
   get size(): number {
@@ -23,24 +25,27 @@ export class Table<T extends Row> {
     return this.#byKey.has(key);
   }
 
-  rows(): IterableIterator<T> {
+  at(slot: number): T {
+    return this.#dense[slot] as T;
+  }
+
+  rows(): T[] {
     return this.#byKey.values();
   }
 
   keys(): string[] {
-    return [...this.#byKey.keys()];
+    return this.rows().map((row) => row.key);
   }
 
   /** The row's key must be new. */
   insert(row: T): void {
-    this.#byKey.set(row.key, row);
+    this.#byKey.insert(row.key, row);
     row.slot = this.#dense.push(row) - 1;
   }
 
   delete(key: string): T | undefined {
-    const row = this.#byKey.get(key);
+    const row = this.#byKey.delete(key);
     if (!row) return undefined;
-    this.#byKey.delete(key);
     const last = this.#dense.pop() as T;
     if (last !== row) {
       this.#dense[row.slot] = last;
@@ -55,7 +60,7 @@ export class Table<T extends Row> {
 
   /** Up to `count` distinct rows, in time proportional to their number. */
   sample(count: number): T[] {
-    if (count >= this.size) return [...this.rows()];
+    if (count >= this.size) return this.rows();
     const moved = new Map<number, number>();
     return Array.from({ length: count }, (_, i) => {
       const pick = i + randomBelow(this.size - i);

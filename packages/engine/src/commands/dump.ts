@@ -1,0 +1,65 @@
+import { OK, type Reply, ReplyError, SYNTAX_ERROR } from '../protocol/reply';
+import type { Args, Command } from '../session/command';
+import type { Session } from '../session/session';
+import { FormatError } from '../values/dump/bytes';
+import { deserialize, isIntact, serialize } from '../values/dump/payload';
+import { add, fitsInt64 } from '../values/int64';
+import type { Value } from '../values/value';
+import { fail, invalidExpiry, Options, toInt64, toInteger } from './arguments';
+import { command, KEY } from './define';
+import { place } from './keys';
+import { defaultProducers } from './stream-support';
+
+function toValue(session: Session, payload: string): Value {
+  if (!isIntact(payload)) fail('DUMP payload version or checksum are wrong');
+  try {
+    return deserialize(payload, defaultProducers(session));
+  } catch (thrown) {
+    if (thrown instanceof FormatError) fail('Bad data format');
+    throw thrown;
+  }
+}
+
+function restore(session: Session, args: Args): Reply {
+  const { db, journal } = session;
+  const { keyspace } = session.hub;
+  const key = args[1];
+  const given = new Set<string>();
+  let idle = 0;
+  for (const options = new Options(args, 4); options.remaining > 0; ) {
+    const word = options.word();
+    if (word === 'idletime' && !given.has('freq')) {
+      idle = toInteger(options.value());
+      if (idle < 0) fail('Invalid IDLETIME value, must be >= 0');
+    } else if (word === 'freq' && !given.has('idletime')) {
+      const frequency = toInteger(options.value());
+      if (frequency < 0 || frequency > 255) fail('Invalid FREQ value, must be >= 0 and <= 255');
+    } else if (word !== 'replace' && word !== 'absttl') throw SYNTAX_ERROR;
+    given.add(word);
+  }
+  if (!given.has('replace') && db.find(key)) throw new ReplyError('BUSYKEY Target key name already exists.');
+  const ttl = toInt64(args[2]);
+  if (ttl < 0) fail('Invalid TTL value, must be >= 0');
+  const value = toValue(session, args[3]);
+  const expiresAt = ttl === 0 ? undefined : add(ttl, given.has('absttl') ? 0 : session.now);
+  if (!fitsInt64(expiresAt ?? 0)) throw invalidExpiry(args);
+  if (expiresAt !== undefined && keyspace.hasPassed(expiresAt)) {
+    if (db.delete(key)) journal?.state(db, ['DEL', key]);
+    return OK;
+  }
+  const replaced = place(db, key, value, expiresAt);
+  const entry = db.entries.get(key);
+  if (entry) entry.accessedAt -= idle;
+  db.changed(key, 'generic', 'restore');
+  if (replaced !== undefined) db.notifyOverwritten(key, replaced, value);
+  journal?.state(db, ['RESTORE', key, String(expiresAt ?? 0), args[3], 'REPLACE', 'ABSTTL']);
+  return OK;
+}
+
+export const dumpCommands: Command[] = [
+  command('dump', 2, 'readonly', KEY, ({ db }, args) => {
+    const entry = db.find(args[1]);
+    return entry ? serialize(entry.value) : null;
+  }),
+  command('restore', -4, 'write denyoom', KEY, restore),
+];

@@ -1,0 +1,35 @@
+import { footprint } from '../values/footprint';
+import { KeyMap } from '../values/key-map';
+import type { Database, KeyObserver } from './database';
+
+/** About what an empty Redis uses, so that the usual `maxmemory 1` refuses even the first write. */
+const EMPTY_SERVER_BYTES = 1024 * 1024;
+
+/** Keeps the size of the data, for `maxmemory`. The process's own heap would also count the tests around it. */
+export class Meter implements KeyObserver {
+  readonly #ledgers = new Map<Database, { bytes: number; byKey: KeyMap<number> }>();
+
+  constructor(databases: readonly Database[]) {
+    for (const db of databases) this.replaced(db);
+  }
+
+  total(): number {
+    let total = EMPTY_SERVER_BYTES;
+    for (const { bytes } of this.#ledgers.values()) total += bytes;
+    return total;
+  }
+
+  changed(db: Database, key: string): void {
+    const ledger = this.#ledgers.get(db);
+    if (!ledger) return;
+    const entry = db.entries.get(key);
+    const bytes = entry ? footprint(key, entry.value) : 0;
+    ledger.bytes += bytes - (ledger.byKey.delete(key) ?? 0);
+    if (entry) ledger.byKey.insert(key, bytes);
+  }
+
+  replaced(db: Database): void {
+    this.#ledgers.set(db, { bytes: 0, byKey: new KeyMap() });
+    for (const { key } of db.entries.rows()) this.changed(db, key);
+  }
+}
