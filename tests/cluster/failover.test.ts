@@ -24,18 +24,22 @@ describe.runIf(hasRedisBinary)('a cluster that loses a primary', () => {
       const workload = await Workload.start([connect(), connect()], { durable });
       const [primary, replica] = await shardOf(workload.keys[0] as string);
       const patient = () => connect({ reconnectWait: 30_000 });
-      const resume = await usersOf(
-        patient,
-        await keyOn(primary),
-        (await has('ssubscribe')) ? 'ssubscribe' : undefined,
-      );
+      const [reader, tag] = [patient(), await keyOn(primary)];
+      await reader
+        .multi()
+        .set(tag, 'kept')
+        .exec({ durable: { replicas: 1 } });
+      const resume = await usersOf(patient, tag, (await has('ssubscribe')) ? 'ssubscribe' : undefined);
       await workload.progress(30);
 
       await cluster.setNodeTimeout(SHORT_NODE_TIMEOUT);
       const promoted = replica.logged(/Failover election won/, replica.log.length);
       if (fault === 'killed') await primary.kill();
       else primary.freeze();
+      const reads = reader.pipeline().get(tag).get(randomUUID()).exec();
       await annotate(`After the promotion: ${await resume(promoted)}`);
+
+      expect(await reads).toEqual(['kept', null]);
 
       if (fault === 'killed') await primary.launch();
       else primary.thaw();

@@ -48,6 +48,16 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
       },
     );
 
+    test('a pipeline that is the first to meet a redirect keeps its order', async () => {
+      const { redis, slot, a } = await scene();
+      const migration = await cluster.beginMigration(slot);
+      const batch = redis.pipeline();
+      for (let i = 0; i < 2000; i++) batch.incr(a).incr(randomUUID());
+      const [replies, last] = await Promise.all([batch.exec(), redis.incr(a)]);
+      expect([...replies, last]).toEqual([...times(2000, (i) => [i + 1, 1]).flat(), 2001]);
+      await migration.finish();
+    });
+
     test('a burst that meets a redirect is not held to the limits of an outage', async () => {
       const { redis, slot, a } = await scene({ maxQueuedCommands: 10 });
       await cluster.moveSlot(slot);

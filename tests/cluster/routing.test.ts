@@ -128,6 +128,19 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
       expect(await redis.mget([a, b])).toEqual(['1', '1']);
     });
 
+    test('an abort tells what each node had answered', async () => {
+      const { redis, proxyOf } = await connectThroughProxies();
+      const [a, b] = await onePerPrimary();
+      const controller = new AbortController();
+      const held = proxyOf(node(1)).holdAtCommand('INCR');
+      const failure = failureOf(
+        redis.with({ signal: controller.signal }).pipeline().incr(b).incr(a).get(b).exec(),
+      );
+      await Promise.all([held, redis.get(a)]);
+      controller.abort();
+      expect(await failure).toMatchObject({ results: [{ applied: 'unknown' }, 1, { name: 'AbortError' }] });
+    });
+
     test('a script runs in its place after the servers have forgotten it', async () => {
       const [redis, key] = [connect(), randomUUID()];
       const push = defineScript("return redis.call('RPUSH', KEYS[1], 'script')");

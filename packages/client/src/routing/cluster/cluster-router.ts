@@ -13,8 +13,9 @@ import type { Router } from '../router';
 import { ClusterLease } from './cluster-lease';
 import { Delivery, type DeliveryOptions } from './delivery';
 import { broadcastOf, refusalInBlock, refusalOf } from './fan-out';
+import { Parts } from './parts';
 import { destinationOf } from './redirect';
-import { copiesOf, partsBySlot, pipelineParts } from './scatter';
+import { copiesOf, partsBySlot } from './scatter';
 import { ANY_SLOT, crossSlot, MANY_SLOTS, slotOfCall, slotOfCalls, slotOfKeys, tagBetween } from './slots';
 import type { Topology } from './topology';
 
@@ -166,9 +167,11 @@ export class ClusterRouter implements Router {
   #sendPipeline(pipeline: PipelineRequest): void {
     const { calls } = pipeline;
     const slots = calls.map(slotOfCall);
+    let isPlain = true;
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index] as number;
       if (slot >= 0) continue;
+      isPlain = false;
       const call = calls[index] as Call;
       const refusal = refusalOf(call, slot);
       if (refusal !== undefined) {
@@ -181,11 +184,11 @@ export class ClusterRouter implements Router {
         return;
       }
     }
-    const partFor = pipelineParts(pipeline);
+    const parts = new Parts(pipeline, calls.length, (results) => pipeline.finish(results));
+    if (isPlain && this.#delivery.shareOut(parts, slots)) return;
     // Never to a replica, as a pipeline's reads must see its writes.
-    for (let index = 0; index < slots.length; index++) {
-      this.#sendCommand(partFor(calls[index] as Call), slots[index] as number, false);
-    }
+    for (const [index, call] of calls.entries())
+      this.#sendCommand(parts.single(call, index), slots[index] as number, false);
   }
 }
 

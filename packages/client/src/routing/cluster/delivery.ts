@@ -1,4 +1,4 @@
-import { PLAIN } from '../../commands/command';
+import { type Call, PLAIN } from '../../commands/command';
 import { CommandRequest } from '../../connection/command-request';
 import { PING } from '../../connection/direct';
 import { onSettled } from '../../connection/limits';
@@ -10,6 +10,7 @@ import type { AddressMap, HostAndPort } from '../address-map';
 import { Detour, type DetourContext } from './detour';
 import { Backlog, HeldRequest } from './held-request';
 import type { ClusterNode, NodeEvents } from './node';
+import { type Parts, Share } from './parts';
 import { type Destination, destinationOf, isRedirect } from './redirect';
 import { slotOfCalls } from './slots';
 import { Topology } from './topology';
@@ -64,6 +65,25 @@ export class Delivery implements NodeEvents, DetourContext {
     else detour.add(this.#hold(request));
   }
 
+  /** Sends a pipeline as one request for each node. False if a slot is held up, so that its commands must go singly. */
+  shareOut(parts: Parts, slots: readonly number[]): boolean {
+    const detours = this.#detours;
+    if (detours.size > 0 && slots.some((slot) => detours.has(slot))) return false;
+    const { calls } = parts.whole;
+    const shares = new Map<ClusterNode, Share>();
+    for (let index = 0; index < slots.length; index++) {
+      const node = this.topology.primaryOf(slots[index] as number);
+      let share = shares.get(node);
+      if (share === undefined) {
+        share = parts.share();
+        shares.set(node, share);
+      }
+      share.add(calls[index] as Call, index);
+    }
+    for (const [node, share] of shares) node.forward(share);
+    return true;
+  }
+
   /** Sends a read to a replica, if the slot has one that is well. */
   sendToReplica(request: Request, slot: number): void {
     const replicas = this.topology.replicasOf(slot);
@@ -92,6 +112,10 @@ export class Delivery implements NodeEvents, DetourContext {
     const { refusal } = request;
     if (refusal === undefined && this.#detours.size === 0) return false;
     if (request.settled) return false;
+    if (request instanceof Share) {
+      for (const part of request.split()) if (!this.answered(part, from)) part.complete();
+      return true;
+    }
     const slot = slotOfCalls(request.calls);
     if (refusal === undefined || !isRedirect(refusal) || request.mayHaveWritten) {
       const detour = this.#detours.get(slot);
@@ -125,6 +149,10 @@ export class Delivery implements NodeEvents, DetourContext {
 
   stranded(request: Request): void {
     if (request.settled) return;
+    if (request instanceof Share) {
+      for (const part of request.split()) this.stranded(part);
+      return;
+    }
     const slot = slotOfCalls(request.calls);
     const detour = this.#detours.get(slot);
     request.needsAsking = false;

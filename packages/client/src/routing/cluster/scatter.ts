@@ -1,51 +1,11 @@
-import { type Call, Command, takes } from '../../commands/command';
-import { scripting } from '../../commands/families/scripting';
+import { Command, takes } from '../../commands/command';
 import { asIs } from '../../commands/readers';
-import { runScript } from '../../commands/script';
-import { CommandRequest } from '../../connection/command-request';
-import type { PipelineRequest } from '../../connection/pipeline-request';
-import type { Request } from '../../connection/request';
+import type { CommandRequest } from '../../connection/command-request';
 import { BatchError, OutcomeUnknownError, type PipewatchError, ReplyError } from '../../errors';
 import { slotOf } from '../../key-slot';
 import type { Argument, Reply } from '../../resp/types';
 import { type Broadcast, type Merge, sum } from './fan-out';
-
-/** Makes the requests that stand for `whole`, and collects a result or an error from each. */
-class Parts {
-  readonly #whole: Request;
-  readonly #requests: CommandRequest[] = [];
-  readonly #results: unknown[];
-  readonly #done: (results: unknown[]) => void;
-  #missing: number;
-
-  constructor(whole: Request, count: number, done: (results: unknown[]) => void) {
-    this.#whole = whole;
-    this.#results = new Array(count);
-    this.#missing = count;
-    this.#done = done;
-    whole.interrupt = (reason) => {
-      for (const request of this.#requests) request.cancel(reason);
-    };
-  }
-
-  next(command: Command, args: readonly Argument[]): CommandRequest {
-    const index = this.#requests.length;
-    const collect = (result: unknown): void => {
-      this.#results[index] = result;
-      if (--this.#missing === 0) this.#done(this.#results);
-    };
-    const request = new CommandRequest(command, args, this.#whole.settings, collect, collect);
-    this.#requests.push(request);
-    return request;
-  }
-}
-
-/** A pipeline's commands go as single requests, so that each finds its node and follows redirects by itself. */
-export function pipelineParts(pipeline: PipelineRequest): (call: Call) => CommandRequest {
-  const parts = new Parts(pipeline, pipeline.size, (results) => pipeline.finish(results));
-  // A script goes in full. Sent by its hash and missed, it would run after the commands that follow it.
-  return ({ command, args }) => parts.next(command === runScript ? scripting.eval : command, args);
-}
+import { Parts } from './parts';
 
 const unshapedCommands = new WeakMap<Command, Command>();
 
@@ -83,7 +43,7 @@ function commandParts(
     whole.complete();
   });
   const command = unshaped(whole.command);
-  return argLists.map((args) => parts.next(command, args));
+  return argLists.map((args, position) => parts.single({ command, args }, position));
 }
 
 export function copiesOf(whole: CommandRequest, count: number, broadcast: Broadcast): CommandRequest[] {

@@ -1,0 +1,90 @@
+import type { Call } from '../../commands/command';
+import { scripting } from '../../commands/families/scripting';
+import { runScript } from '../../commands/script';
+import { CommandRequest } from '../../connection/command-request';
+import { PipelineRequest } from '../../connection/pipeline-request';
+import type { Request } from '../../connection/request';
+import type { Reply } from '../../resp/types';
+
+/** Makes the requests that stand for `whole`, and collects a result or an error for each position. */
+export class Parts {
+  readonly whole: Request;
+  readonly #requests: Request[] = [];
+  readonly #results: unknown[];
+  readonly #done: (results: unknown[]) => void;
+  #missing: number;
+
+  constructor(whole: Request, count: number, done: (results: unknown[]) => void) {
+    this.whole = whole;
+    this.#results = new Array(count);
+    this.#missing = count;
+    this.#done = done;
+    whole.interrupt = (reason) => {
+      for (const request of this.#requests) request.cancel(reason);
+    };
+  }
+
+  single({ command, args }: Pick<Call, 'command' | 'args'>, position: number): CommandRequest {
+    const collect = (result: unknown): void => this.collect(position, result);
+    // A script goes in full. Sent by its hash and missed, it would run after the commands that follow it.
+    const sent = command === runScript ? scripting.eval : command;
+    const request = new CommandRequest(sent, args, this.whole.settings, collect, collect);
+    this.#requests.push(request);
+    return request;
+  }
+
+  share(): Share {
+    const share = new Share(this);
+    this.#requests.push(share);
+    return share;
+  }
+
+  collect(position: number, result: unknown): void {
+    this.#results[position] = result;
+    if (--this.#missing === 0) this.#done(this.#results);
+  }
+}
+
+/** One node's commands of a pipeline. They travel as one request until some of them have to go elsewhere. */
+export class Share extends PipelineRequest {
+  private readonly parts: Parts;
+  private readonly positions: number[];
+
+  constructor(parts: Parts) {
+    const positions: number[] = [];
+    const collect = (outcome: unknown[] | Error): void => {
+      for (let i = 0; i < positions.length; i++) {
+        parts.collect(positions[i] as number, Array.isArray(outcome) ? outcome[i] : outcome);
+      }
+    };
+    super([], parts.whole.settings, collect, collect);
+    this.parts = parts;
+    this.positions = positions;
+  }
+
+  /** A pipeline that blocks is not shared out. */
+  override get blocksFor(): number {
+    return 0;
+  }
+
+  add(call: Call, position: number): void {
+    this.calls.push(call);
+    this.positions.push(position);
+  }
+
+  /** Failures are judged for the whole pipeline. */
+  override finish(results: unknown[]): void {
+    this.succeed(results);
+  }
+
+  /** Hands its job to one request for each command, with the reply that it had, if any. */
+  split(): CommandRequest[] {
+    this.settled = true;
+    return this.calls.map((call, i) => {
+      const request = this.parts.single(call, this.positions[i] as number);
+      request.wasSent = i < this.replies.length;
+      if (request.wasSent) request.receive(this.replies[i] as Reply);
+      return request;
+    });
+  }
+}
