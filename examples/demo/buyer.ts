@@ -34,20 +34,19 @@ async function sell(till: Till, order: Extract<Instruction, { type: 'sell' }>): 
   const share: Share = { latencies: [], sold: 0, lastSaleAt: 0, retries: 0 };
   const start = performance.now();
   let next = order.first;
+  const isTimeUp = (): boolean => performance.now() - start >= order.timeLimit || !process.connected;
   const serve = async (): Promise<void> => {
-    for (
-      let now = performance.now();
-      next < order.crowd && now - start < order.timeLimit && process.connected;
-    ) {
-      const asked = now;
+    while (next < order.crowd && !isTimeUp()) {
       const user = `shopper-${next}`;
       next += order.step;
-      const isSold = await till.buy(user);
-      now = performance.now();
-      share.latencies.push(now - asked);
+      const asked = performance.now();
+      const isSold = await till.buy(user, isTimeUp);
+      if (isSold === undefined) return;
+      const answered = performance.now();
+      share.latencies.push(answered - asked);
       if (!isSold) continue;
       share.sold++;
-      share.lastSaleAt = now - start;
+      share.lastSaleAt = answered - start;
     }
   };
   const progress = setInterval(

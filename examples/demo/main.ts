@@ -58,7 +58,9 @@ function showResults(results: Result[], { crowd, processes }: Options): void {
     const { title } = strategies[strategy];
     if (problems.length > 0) say(`${title}: ${problems.join('; ')}.`);
     if (answered < crowd) {
-      say(`${title}: stopped at the ${TIME_LIMIT / 1000} s limit, after ${count(answered)} shoppers.`);
+      say(
+        `${title}: stopped at the ${TIME_LIMIT / 1000} s limit; its row covers ${count(answered)} shoppers.`,
+      );
     }
   }
   say(`The textbook row has a pool of ${TEXTBOOK_CONNECTIONS * processes} connections and retries at once.`);

@@ -5,8 +5,8 @@ export const TEXTBOOK_CONNECTIONS = 16;
 
 /** One process's means of selling. */
 export interface Till {
-  /** Gives true if the user got a unit. Each user may have one. */
-  buy(user: string): Promise<boolean>;
+  /** Gives true if the user got the one unit that each may have; undefined if it gave up since time was up. */
+  buy(user: string, isTimeUp: () => boolean): Promise<boolean | undefined>;
   close(): Promise<unknown>;
 }
 
@@ -79,10 +79,10 @@ const textbook: Strategy = {
         .hincrby(countsKey(name), user, 1)
         .xadd(ordersKey(name), '*', { user, quantity: 1 });
     return {
-      async buy(user) {
+      async buy(user, isTimeUp) {
         const client = idle.pop() ?? (await new Promise<Client>((resolve) => waiting.push(resolve)));
         try {
-          for (;;) {
+          while (!isTimeUp()) {
             try {
               return (
                 (await client.watch(countsKey(name), (tx) => purchase(tx, user), { retries: 0 })) !== false
@@ -92,6 +92,7 @@ const textbook: Strategy = {
               onRetry();
             }
           }
+          return undefined;
         } finally {
           const next = waiting.shift();
           if (next === undefined) idle.push(client);

@@ -28,8 +28,7 @@ export function tally(results: { status: string }[]): Record<string, number> {
   return counts;
 }
 
-export const times = <T>(length: number, make: (index: number) => T): T[] =>
-  Array.from({ length }, (_, index) => make(index));
+export { times } from './clients';
 
 /** Real Redis's clock cannot be set, so for the running test every reply to TIME reads as `now`. */
 export function setServerClock(now = 2_000_000_000_000): { now: number } {
