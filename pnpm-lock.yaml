@@ -18,8 +18,8 @@ importers:
         specifier: ^2.1.0
         version: 2.1.0
       fs-native-extensions:
-        specifier: ^1.6.0
-        version: 1.6.0(bare-url@2.7.0)
+        specifier: 1.5.1
+        version: 1.5.1(bare-url@2.7.0)
       hash-wasm:
         specifier: ^4.13.0
         version: 4.13.0
@@ -112,8 +112,8 @@ importers:
         specifier: ^2.1.0
         version: 2.1.0
       fs-native-extensions:
-        specifier: ^1.6.0
-        version: 1.6.0(bare-url@2.7.0)
+        specifier: 1.5.1
+        version: 1.5.1(bare-url@2.7.0)
       hash-wasm:
         specifier: ^4.13.0
         version: 4.13.0
@@ -1413,8 +1413,8 @@ packages:
   fs-constants@1.0.0:
     resolution: {integrity: sha512-y6OAwoSIf7FyjMIv94u+b5rdheZEjzR63GTyZJm5qh4Bi+2YgwLCcI/fPFZkL5PSixOt6ZNKm+w+Hfp/Bciwow==}
 
-  fs-native-extensions@1.6.0:
-    resolution: {integrity: sha512-dBS7ZlniT1kbkXQl3xn30X0ukUXGTn7sExgPI474lGkGr+sfB3rcIOgaFKibQwTqbrjekj46cnCGo9U+BXhODA==}
+  fs-native-extensions@1.5.1:
+    resolution: {integrity: sha512-abjiHKkYdcH5M9ikBEJb0MKb/fEpPtZx/yfLHzTptvUAoiFayX0tIe0BTLBU4SAoRyjZLzA0dP1Rn2p0+QRyVg==}
 
   fsevents@2.3.3:
     resolution: {integrity: sha512-5xoDfX+fL7faATnagmWPpbFtwh/R77WmMMqqHGS65C3vvB0YHrgF+B1YmZ3441tMj5n63k0212XNoJwzlhffQw==}
@@ -3277,7 +3277,7 @@ snapshots:
 
   fs-constants@1.0.0: {}
 
-  fs-native-extensions@1.6.0(bare-url@2.7.0):
+  fs-native-extensions@1.5.1(bare-url@2.7.0):
     dependencies:
       require-addon: 1.3.0(bare-url@2.7.0)
       which-runtime: 1.4.0
