@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { targets, useServer } from '../support/targets';
-import { block, open, requireReferenceVersion } from './support';
+import { block, open, openEmptied } from './support';
 
 const say = (client, line) => client.call(...line.split(' '));
 const refusal = (pattern) => ({ error: expect.stringMatching(pattern) });
@@ -8,12 +8,7 @@ const refusal = (pattern) => ({ error: expect.stringMatching(pattern) });
 describe.each(targets)('on $name', (target) => {
   const server = useServer(target);
 
-  async function fresh(context, protocol) {
-    await requireReferenceVersion(context, server);
-    const client = await open(server, protocol);
-    await client.call('FLUSHALL');
-    return client;
-  }
+  const fresh = (context, protocol) => openEmptied(context, server, protocol);
 
   async function configure(client, name, value) {
     const [, before] = await client.call('CONFIG', 'GET', name);
@@ -96,11 +91,12 @@ describe.each(targets)('on $name', (target) => {
     const reader = await open(server, 3);
     await say(reader, 'CLIENT TRACKING on');
     await say(reader, 'GET read');
-    for (const line of ['SET unread 1', 'SET read 1', 'SET read 2', 'FLUSHDB']) await say(writer, line);
+    for (const line of ['SET unread 1', 'SET read 1', 'SET read 2', 'FLUSHALL']) await say(writer, line);
     expect([await reader.read(), await reader.read()]).toEqual([
       ['invalidate', ['read']],
       ['invalidate', null],
     ]);
+    expect(await say(reader, 'PING')).toBe('PONG');
   });
 
   test('OPTIN tracks only the read that follows CLIENT CACHING', async (context) => {

@@ -3,7 +3,7 @@ import { createClient } from 'redis';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { encodeRequest } from '../support/raw-connection';
 import { targets, useServer } from '../support/targets';
-import { block, open, requireReferenceVersion } from './support';
+import { block, open, openEmptied } from './support';
 
 const numbered = (prefix, count) => Array.from({ length: count }, (_, i) => `${prefix}${i}`);
 
@@ -11,12 +11,7 @@ const numbered = (prefix, count) => Array.from({ length: count }, (_, i) => `${p
 describe.each(targets)('on $name', (target) => {
   const server = useServer(target);
 
-  async function fresh(context, protocol) {
-    await requireReferenceVersion(context, server);
-    const client = await open(server, protocol);
-    await client.call('FLUSHALL');
-    return client;
-  }
+  const fresh = (context, protocol) => openEmptied(context, server, protocol);
 
   test.for([
     ['SCAN', (name) => ['SET', name, 1], ['DEL']],

@@ -1,8 +1,5 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
 import { startEngine } from '@pipewatch/engine';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { encodeRequest } from '../support/raw-connection';
 import { block, open, start } from './support';
 
@@ -149,37 +146,4 @@ test.each([
   expect((await client.call(...request.split(' '))).error).toMatch(
     /^ERR (unknown|CONFIG SET failed|value is out)/,
   );
-});
-
-describe('pipewatch-engine', () => {
-  function run(...args) {
-    const cli = fileURLToPath(new URL('../../packages/engine/src/cli.ts', import.meta.url));
-    const child = spawn(process.execPath, ['--import', 'tsx', cli, ...args]);
-    onTestFinished(() => void child.kill('SIGKILL'));
-    const firstOutput = (stream) => once(child[stream], 'data').then(String);
-    return {
-      child,
-      stdout: firstOutput('stdout'),
-      stderr: firstOutput('stderr'),
-      exit: once(child, 'close'),
-    };
-  }
-
-  test.each(['SIGINT', 'SIGTERM'])('serves until %s, then exits cleanly', async (signal) => {
-    const { child, stdout, exit } = run('--port', '0');
-    const client = await open({ url: (await stdout).match(/redis:\S+/)[0] });
-    expect(await client.call('SET', 'k', 'v', 'EX', 100)).toBe('OK');
-    child.kill(signal);
-    expect(await exit).toEqual([0, null]);
-  });
-
-  test('--help lists the options', async () => {
-    expect(await run('--help').stdout).toMatch(/--port.*--host.*--password/s);
-  });
-
-  test('a bad option fails and is named', async () => {
-    const { stderr, exit } = run('--port', 'abc');
-    expect(await stderr).toMatch(/--port takes a number, not "abc"/);
-    expect(await exit).toEqual([1, null]);
-  });
 });

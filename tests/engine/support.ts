@@ -1,6 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, type TestContext } from 'vitest';
 import type { Clock } from '../../packages/engine/src/keyspace/clock';
-import { createHub, type EngineOptions, serve } from '../../packages/engine/src/server/engine';
+import { createHub } from '../../packages/engine/src/server/engine';
+import { type ServerOptions, serve } from '../../packages/engine/src/server/serve';
 import { RawConnection } from '../support/raw-connection';
 
 /** A connection that closes with the test. */
@@ -11,7 +18,7 @@ export async function open(server: { url: string }, protocol?: 2 | 3): Promise<R
 }
 
 /** An engine for one test, with its hub and a first connection. */
-export async function start({ clock, ...options }: EngineOptions & { clock?: Clock } = {}) {
+export async function start({ clock, ...options }: ServerOptions & { clock?: Clock } = {}) {
   const hub = createHub(clock);
   const engine = await serve(hub, options);
   onTestFinished(() => engine.close());
@@ -30,6 +37,14 @@ export async function requireReferenceVersion(context: TestContext, server: { ur
     !info.includes('redis_version:8.8.'),
     'The engine follows Redis 8.8, and this is another server.',
   );
+}
+
+/** A connection to a flushed server, in a test that holds for Redis 8.8 only. */
+export async function openEmptied(context: TestContext, server: { url: string }, protocol?: 2 | 3) {
+  await requireReferenceVersion(context, server);
+  const client = await open(server, protocol);
+  await client.call('FLUSHALL');
+  return client;
 }
 
 /** A clock that moves only when told to. */
@@ -53,4 +68,41 @@ export class SteppedClock implements Clock {
       if (timer.time <= this.time && this.#timers.delete(timer)) timer.callback();
     }
   }
+}
+
+/** A folder that goes with the test. Ask for it first, so that it is removed after its engine has closed. */
+export function freshFolder(): string {
+  const dir = mkdtempSync(join(tmpdir(), 'pipewatch-engine-'));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  return dir;
+}
+
+/** Sends requests one by one, each split at its spaces, and gives their replies. */
+export async function run(client: RawConnection, ...requests: string[]) {
+  const replies = [];
+  for (const request of requests) replies.push(await client.call(...request.split(' ')));
+  return replies;
+}
+
+const CLI = fileURLToPath(new URL('../../packages/engine/src/cli.ts', import.meta.url));
+
+/** Runs `pipewatch-engine` until the test ends. */
+export function spawnEngine(args: string[]) {
+  const child = spawn(process.execPath, ['--import', 'tsx', CLI, ...args]);
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (text) => (output[name] += text));
+  const exited = once(child, 'close').then(([code, signal]) => ({ code, signal, ...output }));
+  const kill = (signal: NodeJS.Signals = 'SIGKILL') => {
+    child.kill(signal);
+    return exited;
+  };
+  onTestFinished(async () => void (await kill()));
+  const firstOutput = once(child.stdout, 'data');
+  async function ready(): Promise<{ url: string }> {
+    await Promise.race([firstOutput, exited]);
+    const url = /redis:\S+/.exec(output.stdout)?.[0];
+    if (!url) throw new Error(`The engine did not start: ${output.stderr}`);
+    return { url };
+  }
+  return { pid: child.pid as number, ready, exited, kill };
 }

@@ -10,14 +10,16 @@ function checkFlushMode(args: Args): void {
 
 export const databaseCommands: Command[] = [
   command('dbsize', 1, 'readonly fast', NO_KEYS, ({ db }) => db.entries.size),
-  command('flushdb', -1, 'write', NO_KEYS, ({ db }, args) => {
+  command('flushdb', -1, 'write', NO_KEYS, ({ db, hub }, args) => {
     checkFlushMode(args);
     db.flush();
+    hub.tracker.invalidateAll();
     return OK;
   }),
   command('flushall', -1, 'write', NO_KEYS, ({ hub }, args) => {
     checkFlushMode(args);
     for (const db of hub.keyspace.databases) db.flush();
+    hub.tracker.invalidateAll();
     return OK;
   }),
   command('swapdb', 3, 'write fast', NO_KEYS, (session, args) => {
@@ -26,7 +28,9 @@ export const databaseCommands: Command[] = [
       toInt32(args[2], 'invalid second DB index'),
     ];
     const [one, other] = [databaseAt(session, first), databaseAt(session, second)];
-    if (one !== other) one.swap(other);
+    if (one === other) return OK;
+    one.swap(other);
+    session.hub.tracker.invalidateAll();
     return OK;
   }),
 ];

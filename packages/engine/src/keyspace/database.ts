@@ -26,7 +26,7 @@ export interface KeyObserver {
   read?(key: string): void;
   changed(db: Database, key: string, hasExpired: boolean): void;
   /** The database was flushed or swapped. */
-  replaced(db: Database): void;
+  replaced?(db: Database): void;
 }
 
 /** What the databases of one server share. */
@@ -239,7 +239,7 @@ export class Database {
     for (const key of this.waiters.keys()) this.wake(key);
     this.#shared.counters.changes++;
     this.#contents = contents;
-    for (const each of this.#shared.observers) each.replaced(this);
+    for (const each of this.#shared.observers) each.replaced?.(this);
   }
 
   #invalidate(key: string): void {

@@ -74,7 +74,8 @@ export class Tracker implements KeyObserver {
     }
   }
 
-  replaced(): void {
+  /** After a flush or a swap of databases. */
+  invalidateAll(): void {
     this.#forgetAll();
     for (const session of this.#clients) send(session, null, undefined);
   }
