@@ -1,53 +1,75 @@
 import { fail } from '../commands/arguments';
-import { command, countedKeys, NO_KEYS } from '../commands/define';
+import { command, countedKeys } from '../commands/define';
 import { type Reply, ReplyError } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
 import type { Session } from '../session/session';
-import { prepareLua } from './runner';
+import { loadDigest } from '../values/digest';
+import { nextSlice, suspend } from './busy';
+import { type Job, SLICE_ENDED } from './execution';
+import { loadLua } from './lua/machine';
+import { runnerOf } from './runner';
 
-/** The flags of a shebang line or a function. Only `no-writes` concerns a server like this one. */
+/** The flags of a shebang line or a function. The last three concern only replicas and clusters. */
 export const SCRIPT_FLAGS = ['no-writes', 'allow-oom', 'allow-stale', 'no-cluster', 'allow-cross-slot-keys'];
 
+/** Undefined for a script without a shebang line. */
+export type Flags = readonly string[] | undefined;
+
+/** What a request asks to run. */
+export type Invocation = Job & { name: string; flags: Flags };
+
 export function needingLua(definition: Command): Command {
-  definition.prepare = prepareLua;
+  definition.prepare = () => {
+    // A script can call any command, so it needs all that they need.
+    const [lua, digest] = [loadLua(), loadDigest()];
+    return lua || digest ? Promise.all([lua, digest]).then(() => {}) : undefined;
+  };
   return definition;
+}
+
+/** A script that declares flags is admitted or refused whole. One without is judged command by command. */
+function permissions({ hub }: Session, flags: Flags, calledReadOnly: boolean): Partial<Job> {
+  const isFull = hub.meter !== undefined && hub.meter.total() > hub.config.maxmemory;
+  if (!flags) return { readOnly: calledReadOnly, ignoresMemory: !isFull };
+  const readOnly = flags.includes('no-writes');
+  if (calledReadOnly && !readOnly) fail('Can not execute a script with write flag using *_ro command.');
+  if (isFull && !readOnly && !flags.includes('allow-oom'))
+    throw new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
+  return { readOnly, ignoresMemory: true };
+}
+
+function invoke(session: Session, definition: Command, request: Args, invocation: Invocation): Reply {
+  const slice = nextSlice(session, request, invocation.name);
+  const job = { ...invocation, ...permissions(session, invocation.flags, definition.onlyReads), slice };
+  try {
+    return runnerOf(session.hub).run(session, job, definition);
+  } catch (thrown) {
+    if (thrown !== SLICE_ENDED) throw thrown;
+    return suspend(session, request, job.kind === 'eval' ? 'SCRIPT' : 'FUNCTION', slice);
+  }
 }
 
 /** A command of the form `NAME script numkeys key... arg...`, and its `_RO` twin. */
 export const withReadOnlyTwin = (
   name: string,
-  run: (session: Session, args: Args, readOnly: boolean) => Reply,
+  resolve: (session: Session, args: Args) => Invocation,
+  flagsOf: (session: Session, script: string) => Flags,
 ): Command[] =>
-  [false, true].map((readOnly) =>
-    needingLua(
-      command(
-        readOnly ? `${name}_ro` : name,
-        -3,
-        `${readOnly ? 'readonly ' : ''}noscript stale skip_monitor no_mandatory_keys`,
-        countedKeys(2),
-        (session, args) => run(session, args, readOnly),
-      ),
-    ),
-  );
+  [name, `${name}_ro`].map((each) => {
+    const flags = `${each === name ? '' : 'readonly '}noscript stale skip_monitor no_mandatory_keys`;
+    const definition: Command = command(each, -3, flags, countedKeys(2), (session, args) =>
+      invoke(session, definition, args, resolve(session, args)),
+    );
+    definition.declaresNoWrites = (session, args) =>
+      flagsOf(session, args[1])?.includes('no-writes') ?? false;
+    return needingLua(definition);
+  });
 
 export function splitKeys(args: Args, count: number): { keys: string[]; args: string[] } {
   if (count > args.length - 3) fail("Number of keys can't be greater than number of args");
   if (count < 0) fail("Number of keys can't be negative");
   return { keys: args.slice(3, 3 + count), args: args.slice(3 + count) };
 }
-
-/** Whether a script must not write. One that declares flags without `no-writes` counts as writing. */
-export function isReadOnly(flags: readonly string[] | undefined, calledReadOnly: boolean): boolean {
-  if (!flags) return calledReadOnly;
-  if (flags.includes('no-writes')) return true;
-  return calledReadOnly && fail('Can not execute a script with write flag using *_ro command.');
-}
-
-/** No request is read while a script runs, so there never is one to kill. */
-export const killCommand = (parent: string): Command =>
-  command(`${parent}|kill`, 2, 'noscript allow_busy', NO_KEYS, () => {
-    throw new ReplyError('NOTBUSY No scripts in execution right now.');
-  });
 
 export const isFlushMode = (args: Args): boolean =>
   args.length === 2 || (args.length === 3 && /^a?sync$/i.test(args[2]));

@@ -1,14 +1,15 @@
 import { fail, subcommandError, toInteger } from '../commands/arguments';
 import { command, container, NO_KEYS } from '../commands/define';
+import { systemClock } from '../keyspace/clock';
 import { error, OK, type Reply, record, Status, set } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
 import type { Hub } from '../session/hub';
 import type { Session } from '../session/session';
 import { matchesGlob } from '../values/glob';
+import { killCommand, suspended } from './busy';
 import {
+  type Invocation,
   isFlushMode,
-  isReadOnly,
-  killCommand,
   needingLua,
   SCRIPT_FLAGS,
   splitKeys,
@@ -112,13 +113,28 @@ function load(session: Session, args: Args): Reply {
   return name;
 }
 
-function call(session: Session, args: Args, calledReadOnly: boolean): Reply {
-  const { name, flags, library } =
-    registryOf(session.hub).functions.get(args[1].toLowerCase()) ?? fail('Function not found');
+const find = ({ hub }: Session, name: string): LuaFunction | undefined =>
+  registryOf(hub).functions.get(name.toLowerCase());
+
+function invocation(session: Session, args: Args): Invocation {
+  const { name, flags, library } = find(session, args[1]) ?? fail('Function not found');
   const input = splitKeys(args, toInteger(args[2], 'Bad number of keys provided'));
-  const { id, source } = library;
-  const readOnly = isReadOnly(flags, calledReadOnly);
-  return runnerOf(session.hub).run(session, { kind: 'call', id, source, name, readOnly, ...input });
+  return { kind: 'call', id: library.id, source: library.source, name, flags, ...input };
+}
+
+function stats({ hub }: Session): Reply {
+  const { libraries, functions } = registryOf(hub);
+  const running = suspended(hub, 'FUNCTION');
+  return record({
+    running_script: running
+      ? record({
+          name: running.request[1],
+          command: running.request,
+          duration_ms: systemClock.now() - running.startedAt,
+        })
+      : null,
+    engines: record({ LUA: record({ libraries_count: libraries.size, functions_count: functions.size }) }),
+  });
 }
 
 function list({ hub }: Session, args: Args): Reply {
@@ -146,7 +162,7 @@ function list({ hub }: Session, args: Args): Reply {
 }
 
 export const functionCommands: Command[] = [
-  ...withReadOnlyTwin('fcall', call),
+  ...withReadOnlyTwin('fcall', invocation, (session, name) => find(session, name)?.flags),
   container('function', [
     needingLua(command('function|load', -3, 'write denyoom noscript', NO_KEYS, load)),
     command('function|list', -2, 'noscript', NO_KEYS, list),
@@ -160,11 +176,7 @@ export const functionCommands: Command[] = [
       for (const library of registryOf(session.hub).libraries.values()) remove(session, library);
       return OK;
     }),
-    command('function|stats', 2, 'noscript allow_busy', NO_KEYS, ({ hub }) => {
-      const { libraries, functions } = registryOf(hub);
-      const counts = record({ libraries_count: libraries.size, functions_count: functions.size });
-      return record({ running_script: null, engines: record({ LUA: counts }) });
-    }),
-    killCommand('function'),
+    command('function|stats', 2, 'noscript allow_busy', NO_KEYS, stats),
+    killCommand('FUNCTION'),
   ]),
 ];

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { fail } from '../commands/arguments';
 import { cited, error, type Reply, ReplyError, Status } from '../protocol/reply';
+import { admit } from '../session/admission';
 import type { Args, Command } from '../session/command';
 import type { Session } from '../session/session';
 import type { LuaValue } from './lua/interpreter';
@@ -12,7 +13,11 @@ export const sha1 = (text: string): string => createHash('sha1').update(text, 'l
 export interface ScriptContext {
   /** The script's own session, not its caller's. */
   readonly session: Session;
-  readonly readOnly: boolean;
+  readonly job: { readOnly?: boolean; ignoresMemory?: boolean };
+  /** Whether a command has run that could have changed something. */
+  hasEffects: boolean;
+  /** The last error of a command, which the statistics have counted already. */
+  countedError: ReplyError | undefined;
 }
 
 type ApiFunction = (context: ScriptContext, args: LuaValue[]) => Reply | boolean | undefined;
@@ -32,26 +37,37 @@ function toRequest(values: LuaValue[]): Args | ReplyError {
   return args as unknown as Args;
 }
 
-function refusal({ readOnly }: ScriptContext, command: Command, args: Args): ReplyError | undefined {
+function refusal({ session, job }: ScriptContext, command: Command, args: Args): ReplyError | undefined {
   if (!command.accepts(args.length)) return error('Wrong number of args calling Redis command from script');
   if (command.has('noscript')) return error('This Redis command is not allowed from script');
-  if (readOnly && (command.writes || /^s?publish$/.test(command.name)))
+  const denial = admit(session, command, args);
+  if (denial?.message.startsWith('NOPERM '))
+    return error(denial.message.replace('NOPERM', 'ACL failure in script:'));
+  if (job.readOnly && (command.writes || /^(?:s?publish|pfcount)$/.test(command.name)))
     return error('Write commands are not allowed from read-only scripts.');
-  return undefined;
+  return job.ignoresMemory ? undefined : denial;
 }
 
 function runCommand(context: ScriptContext, values: LuaValue[]): Reply {
-  const { session } = context;
+  const { session, job } = context;
   const { commands, gate, stats } = session.hub;
   const args = toRequest(values);
   if (args instanceof ReplyError) return args;
   const command = commands.lookup(args);
-  const refused = command
+  let reply: Reply | undefined = command
     ? refusal(context, command, args)
     : error('Unknown Redis command called from script');
-  if (!refused) return gate.call(session, command as Command, args) as Reply;
-  if (command) stats.of(command).rejected++;
-  return refused;
+  if (command && !reply) {
+    context.hasEffects ||= !command.onlyReads && !/^(?:ping|echo|time|select)$/.test(command.name);
+    // Refusing a later write would leave the script half done.
+    job.ignoresMemory ||= command.writes;
+    reply = gate.call(session, command, args) as Reply;
+  } else {
+    if (command) stats.of(command).rejected++;
+    stats.countError(reply as ReplyError);
+  }
+  if (reply instanceof ReplyError) context.countedError = reply;
+  return reply as Reply;
 }
 
 /** A message without a code, which is to say of one word, gets the code ERR. */
@@ -105,13 +121,13 @@ export const REDIS_API: Record<string, ApiFunction> = {
     return undefined;
   },
   replicate_commands: () => true,
-  // The only user may run everything.
   acl_check_cmd({ session }, values) {
     const args = toRequest(values);
     if (args instanceof ReplyError) throw args;
     const command =
       session.hub.commands.lookup(args) ?? fail('Invalid command passed to redis.acl_check_cmd()');
-    return command.accepts(args.length) || fail('Wrong number of args for redis.acl_check_cmd()');
+    if (!command.accepts(args.length)) fail('Wrong number of args for redis.acl_check_cmd()');
+    return !session.hub.gate.current?.user?.denial(command, args);
   },
   // These two do nothing outside Redis's debugger.
   breakpoint: () => false,

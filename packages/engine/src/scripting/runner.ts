@@ -1,90 +1,16 @@
-import { error, type Protocol, type Reply, ReplyError } from '../protocol/reply';
+import { error, type Reply, ReplyError } from '../protocol/reply';
+import type { Command } from '../session/command';
 import type { Hub } from '../session/hub';
 import { type Peer, Session } from '../session/session';
-import { loadDigest } from '../values/digest';
-import { type Host, Interpreter, type LuaValue } from './lua/interpreter';
-import { LimitReached, loadLua, MAX_MEMORY_BYTES } from './lua/machine';
-import { REDIS_API, type ScriptContext } from './redis-api';
-import { Result } from './result';
-
-/** One piece of work for the Lua runtime. */
-export interface Job {
-  kind: 'compile' | 'eval' | 'load' | 'call' | 'forget';
-  /** The name under which the runtime keeps the compiled source. */
-  id: string;
-  source: string;
-  /** The script's hash or the function's name, for error messages. */
-  name?: string;
-  keys?: readonly string[];
-  args?: readonly string[];
-  readOnly?: boolean;
-  /** Receives each function that a library registers. */
-  register?(args: LuaValue[]): void;
-}
+import { Execution, type Job, SLICE_ENDED } from './execution';
+import { Interpreter } from './lua/interpreter';
+import { LimitReached, MAX_MEMORY_BYTES } from './lua/machine';
 
 const SCRIPT_PEER: Peer = { address: 'lua', localAddress: '', send() {}, resume() {}, close() {} };
 
-/** The `prepare` of every command that runs Lua. A script can call any command, so it needs all they need. */
-export function prepareLua(): Promise<void> | undefined {
-  const [lua, digest] = [loadLua(), loadDigest()];
-  return lua || digest ? Promise.all([lua, digest]).then(() => {}) : undefined;
-}
-
-/** The host's side of one job. */
-class Execution implements Host, ScriptContext {
-  readonly readOnly: boolean;
-  failure: ReplyError | undefined;
-
-  constructor(
-    readonly session: Session,
-    readonly job: Job,
-    readonly result: Result,
-  ) {
-    this.readOnly = job.readOnly ?? false;
-  }
-
-  get protocol(): Protocol {
-    return this.session.protocol;
-  }
-
-  invoke(name: string, args: LuaValue[]): Reply | boolean | undefined {
-    const { job } = this;
-    switch (name) {
-      case 'job':
-        return [
-          job.kind,
-          (Math.random() * 2 ** 31) | 0,
-          job.id,
-          job.keys ?? [],
-          job.args ?? [],
-          job.name ?? '',
-        ];
-      case 'source':
-        return job.source;
-      case 'emit':
-        return void this.result.add(args, this.protocol);
-      case 'register':
-        return void job.register?.(args);
-      case 'fail':
-        this.failure = new ReplyError(this.#describe(args[0] as string, args[1]));
-        return undefined;
-      default:
-        return REDIS_API[name]?.(this, args);
-    }
-  }
-
-  /** `line` is undefined for a failure to compile, and null where a tail call has erased it. */
-  #describe(message: string, line: LuaValue | undefined): string {
-    const { kind, name } = this.job;
-    if (line === undefined) return message;
-    if (kind === 'load') return `ERR Error registering functions: ${message}`;
-    return `${message} script: ${name}, on @user_${kind === 'eval' ? 'script' : 'function'}:${line ?? '?'}.`;
-  }
-}
-
 /** Runs the Lua of one server, within its limits. */
 export class Runner {
-  /** Milliseconds. Nothing else is served meanwhile, so no SCRIPT KILL could end a script. */
+  /** Milliseconds. */
   timeLimit = 5000;
   readonly #session: Session;
   #interpreter: Interpreter | undefined;
@@ -94,23 +20,34 @@ export class Runner {
     this.#session.canBlock = false;
   }
 
-  /** Gives the job's reply, or throws its error. The clock stands still, as it does throughout a command. */
-  run(caller: Session, job: Job): Reply {
+  get usedBytes(): number {
+    return this.#interpreter?.usedBytes ?? 0;
+  }
+
+  /**
+   * Gives the job's reply, or throws its error. The engine's clock stands still, as in any command.
+   * @param command Is charged with a failure that one of the script's own commands has caused.
+   */
+  run(caller: Session, job: Job, command?: Command): Reply {
     const session = this.#session;
     session.db = caller.db;
     session.noTouch = caller.noTouch;
     session.protocol = 2;
-    const execution = new Execution(session, job, new Result(caller.protocol));
+    this.#interpreter ??= new Interpreter();
+    const execution = new Execution(session, job, this.timeLimit, caller.protocol);
     try {
-      this.#interpreter ??= new Interpreter();
-      this.#interpreter.run(execution, this.timeLimit);
+      this.#interpreter.run(execution);
     } catch (thrown) {
       this.#interpreter = undefined;
-      const where = job.name ? ` Its writes so far remain. script: ${job.name}` : '';
-      throw error(`Script stopped: ${this.#explain(thrown)}.${where}`);
+      if (thrown === SLICE_ENDED) throw thrown;
+      const effects = execution.hasEffects ? ' What it wrote until then stays.' : '';
+      throw error(`Script stopped: ${this.#explain(thrown)}.${effects} script: ${job.name ?? 'new'}`);
     }
-    const reply = execution.failure ?? execution.result.reply;
-    if (reply instanceof ReplyError) throw reply;
+    const { reply, countedError } = execution;
+    if (!(reply instanceof ReplyError)) return reply;
+    // The gate counts an error that is thrown, and this one has been counted.
+    if (!command || !countedError || !reply.message.startsWith(countedError.message)) throw reply;
+    caller.hub.stats.of(command).failed++;
     return reply;
   }
 

@@ -1,12 +1,13 @@
 import { fail, toInteger } from '../commands/arguments';
 import { command, container, NO_KEYS } from '../commands/define';
-import { OK, type Reply, ReplyError } from '../protocol/reply';
+import { OK, ReplyError } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
 import type { Session } from '../session/session';
+import { killCommand } from './busy';
 import {
+  type Flags,
+  type Invocation,
   isFlushMode,
-  isReadOnly,
-  killCommand,
   needingLua,
   SCRIPT_FLAGS,
   splitKeys,
@@ -19,8 +20,7 @@ import { perHub, runnerOf } from './runner';
 interface Script {
   readonly sha: string;
   readonly source: string;
-  /** Undefined without a shebang line. */
-  readonly flags?: readonly string[];
+  readonly flags?: Flags;
 }
 
 /** As in Redis, the least recently used scripts of EVAL are dropped, and those of SCRIPT LOAD never. */
@@ -28,7 +28,14 @@ const MAX_EVAL_SCRIPTS = 500;
 const SHA_LENGTH = 40;
 const NO_SCRIPT = new ReplyError('NOSCRIPT No matching script. Please use EVAL.');
 
-const cacheOf = perHub(() => ({ scripts: new Map<string, Script>(), evictable: new Set<string>() }));
+const cacheOf = perHub((hub) => {
+  const scripts = new Map<string, Script>();
+  hub.scriptInfo = () => ({
+    used_memory_lua: runnerOf(hub).usedBytes,
+    number_of_cached_scripts: scripts.size,
+  });
+  return { scripts, evictable: new Set<string>() };
+});
 
 function parseScript(sha: string, text: string): Script {
   if (!text.startsWith('#!')) return { sha, source: text };
@@ -60,27 +67,42 @@ function load(session: Session, text: string, mayEvict: boolean): Script {
   return script;
 }
 
-function evaluate(session: Session, args: Args, calledReadOnly: boolean, find: () => Script): Reply {
+function invocation({ hub }: Session, args: Args, find: () => Script | undefined): Invocation {
   const input = splitKeys(args, toInteger(args[2]));
-  const { sha, source, flags } = find();
-  const { evictable } = cacheOf(session.hub);
+  const script = find();
+  if (!script) throw NO_SCRIPT;
+  const { sha, source, flags } = script;
+  const { evictable } = cacheOf(hub);
   if (evictable.delete(sha)) evictable.add(sha);
-  const readOnly = isReadOnly(flags, calledReadOnly);
-  return runnerOf(session.hub).run(session, { kind: 'eval', id: sha, name: sha, source, readOnly, ...input });
+  return { kind: 'eval', id: sha, name: sha, source, flags, ...input };
+}
+
+const cached = ({ hub }: Session, sha: string): Script | undefined =>
+  cacheOf(hub).scripts.get(sha.toLowerCase());
+
+function declaredFlags(text: string): Flags {
+  try {
+    return parseScript('', text).flags;
+  } catch {
+    // EVAL itself reports the fault.
+    return undefined;
+  }
 }
 
 export const scriptCommands: Command[] = [
-  ...withReadOnlyTwin('eval', (session, args, readOnly) =>
-    evaluate(session, args, readOnly, () => load(session, args[1], true)),
+  ...withReadOnlyTwin(
+    'eval',
+    (session, args) => invocation(session, args, () => load(session, args[1], true)),
+    (_, text) => declaredFlags(text),
   ),
-  ...withReadOnlyTwin('evalsha', (session, args, readOnly) => {
-    if (args[1].length !== SHA_LENGTH) throw NO_SCRIPT;
-    return evaluate(session, args, readOnly, () => {
-      const script = cacheOf(session.hub).scripts.get(args[1].toLowerCase());
-      if (!script) throw NO_SCRIPT;
-      return script;
-    });
-  }),
+  ...withReadOnlyTwin(
+    'evalsha',
+    (session, args) => {
+      if (args[1].length !== SHA_LENGTH) throw NO_SCRIPT;
+      return invocation(session, args, () => cached(session, args[1]));
+    },
+    (session, sha) => cached(session, sha)?.flags,
+  ),
   container('script', [
     needingLua(
       command(
@@ -101,6 +123,6 @@ export const scriptCommands: Command[] = [
       evictable.clear();
       return OK;
     }),
-    killCommand('script'),
+    killCommand('SCRIPT'),
   ]),
 ];

@@ -74,6 +74,7 @@ const SETTINGS = {
   'auto-aof-rewrite-min-size': bytes(64 * MB),
   'auto-aof-rewrite-percentage': integer(100, 0, 2 ** 31 - 1),
   bind: immutable(''),
+  'busy-reply-threshold': integer(5000),
   'client-output-buffer-limit': immutable(`normal 0 0 0 slave 0 0 0 pubsub ${32 * MB} 0 0`),
   'client-query-buffer-limit': bytes(1024 * MB, MB),
   'cluster-enabled': immutable('no'),
@@ -138,6 +139,7 @@ const NAMES = Object.keys(SETTINGS) as SettingName[];
 export const SETTING_NAMES: ReadonlyMap<string, SettingName> = new Map(
   NAMES.flatMap((name) => [
     [name, name] as const,
+    [name.replace('busy-reply-threshold', 'lua-time-limit'), name] as const,
     [name.replace('replicaof', 'slaveof'), name] as const,
     [name.replace(/(?<!^set-max-)listpack/, 'ziplist'), name] as const,
   ]),

@@ -1,8 +1,8 @@
-import { performance } from 'node:perf_hooks';
 import { type Protocol, type Reply, ReplyError } from '../../protocol/reply';
 import { encodeForLua, isNull } from './encode';
 import { type CFunction, Machine } from './machine';
 import { ENTRY, RUNTIME } from './runtime';
+import { ARGUMENT_CORRECTIONS } from './wide-integers';
 
 /** A table, function or thread, which the host knows only by its address. */
 export interface LuaObject {
@@ -14,6 +14,8 @@ export type LuaValue = string | number | boolean | null | LuaObject;
 export interface Host {
   /** Decides how results look to Lua. */
   readonly protocol: Protocol;
+  /** Stops Lua, past any pcall, by throwing. */
+  checkTime(): void;
   invoke(name: string, args: LuaValue[]): Reply | boolean | undefined;
 }
 
@@ -30,9 +32,13 @@ const TYPE = { nil: 0, boolean: 1, number: 3, string: 4 };
 
 /** A Lua state with the runtime in it. After `run` has thrown, it must not be used again. */
 export class Interpreter {
+  /** The size of Lua's heap after the last run. */
+  usedBytes = 0;
   readonly #machine: Machine;
   /** The names of the host's functions, by the address of their closures. */
   readonly #names = new Map<number, string>();
+  /** What each of those closures called before. */
+  readonly #originals = new Map<string, CFunction>();
   #host: Host | undefined;
   #answer = '';
   #pushAnswer!: CFunction;
@@ -40,15 +46,17 @@ export class Interpreter {
   #dispatchIndex = 0;
 
   constructor() {
-    this.#machine = new Machine((request) => (this.#names.size > 0 ? this.#answer : this.#connect(request)));
+    this.#machine = new Machine(
+      (request) => (this.#names.size > 0 ? this.#answer : this.#connect(request)),
+      () => this.#host?.checkTime(),
+    );
     // Under a name of its own, so that its lines are not taken for a script's.
     this.#machine.run(`assert(loadstring([==[${RUNTIME}]==], '=runtime'))()`);
   }
 
   /** Runs the runtime's entry point, which asks the host what to do. */
-  run(host: Host, timeLimit: number): void {
+  run(host: Host): void {
     this.#host = host;
-    this.#machine.deadline = performance.now() + timeLimit;
     this.#machine.run(`${ENTRY}()`);
     this.#host = undefined;
     this.#answer = '';
@@ -77,12 +85,23 @@ export class Interpreter {
     const name = this.#names.get(machine.word(base - VALUE.size)) as string;
     const args: LuaValue[] = [];
     for (let slot = base; slot < top; slot += VALUE.size) args.push(this.#valueAt(slot));
+    if (name === 'measured') {
+      this.usedBytes = args[0] as number;
+      return 0;
+    }
     if (name === 'bind' || name === 'lock') {
       this.#alter(name, (args[0] as LuaObject).address, args[1]);
       return 0;
     }
 
-    machine.checkTime();
+    const correct = ARGUMENT_CORRECTIONS[name];
+    if (correct) {
+      const [first] = args;
+      const corrected = typeof first === 'string' && correct(first, args);
+      if (corrected && corrected !== first) this.#replaceFirstArgument(thread, corrected);
+      return (this.#originals.get(name) as CFunction)(thread);
+    }
+
     const host = this.#host as Host;
     let result: Reply | boolean | undefined;
     let failed = false;
@@ -102,12 +121,28 @@ export class Interpreter {
     return failed ? this.#raise(thread) : 1;
   }
 
+  #replaceFirstArgument(thread: number, text: string): void {
+    const machine = this.#machine;
+    const top = machine.word(thread + THREAD.top);
+    const size = top - machine.word(thread + THREAD.base);
+    // The text is pushed in an empty frame above the arguments. Pushing can move the whole stack.
+    this.#answer = encodeForLua(text, 2);
+    machine.heap.writeUInt32LE(top, thread + THREAD.base);
+    this.#pushAnswer(thread);
+    const pushed = machine.word(thread + THREAD.base);
+    machine.heap.copyWithin(pushed - size, pushed, pushed + VALUE.size);
+    machine.heap.writeUInt32LE(pushed - size, thread + THREAD.base);
+    machine.heap.writeUInt32LE(pushed, thread + THREAD.top);
+  }
+
   /** `bind` makes a C closure call the host under a name; `lock` sets whether a table is read-only. */
   #alter(action: 'bind' | 'lock', address: number, setting: LuaValue | undefined): void {
-    const { heap } = this.#machine;
+    const machine = this.#machine;
+    const { heap } = machine;
     if (action === 'lock') {
       heap.writeUInt32LE(Number(setting), address + TABLE.readonly);
     } else {
+      this.#originals.set(setting as string, machine.cFunction(machine.word(address + CLOSURE.function)));
       heap.writeUInt32LE(this.#dispatchIndex, address + CLOSURE.function);
       this.#names.set(address, setting as string);
     }

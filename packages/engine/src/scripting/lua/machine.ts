@@ -69,17 +69,18 @@ export function loadLua(): Promise<void> | undefined {
  * stopped machine must be replaced between two commands of one EXEC. No import here leads to a file.
  */
 export class Machine {
-  /** On the clock of `performance.now()`. */
-  deadline = Infinity;
   heap: Buffer;
   readonly #exports: Exports;
   readonly #result: number;
 
-  /** @param answer Gives the encoded value that the library's `redis.pcall` is to push. */
-  constructor(answer: (request: string) => string) {
+  /**
+   * @param answer Gives the encoded value that the library's `redis.pcall` is to push.
+   * @param tick Is called many times a millisecond while Lua runs, and stops it by throwing.
+   */
+  constructor(answer: (request: string) => string, tick: () => void) {
     const { module, importNames } = compiled as NonNullable<typeof compiled>;
     const provided: Record<string, unknown> = {
-      [TICK_IMPORT]: () => this.checkTime(),
+      [TICK_IMPORT]: tick,
       host_redis_props: (result: number) => this.heap.fill(0, result, result + 8),
       host_redis_pcall: (result: number, address: number, length: number) => {
         const bytes = answer(this.read(address, length));
@@ -122,10 +123,6 @@ export class Machine {
     exports.free_mem(address);
     exports.free_mem(result);
     if (failure) throw new Error(failure);
-  }
-
-  checkTime(): void {
-    if (performance.now() > this.deadline) throw new LimitReached('time');
   }
 
   word(address: number): number {

@@ -1,4 +1,5 @@
 import { REDIS_VERSION } from '../../session/hub';
+import { WIDE_INTEGERS } from './wide-integers';
 
 /** The global function that runs a job. It is out of the script's sight while it does. */
 export const ENTRY = '__run_job';
@@ -29,6 +30,8 @@ local function amend(target, fields)
   lock(target, true)
   return target
 end
+
+${WIDE_INTEGERS}
 
 local common = {
   log = host'log', setresp = host'setresp', LOG_DEBUG = 0, LOG_VERBOSE = 1, LOG_NOTICE = 2, LOG_WARNING = 3,
@@ -195,6 +198,7 @@ function jobs.call(id, keys, args, name)
   finish(xpcall(function() return (callback(keys, args)) end, report))
 end
 
+local measured = host'measured'
 local function run_job()
   lock(G, false)
   G.${ENTRY}, G.KEYS, G.ARGV = nil, nil, nil
@@ -203,6 +207,7 @@ local function run_job()
   randomseed(seed)
   jobs[kind](id, keys, args, name)
   restore_settings()
+  measured(collectgarbage('count') * 1024)
   amend(G, { ${ENTRY} = run_job })
 end
 amend(G, { ${ENTRY} = run_job })
