@@ -99,6 +99,13 @@ describe.each(targets)('on $name', (target) => {
     expect(await say(reader, 'PING')).toBe('PONG');
   });
 
+  test('a key that no longer fits the tracking table is declared changed', async (context) => {
+    await configure(await fresh(context), 'tracking-table-max-keys', 1);
+    const reader = await open(server, 3);
+    for (const line of ['CLIENT TRACKING on', 'MGET a b']) await say(reader, line);
+    expect(await reader.read()).toEqual(['invalidate', [expect.stringMatching(/^[ab]$/)]]);
+  });
+
   test('OPTIN tracks only the read that follows CLIENT CACHING', async (context) => {
     const writer = await fresh(context);
     const reader = await open(server, 3);
@@ -115,8 +122,8 @@ describe.each(targets)('on $name', (target) => {
     await say(listener, 'SUBSCRIBE __redis__:invalidate');
     await say(owner, `CLIENT TRACKING on REDIRECT ${id} BCAST PREFIX user: NOLOOP`);
     await say(owner, 'SET user:own 1');
-    await say(writer, 'MSET other 1 user:1 1');
-    expect(await listener.read()).toEqual(['message', '__redis__:invalidate', ['user:1']]);
+    await say(writer, 'MSET other 1 user:1 1 user:2 1');
+    expect(await listener.read()).toEqual(['message', '__redis__:invalidate', ['user:1', 'user:2']]);
   });
 
   test('the slow log abridges long requests and hides passwords', async (context) => {

@@ -37,7 +37,11 @@ export const hyperLogLogCommands: Command[] = [
     save(session, args[1], sketch);
     return 1;
   }),
-  command('pfcount', -2, 'readonly', ALL_KEYS, (session, args) => estimate(union(session, args.slice(1)))),
+  command('pfcount', -2, 'readonly', ALL_KEYS, (session, args) =>
+    estimate(
+      args.length === 2 ? (sketchAt(session, args[1]) ?? emptySketch()) : union(session, args.slice(1)),
+    ),
+  ),
   command('pfmerge', -2, 'write denyoom', ALL_KEYS, (session, args) => {
     save(session, args[1], union(session, args.slice(1)));
     return OK;

@@ -123,6 +123,7 @@ const SETTINGS = {
   'stream-node-max-bytes': bytes(4096),
   'stream-node-max-entries': integer(100),
   timeout: only('0'),
+  'tracking-table-max-keys': integer(1_000_000),
   'zset-max-listpack-entries': integer(128),
   'zset-max-listpack-value': bytes(64),
 };

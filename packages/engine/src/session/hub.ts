@@ -59,6 +59,7 @@ export class Hub {
   configure(changes: Partial<Config>): void {
     Object.assign(this.config, changes);
     this.keyspace.notifier.configure(this.config['notify-keyspace-events']);
+    this.tracker.trim();
     const { observers, databases } = this.keyspace;
     if (this.meter) observers.delete(this.meter);
     this.meter = this.config.maxmemory > 0 ? (this.meter ?? new Meter(databases)) : undefined;

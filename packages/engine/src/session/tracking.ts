@@ -6,9 +6,6 @@ import type { Session } from './session';
 
 const CHANNEL = '__redis__:invalidate';
 
-/** As in Redis, past this many remembered keys one is declared changed to make room. */
-const MAX_TRACKED_KEYS = 1_000_000;
-
 /** One client's CLIENT TRACKING settings. */
 export interface Tracking {
   mode: 'bcast' | 'optin' | 'optout' | undefined;
@@ -26,6 +23,8 @@ export class Tracker implements KeyObserver {
   readonly #clients = new Set<Session>();
   readonly #broadcastTo = new Set<Session>();
   readonly #readers = new MultiMap<Session>();
+  /** Changed keys that each BCAST client has yet to hear of, by prefix. */
+  readonly #unsent = new Map<Session, MultiMap<string>>();
   /** Kept between evictions: a new iterator would step over every key deleted so far. */
   #oldest: Iterator<string> | undefined;
 
@@ -59,25 +58,43 @@ export class Tracker implements KeyObserver {
     const { mode, excepted } = session.tracking;
     if (mode === 'bcast' || (mode === 'optin' && !excepted) || (mode === 'optout' && excepted)) return;
     this.#readers.add(key, session);
-    if (this.#readers.size <= MAX_TRACKED_KEYS) return;
-    this.#oldest ??= this.#readers.keys();
-    const oldest = this.#oldest.next();
-    if (oldest.done) this.#oldest = undefined;
-    else this.#invalidate(oldest.value, undefined);
+    this.trim();
+  }
+
+  /** Past the limit on remembered keys, the oldest are declared changed to make room. */
+  trim(): void {
+    while (this.#readers.size > (this.#hub.config['tracking-table-max-keys'] || Infinity)) {
+      this.#oldest ??= this.#readers.keys();
+      const oldest = this.#oldest.next();
+      if (oldest.done) this.#oldest = undefined;
+      else this.#invalidate(oldest.value, undefined);
+    }
   }
 
   changed(_db: unknown, key: string, hasExpired: boolean): void {
     const author = hasExpired ? undefined : this.#hub.gate.current;
     this.#invalidate(key, author);
     for (const session of this.#broadcastTo) {
-      if (session.tracking?.prefixes.some((prefix) => key.startsWith(prefix))) send(session, [key], author);
+      const prefix = session.tracking?.prefixes.find((each) => key.startsWith(each));
+      if (prefix === undefined || isOwnChange(session, author)) continue;
+      if (this.#unsent.size === 0) void Promise.resolve().then(() => this.#broadcast());
+      const unsent = this.#unsent.get(session) ?? new MultiMap();
+      this.#unsent.set(session, unsent);
+      unsent.add(prefix, key);
     }
+  }
+
+  /** As in Redis, one message for each prefix covers all the requests that were read together. */
+  #broadcast(): void {
+    for (const [session, unsent] of this.#unsent)
+      for (const keys of unsent.values()) send(session, [...keys]);
+    this.#unsent.clear();
   }
 
   /** After a flush or a swap of databases. */
   invalidateAll(): void {
     this.#forgetAll();
-    for (const session of this.#clients) send(session, null, undefined);
+    for (const session of this.#clients) send(session, null);
   }
 
   #forgetAll(): void {
@@ -87,15 +104,19 @@ export class Tracker implements KeyObserver {
 
   #invalidate(key: string, author: Session | undefined): void {
     for (const session of this.#readers.get(key) ?? []) {
-      if (!this.#broadcastTo.has(session)) send(session, [key], author);
+      if (!this.#broadcastTo.has(session) && !isOwnChange(session, author)) send(session, [key]);
     }
     this.#readers.delete(key);
   }
 }
 
-function send(session: Session, keys: Reply, author: Session | undefined): void {
+/** Under NOLOOP a client does not hear of what it changed itself. */
+const isOwnChange = (session: Session, author: Session | undefined): boolean =>
+  session === author && session.tracking?.noLoop === true;
+
+function send(session: Session, keys: Reply): void {
   const { tracking } = session;
-  if (!tracking || (tracking.noLoop && session === author)) return;
+  if (!tracking) return;
   const target = tracking.redirect ?? session;
   if (target.closed) {
     if (session.protocol === 3) session.deliver(push(['tracking-redir-broken', target.id]));
