@@ -1,42 +1,31 @@
 #!/usr/bin/env node
-import { parseArgs } from 'node:util';
-import { startEngine } from './server/engine';
+import { version } from '../package.json';
+import { createHub, serve } from './server/engine';
+import { HELP, parseFlags } from './server/flags';
 
-const HELP = `Usage: pipewatch-engine [options]
-
-Runs a Redis server until it is interrupted.
-
-  -p, --port N         Port to listen on; 0 picks a free one (default: 6379)
-      --host ADDRESS   Address to listen on (default: 127.0.0.1)
-                       Any but a loopback address needs a password
-      --password TEXT  What clients must give to AUTH. To keep it out of the
-                       process list, set PIPEWATCH_ENGINE_PASSWORD instead
-  -h, --help           Show this text`;
-
-async function main(): Promise<void> {
-  const { values } = parseArgs({
-    options: {
-      port: { type: 'string', short: 'p', default: '6379' },
-      host: { type: 'string' },
-      password: { type: 'string' },
-      help: { type: 'boolean', short: 'h' },
-    },
-  });
-  if (values.help) {
-    console.log(HELP);
-    return;
-  }
-  if (!/^\d+$/.test(values.port.trim())) throw new Error(`--port takes a number, not "${values.port}".`);
-  const engine = await startEngine({
-    port: Number(values.port),
-    host: values.host?.trim(),
-    password: values.password ?? process.env.PIPEWATCH_ENGINE_PASSWORD,
-  });
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void engine.close());
-  console.log(`Ready to accept connections at ${engine.url}`);
+function fail(message: string): void {
+  console.error(`pipewatch-engine: ${message}`);
+  process.exitCode = 1;
 }
 
-main().catch((failure: Error) => {
-  console.error(`pipewatch-engine: ${failure.message}\nRun pipewatch-engine --help for the options.`);
-  process.exitCode = 1;
-});
+async function main(): Promise<void> {
+  let options: ReturnType<typeof parseFlags>;
+  try {
+    options = parseFlags(process.argv.slice(2), process.env);
+  } catch (failure) {
+    return fail(`${(failure as Error).message}\nRun pipewatch-engine --help for the options.`);
+  }
+  if (typeof options === 'string') return console.log(options === 'help' ? HELP : version);
+  // The title takes the place of the arguments in the process list.
+  if (options.password) process.title = 'pipewatch-engine';
+
+  const server = await serve(createHub(), options);
+  // Not once: npx passes on the Ctrl-C that the terminal has already sent.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());
+  if (server.tornBytes > 0)
+    console.error(`Dropped an unfinished write of ${server.tornBytes} bytes from the file.`);
+  console.log(`Ready to accept connections at ${server.url}`);
+  await server.closed;
+}
+
+main().catch((failure: Error) => fail(failure.message));

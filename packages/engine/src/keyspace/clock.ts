@@ -10,7 +10,7 @@ export interface Clock {
 
 // Taken at load, so that fake timers installed by a test do not stop the server under it.
 const { now } = Date;
-const { setTimeout, clearTimeout } = timers;
+export const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate } = timers;
 
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 

@@ -1,3 +1,5 @@
+import type { ReplyError } from '../protocol/reply';
+
 /** A command that has the same result whenever it is replayed. */
 export interface Effect {
   readonly db: number;
@@ -6,6 +8,14 @@ export interface Effect {
 
 /** Receives the effects of one atomic step: a command, a transaction, a script or a round of expiry. */
 export type EffectListener = (effects: Effect[]) => void;
+
+/** Where a durable engine keeps its journal, as far as commands need to know. */
+export interface Storage {
+  /** Why nothing may be written just now. */
+  readonly refusal: ReplyError | undefined;
+  /** Fields of INFO's Persistence section. */
+  info(): Record<string, string | number>;
+}
 
 /** Collects what commands did. It exists only while somebody listens, so handlers write `journal?.state(...)`. */
 export class Journal {

@@ -1,10 +1,13 @@
 import type { Socket } from 'node:net';
+import { storeOf } from '../persistence/commands';
+import type { Store } from '../persistence/store';
 import { encode } from '../protocol/encode';
-import { type Reply, ReplyError } from '../protocol/reply';
+import { NO_REPLY, type Reply, ReplyError } from '../protocol/reply';
 import { RequestParser } from '../protocol/request-parser';
 import { MAX_UNSENT_BYTES } from '../session/config';
 import type { Hub } from '../session/hub';
 import { type Peer, Session } from '../session/session';
+import { isPush, UnstoredOutput } from './unstored-output';
 
 /** Replies are written once for each read, or sooner when this many bytes have gathered. */
 const WRITE_BYTES = 256 * 1024;
@@ -16,25 +19,44 @@ export const formatAddress = (host = '', port = 0): string =>
 const isHttp = (name: string): boolean =>
   (name.length === 4 || name.length === 5) && /^(?:post|host:)$/i.test(name);
 
+/** Gets the first look at each request while `isActive`. */
+export interface Interceptor {
+  readonly isActive: boolean;
+  /** Whether it has taken the request over. */
+  intercept(connection: Connection, request: readonly string[]): boolean;
+}
+
 /** One client's socket. Whatever goes wrong here ends this connection and nothing else. */
 export class Connection implements Peer {
   readonly address: string;
   readonly localAddress: string;
   readonly session: Session;
+  /** Called once, just before the next reply is sent. */
+  beforeReply: (() => void) | undefined;
   readonly #socket: Socket;
   readonly #parser: RequestParser;
+  readonly #interceptor: Interceptor | undefined;
+  readonly #store: Store | undefined;
+  #unstored: UnstoredOutput | undefined;
+  /** The database that was selected at the last reply. */
+  #db = 0;
   #output = '';
   /** Whether `#pump` is running or about to, and so will write the output. */
   #pumping = false;
   /** The client is not reading its replies, so its requests wait. */
   #congested = false;
+  /** How many things the next request waits for. */
+  #holds = 0;
+  #isOutputHeld = false;
 
-  constructor(hub: Hub, socket: Socket) {
+  constructor(hub: Hub, socket: Socket, interceptor?: Interceptor) {
     this.address = formatAddress(socket.remoteAddress, socket.remotePort);
     this.localAddress = formatAddress(socket.localAddress, socket.localPort);
     this.session = new Session(hub, this);
     this.#socket = socket;
     this.#parser = new RequestParser(this.session);
+    this.#interceptor = interceptor;
+    this.#store = storeOf(hub);
     hub.sessions.add(this.session);
 
     socket.on('data', (chunk: Buffer) => {
@@ -52,8 +74,17 @@ export class Connection implements Peer {
   }
 
   send(reply: Reply): void {
+    if (reply === NO_REPLY) return;
+    const { beforeReply, session } = this;
+    if (beforeReply && !isPush(reply)) {
+      this.beforeReply = undefined;
+      beforeReply();
+    }
+    if (session.closed) return;
     try {
-      this.#output += encode(reply, this.session.protocol);
+      const text = encode(reply, session.protocol);
+      if (this.#store) this.#sendOnceStored(this.#store, text, reply);
+      else this.#output += text;
     } catch {
       // The reply is longer than V8's longest string.
       this.#drop();
@@ -70,15 +101,37 @@ export class Connection implements Peer {
   }
 
   close(): void {
+    if (this.#unstored) return;
+    this.#isOutputHeld = false;
     this.#flush();
     // What the kernel has not taken is given up: a client that does not read must not keep its socket.
     if (this.#socket.writableLength > 0 && !this.session.closeAfterReply) this.#socket.destroy();
     else this.#socket.destroySoon();
   }
 
+  /** Takes no further request until the promise resolves. */
+  async holdRequests(until: Promise<void>): Promise<void> {
+    this.#holds++;
+    await until;
+    this.#holds--;
+    this.resume();
+  }
+
+  /** The same, and sends nothing from here on either. */
+  holdOutput(until: Promise<void>): void {
+    this.#flush();
+    this.#isOutputHeld = true;
+    void this.holdRequests(
+      until.then(() => {
+        this.#isOutputHeld = false;
+      }),
+    );
+  }
+
   #pump(): void {
     const { session } = this;
     const { gate, config } = session.hub;
+    const interceptor = this.#interceptor;
     this.#pumping = true;
     try {
       const { postponed } = session;
@@ -86,11 +139,12 @@ export class Connection implements Peer {
         session.postponed = undefined;
         gate.submit(session, postponed);
       }
-      while (session.takesRequests && !this.#congested) {
+      while (session.takesRequests && !this.#congested && !this.#isWaiting) {
         const request = this.#parser.next();
         if (!request) break;
         if (isHttp(request[0] as string)) session.close();
-        else gate.submit(session, request);
+        else if (!(interceptor?.isActive && interceptor.intercept(this, request)))
+          gate.submit(session, request);
       }
     } catch (thrown) {
       if (thrown instanceof ReplyError) this.send(thrown);
@@ -99,23 +153,54 @@ export class Connection implements Peer {
     this.#flush();
     this.#pumping = false;
     // A client that has hung up still gets what it sent run, unless that means waiting on others.
-    if (this.#socket.readableEnded && !session.preparing) session.close();
+    if (this.#socket.readableEnded && !session.preparing && !this.#isWaiting) session.close();
     if (this.#parser.heldBytes + (session.transaction?.bytes ?? 0) > config['client-query-buffer-limit'])
       this.#drop();
+  }
+
+  get #isWaiting(): boolean {
+    return this.#holds > 0 || (this.#unstored !== undefined && this.#unstored.size >= WRITE_BYTES);
+  }
+
+  /** Reads and messages wait too, since they may show a write of the same group. */
+  #sendOnceStored(store: Store, text: string, reply: Reply): void {
+    if (!this.#unstored) {
+      const unstored = new UnstoredOutput();
+      this.#unstored = unstored;
+      store.afterCommit((failure) => {
+        this.#unstored = undefined;
+        if (failure === 'unknown' || (failure && !unstored.canBeUndone)) return this.#drop();
+        try {
+          this.#output += unstored.release(failure);
+        } catch {
+          return this.#drop();
+        }
+        if (this.session.closed) this.close();
+        else this.#flush();
+        this.resume();
+      });
+    }
+    const { db, lastCommand } = this.session;
+    // To say that this EXEC did nothing would leave the client mistaken about its database.
+    if (db.index !== this.#db && lastCommand?.name === 'exec') this.#unstored.canBeUndone = false;
+    this.#db = db.index;
+    this.#unstored.add(text, reply, this.session);
   }
 
   /** The only place where bytes leave the engine. */
   #flush(): void {
     const output = this.#output;
     const socket = this.#socket;
-    this.#output = '';
-    if (output === '' || !socket.writable) return;
-    socket.write(output, 'latin1');
-    if (socket.writableLength <= MAX_UNSENT_BYTES) return;
-    // Holding back requests stops replies, but not the messages of a subscriber or monitor.
     const { session } = this;
+    if (output === '') return;
+    if (!this.#isOutputHeld) {
+      this.#output = '';
+      if (socket.writable) socket.write(output, 'latin1');
+    }
+    if (socket.writableLength + this.#output.length <= MAX_UNSENT_BYTES) return;
+    // Holding back requests stops replies, but not the messages of a subscriber or monitor.
     if (session.subscriptions.size > 0 || session.hub.monitors.has(session)) this.#drop();
-    else this.#congested = true;
+    else if (!this.#isOutputHeld) this.#congested = true;
   }
 
   #drop(): void {

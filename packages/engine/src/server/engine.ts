@@ -1,97 +1,78 @@
-import { lookup } from 'node:dns/promises';
-import { once } from 'node:events';
-import { type AddressInfo, BlockList, createServer, isIPv6, type Socket } from 'node:net';
 import { commands } from '../commands';
 import { systemClock } from '../keyspace/clock';
-import { error } from '../protocol/reply';
+import { persistenceCommands } from '../persistence/commands';
 import { scriptingCommands } from '../scripting';
 import { CommandTable } from '../session/command';
 import { Hub } from '../session/hub';
+import { resetHub } from './reset';
+import {
+  type CommandMatch,
+  type Faults,
+  type Rule,
+  type RuleOptions,
+  Rules,
+  type SeenCommand,
+} from './rules';
+import { type Server, type ServerOptions, serve } from './serve';
+import { shutdownCommand } from './shutdown';
+import { type EngineClock, TestClock } from './test-clock';
 
-import { Connection, formatAddress } from './connection';
+export { serve };
 
-export interface EngineOptions {
-  /** The port to listen on. By default, a free one. */
-  port?: number;
-  /** The address to listen on: 127.0.0.1 by default. Any but a loopback address needs a `password`. */
-  host?: string;
-  /** What clients must give to AUTH. */
-  password?: string;
+export interface EngineOptions extends ServerOptions {
+  /** A `manual` clock starts frozen at the present, and moves only by `engine.clock.advance`. */
+  clock?: 'real' | 'manual';
 }
 
-export interface Engine extends AsyncDisposable {
-  /** Such as `redis://127.0.0.1:40123`. It never includes the password. */
-  readonly url: string;
-  readonly port: number;
-  /** Cuts every connection and frees the port. Calling it again does no harm. */
-  close(): Promise<void>;
+export interface Engine extends Server {
+  readonly clock: EngineClock;
+  readonly faults: Faults;
+  /**
+   * Runs a hook before the next matching command. That command's connection waits for the hook and all
+   * others are served, so the hook may use another client. If it throws, the command gets an error instead.
+   */
+  before(match: CommandMatch, hook: (command: SeenCommand) => unknown, options?: RuleOptions): Rule;
+  /** Resolves once the next matching command has run or has begun to block. Call it before that is sent. */
+  next(match: CommandMatch): Promise<SeenCommand>;
+  /**
+   * Clears the data, scripts, hooks and faults, and restores the settings and the clock. Connections and
+   * their subscriptions stay; blocked commands time out.
+   */
+  reset(): Promise<void>;
 }
 
-const table = new CommandTable([...commands, ...scriptingCommands]);
-
-function isLoopback(address: string): boolean {
-  const loopback = new BlockList();
-  loopback.addSubnet('127.0.0.0', 8);
-  loopback.addAddress('::1', 'ipv6');
-  return loopback.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
-}
-
-/** Starts a Redis server, with no data, inside this process. */
-export function startEngine(options: EngineOptions = {}): Promise<Engine> {
-  return serve(createHub(), options);
-}
+const table = new CommandTable([...commands, ...scriptingCommands, ...persistenceCommands, shutdownCommand]);
 
 export const createHub = (clock = systemClock): Hub => new Hub(table, clock);
 
-/** Puts a hub on a TCP port. */
-export async function serve(
-  hub: Hub,
-  { port = 0, host, password = '' }: EngineOptions = {},
-): Promise<Engine> {
-  if (!Number.isInteger(port) || port < 0 || port > 65_535) {
-    throw new RangeError(`The port must be a whole number from 0 to 65535, not ${JSON.stringify(port)}.`);
+/** Starts a Redis server inside this process. */
+export async function startEngine(options: EngineOptions = {}): Promise<Engine> {
+  const { clock: mode = 'real' } = options;
+  if (mode !== 'real' && mode !== 'manual') {
+    throw new RangeError(`clock must be real or manual, not ${JSON.stringify(mode)}.`);
   }
-  // Resolved here, so that the address that is checked is the one that is bound.
-  const address = host ? (await lookup(host)).address : '127.0.0.1';
-  hub.exposed = Boolean(host) && !isLoopback(address);
-  if (hub.exposed && password === '') {
-    throw new Error(
-      `Other machines could reach the engine on ${host}. Give it a password, or use 127.0.0.1.`,
-    );
-  }
-  hub.configure({ bind: address, requirepass: Buffer.from(password).toString('latin1') });
-
-  const sockets = new Set<Socket>();
-  const server = createServer({ noDelay: true, keepAlive: true, allowHalfOpen: true }, (socket) => {
-    sockets.add(socket);
-    socket.on('close', () => sockets.delete(socket));
-    const { session } = new Connection(hub, socket);
-    if (hub.sessions.size <= hub.config.maxclients) {
-      hub.stats.connections++;
-      return;
-    }
-    hub.stats.rejectedConnections++;
-    session.reply(error('max number of clients reached'));
-    session.close();
-  });
-  await once(server.listen(port, address), 'listening');
-  // A failed accept, as when file descriptors run out, concerns only the client that was connecting.
-  server.on('error', () => hub.stats.rejectedConnections++);
-  hub.configure({ port: (server.address() as AddressInfo).port });
-
-  let closing: Promise<void> | undefined;
-  const close = (): Promise<void> => {
-    closing ??= new Promise((resolve) => {
-      server.close(() => resolve());
-      hub.close();
-      for (const socket of sockets) socket.destroy();
-    });
-    return closing;
+  const clock = new TestClock(mode === 'manual');
+  const hub = createHub(clock);
+  const rules = new Rules(hub);
+  const server = await serve(hub, options, rules);
+  const config = { ...hub.config };
+  let isClosed = false;
+  const end = (): void => {
+    isClosed = true;
+    rules.reset();
   };
+  server.closed.then(end, end);
   return {
-    url: `redis://${formatAddress(address, hub.config.port)}`,
-    port: hub.config.port,
-    close,
-    [Symbol.asyncDispose]: close,
+    ...server,
+    clock,
+    faults: rules.faults,
+    before: (match, before, ruleOptions) => rules.add(match, { before }, ruleOptions),
+    next: (match) => new Promise((after) => rules.add(match, { after })),
+    async reset() {
+      if (isClosed) throw new Error('The engine is closed.');
+      rules.reset();
+      clock.reset();
+      await resetHub(hub, config);
+    },
   };
 }

@@ -1,8 +1,10 @@
 import { quote } from '../protocol/inline';
 import { error, type Reply, ReplyError, Status } from '../protocol/reply';
+import { admit } from './admission';
 import { type Args, Block, type Command } from './command';
 import type { Hub } from './hub';
 import type { Session } from './session';
+import { redacted, stopwatch } from './stats';
 import { Waiter } from './waiter';
 
 const QUEUED = new Status('QUEUED');
@@ -11,6 +13,9 @@ const ALLOWED_WHILE_SUBSCRIBED = /^(?:[ps]?(?:un)?subscribe|ping|quit|reset)$/;
 
 /** Roughly what holding an argument costs besides its bytes. */
 const ARGUMENT_OVERHEAD_BYTES = 24;
+
+export const execAborted = ({ message }: ReplyError): ReplyError =>
+  new ReplyError(`EXECABORT Transaction discarded because of: ${message.replace(/^ERR /, '')}`);
 
 /** The one way in for commands, whether from a socket, EXEC, a script or a log. */
 export class Gate {
@@ -35,7 +40,7 @@ export class Gate {
       this.#reject(session, command, commands.refusal(args));
       return;
     }
-    const refusal = this.#refusal(session, command);
+    const refusal = this.#refusal(session, command) ?? admit(session, command, args);
     if (refusal) {
       this.#reject(session, command, refusal);
       return;
@@ -68,10 +73,26 @@ export class Gate {
 
   /** Runs an admitted command within the current step, as EXEC and scripts do. Errors are returned. */
   call(session: Session, command: Command, args: Args): Reply | Block {
+    const isMonitored = this.#hub.monitors.size > 0 && !command.has('admin');
+    // Scripts carry this flag because they are shown before their own commands.
+    const isShownFirst = isMonitored && command.has('skip_monitor');
+    if (isShownFirst && command.category === 'scripting') this.#showMonitors(session, command, args);
+    const startedAt = stopwatch();
     const result = this.#run(session, command, args);
-    this.#hub.stats.of(command).calls++;
-    if (this.#hub.monitors.size > 0 && !command.has('admin')) this.#showMonitors(session, command, args);
+    this.#hub.stats.ran(session, command, args, startedAt);
+    if (isMonitored && !isShownFirst) this.#showMonitors(session, command, args);
     return result;
+  }
+
+  /** Runs a command of the engine's own, such as one from its file. Nothing refuses, counts or shows it. */
+  replay(session: Session, command: Command, args: Args): Reply | Block {
+    return this.#run(session, command, args);
+  }
+
+  /** Answers a request with an error in place of running it, with the usual consequences for a transaction. */
+  refuse(session: Session, request: readonly string[], reason: ReplyError): void {
+    session.lastCommand = this.#hub.commands.lookup(request);
+    this.#reject(session, session.lastCommand, reason);
   }
 
   /** Runs a blocked command again, as a step of its own. */
@@ -94,7 +115,9 @@ export class Gate {
   }
 
   #run(session: Session, command: Command, args: Args): Reply | Block {
-    const { keyspace } = this.#hub;
+    const { keyspace, storage } = this.#hub;
+    // Scripts and blocked commands get here without passing `#refusal`.
+    if (storage?.refusal && command.writes) return storage.refusal;
     const { journal, counters } = keyspace;
     const { changes } = counters;
     keyspace.reading = command.onlyReads;
@@ -148,7 +171,11 @@ export class Gate {
         `Can't execute '${command.name}': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context`,
       );
     }
-    const { monitors } = this.#hub;
+    const { monitors, storage } = this.#hub;
+    if (storage?.refusal) {
+      const queue = command.name === 'exec' ? session.transaction?.queue : undefined;
+      if (command.writes || queue?.some(([queued]) => queued.writes)) return storage.refusal;
+    }
     if (monitors.size > 0 && monitors.has(session) && (command.writes || command.onlyReads)) {
       return error("Replica can't interact with the keyspace");
     }
@@ -160,9 +187,7 @@ export class Gate {
     if (command?.name === 'exec') {
       session.transaction = undefined;
       session.watch.clear();
-      reply = new ReplyError(
-        `EXECABORT Transaction discarded because of: ${reason.message.replace(/^ERR /, '')}`,
-      );
+      reply = execAborted(reason);
     } else if (session.transaction) {
       session.transaction.aborted = true;
     }
@@ -172,13 +197,7 @@ export class Gate {
   }
 
   #showMonitors(session: Session, command: Command, args: Args): void {
-    if (command.has('skip_monitor')) return;
-    const authAt = ['auth', 'hello'].includes(command.name)
-      ? args.findIndex((arg) => /^auth$/i.test(arg))
-      : -1;
-    const words = args.map((arg, i) =>
-      quote(authAt >= 0 && i > authAt && i <= authAt + 2 ? '(redacted)' : arg),
-    );
+    const words = redacted(command, args).map((arg) => quote(arg));
     const time = `${(session.now / 1000).toFixed(3)}000`;
     const line = new Status(`${time} [${session.db.index} ${session.peer.address}] ${words.join(' ')}`);
     for (const monitor of this.#hub.monitors) monitor.deliver(line);

@@ -1,0 +1,31 @@
+import { fail, toKeyword } from '../commands/arguments';
+import { command, NO_KEYS } from '../commands/define';
+import { NO_REPLY, SYNTAX_ERROR } from '../protocol/reply';
+import type { Command } from '../session/command';
+import type { Hub } from '../session/hub';
+
+/** How to close the server of each hub that has one. */
+export const closers: WeakMap<Hub, () => unknown> = new WeakMap();
+
+/** SAVE and NOSAVE change nothing for an engine with a folder, whose every write is in the file already. */
+export const shutdownCommand: Command = command(
+  'shutdown',
+  -1,
+  'admin noscript loading stale no_multi allow_busy',
+  NO_KEYS,
+  (session, args) => {
+    const { hub } = session;
+    const flags = new Set(
+      args.slice(1).map((arg) => toKeyword(arg, 'nosave', 'save', 'now', 'force', 'abort')),
+    );
+    if ((flags.has('abort') && flags.size > 1) || (flags.has('save') && flags.has('nosave')))
+      throw SYNTAX_ERROR;
+    if (flags.has('abort')) fail('No shutdown in progress.');
+    if (flags.has('save') && !flags.has('force') && !hub.storage)
+      fail('Errors trying to SHUTDOWN. The engine has no folder to save in.');
+    session.closeAfterReply = true;
+    // Once this step has ended.
+    void Promise.resolve().then(closers.get(hub));
+    return NO_REPLY;
+  },
+);

@@ -1,0 +1,116 @@
+import { type Clock, systemClock } from '../keyspace/clock';
+import { orderedMap } from '../values/ordered-map';
+
+/** The time behind expiry, TIME, stream ids, idle times, blocking timeouts and delayed replies. */
+export interface EngineClock {
+  /** Milliseconds since the Unix epoch. */
+  now(): number;
+  /** Moves time on, frozen or not. Whatever falls due has happened, in order, when this returns. */
+  advance(ms: number): void;
+  /** Stops time, at the given moment or else now. A moment in the past brings no expired key back. */
+  freeze(at?: Date | number): void;
+  /** Lets time run on from where it stands. */
+  unfreeze(): void;
+}
+
+interface Timer {
+  time: number;
+  turn: number;
+}
+
+const LATEST_DATE = 8.64e15;
+
+export function checkMilliseconds(value: number, what: string): number {
+  if (Number.isInteger(value) && value >= 0 && value <= LATEST_DATE) return value;
+  const shown = typeof value === 'string' ? JSON.stringify(value) : value;
+  throw new RangeError(`${what} must be a whole number of milliseconds, 0 or more, not ${shown}.`);
+}
+
+/** Follows real time until told otherwise. */
+export class TestClock implements Clock, EngineClock {
+  readonly #timers = orderedMap<Timer, () => void>((a, b) => a.time - b.time || a.turn - b.turn);
+  readonly #initial: number | undefined;
+  #frozenAt: number | undefined;
+  #offset = 0;
+  #turns = 0;
+  #disarm: (() => void) | undefined;
+
+  constructor(isManual: boolean) {
+    this.#initial = this.#frozenAt = isManual ? systemClock.now() : undefined;
+  }
+
+  now(): number {
+    return this.#frozenAt ?? systemClock.now() + this.#offset;
+  }
+
+  schedule(time: number, callback: () => void): () => void {
+    const timer = { time, turn: this.#turns++ };
+    this.#timers.set(timer, callback);
+    if (this.#timers.minKey() === timer) this.#arm();
+    return () => {
+      if (this.#timers.delete(timer) && this.#timers.size === 0) this.#arm();
+    };
+  }
+
+  advance(ms: number): void {
+    this.#travel(checkMilliseconds(this.now() + checkMilliseconds(ms, 'The step'), 'The time'));
+  }
+
+  freeze(at: Date | number = this.now()): void {
+    const time = checkMilliseconds(typeof at === 'object' ? Number(at) : at, 'The time');
+    this.#frozenAt = this.now();
+    this.#travel(time);
+  }
+
+  unfreeze(): void {
+    this.#offset = this.now() - systemClock.now();
+    this.#frozenAt = undefined;
+    this.#arm();
+  }
+
+  reset(): void {
+    this.#frozenAt = this.#initial;
+    this.#offset = 0;
+    this.#arm();
+  }
+
+  /** Each timer sees its own time, as if the wait had been real. */
+  #travel(target: number): void {
+    for (let next = this.#timers.minKey(); next && next.time <= target; next = this.#timers.minKey()) {
+      if (next.time > this.now()) this.#set(next.time);
+      this.#fire(next);
+    }
+    this.#set(target);
+    this.#arm();
+  }
+
+  #set(time: number): void {
+    if (this.#frozenAt === undefined) this.#offset = time - systemClock.now();
+    else this.#frozenAt = time;
+  }
+
+  #fire(timer: Timer): void {
+    const callback = this.#timers.get(timer);
+    this.#timers.delete(timer);
+    callback?.();
+  }
+
+  /** One real timer serves the earliest of all. A frozen clock needs it only for what is already due. */
+  #arm(): void {
+    this.#disarm?.();
+    const next = this.#timers.minKey();
+    const wait = (next?.time ?? Infinity) - this.now();
+    if (!next || (this.#frozenAt !== undefined && wait > 0)) return;
+    this.#disarm = systemClock.schedule(systemClock.now() + wait, () => {
+      // Timers set by these callbacks wait for the next turn, so that clients are served in between.
+      const [now, turns] = [this.now(), this.#turns];
+      for (
+        let due = this.#timers.minKey();
+        due && due.time <= now && due.turn < turns;
+        due = this.#timers.minKey()
+      )
+        this.#fire(due);
+      this.#arm();
+    });
+  }
+}
