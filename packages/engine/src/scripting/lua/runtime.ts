@@ -15,12 +15,11 @@ local loadstring, collectgarbage, select, unpack, cjson = loadstring, collectgar
 local gmatch, match, randomseed = string.gmatch, string.match, math.randomseed
 
 redis.pcall(tostring(redis.pcall), tostring(error), tostring(redis.log))
-local bind, bound = redis.log, {}
+local bind = redis.log
 local function host(name)
-  -- gmatch is just a way to get a new C closure. The host knows it by address, so it must stay alive.
+  -- gmatch is just a way to get a new C closure.
   local closure = gmatch('', '')
   bind(closure, name)
-  bound[closure] = bind
   return closure
 end
 local lock, job, source, emit, fail = host'lock', host'job', host'source', host'emit', host'fail'

@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { missingCommandsTable, PAGE, withPart } from '../../scripts/conformance/page';
+import { faults, recordCases, serverSubject } from '../../scripts/conformance/scores';
+import { engineTarget, hasRedis, redisTarget, useServer } from '../support/targets';
+import { requireReferenceVersion } from './support';
+
+describe.skipIf(!hasRedis)('the compatibility page', () => {
+  const engine = useServer(engineTarget);
+  const redis = useServer(redisTarget);
+
+  test('lists the commands that the engine lacks today', async (context) => {
+    await requireReferenceVersion(context, redis);
+    const page = readFileSync(PAGE, 'utf8');
+    const current = withPart(page, 'missing', await missingCommandsTable(engine, redis));
+    expect(page, 'Run `pnpm conformance`.').toBe(current);
+  });
+
+  test('has only cases that the engine passes, and Redis through the same adapter', async (context) => {
+    await requireReferenceVersion(context, redis);
+    const cases = [...(await recordCases(redis)).values()].flat();
+    expect(cases.length).toBeGreaterThan(100);
+    expect(await faults(serverSubject(redis), cases)).toEqual([]);
+    expect(await faults(serverSubject(engine), cases)).toEqual([]);
+  });
+
+  test('counts a wrong value, a wrong type and a missing error as faults', async () => {
+    const expecting = (reply) => ({ name: 'echo', steps: [{ conn: 'a', send: ['ECHO', '1'], reply }] });
+    const cases = ['1', '2', 1, { error: 'ERR' }].map(expecting);
+    expect(await faults(serverSubject(engine), cases)).toHaveLength(3);
+  });
+});
