@@ -11,9 +11,6 @@ importers:
       '@ioredis/commands':
         specifier: ^2.4.0
         version: 2.4.0
-      cluster-key-slot:
-        specifier: ^1.1.2
-        version: 1.1.2
       denque:
         specifier: ^2.1.0
         version: 2.1.0
@@ -24,7 +21,7 @@ importers:
         specifier: ^4.13.0
         version: 4.13.0
       lua-redis-wasm:
-        specifier: ^1.5.0
+        specifier: 1.5.0
         version: 1.5.0
       sorted-btree:
         specifier: ^2.1.0
@@ -118,7 +115,7 @@ importers:
         specifier: ^4.13.0
         version: 4.13.0
       lua-redis-wasm:
-        specifier: ^1.5.0
+        specifier: 1.5.0
         version: 1.5.0
       sorted-btree:
         specifier: ^2.1.0
