@@ -125,7 +125,7 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
     });
 
     test('a write that is overtaken by another fails, and is not applied out of turn', async () => {
-      const { redis, a, b, migration } = await halfway();
+      const { redis, a, b, migration } = await halfway({ reconnectWait: 120_000 });
       const error = await failureOf(
         redis
           .pipeline()
