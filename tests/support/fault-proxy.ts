@@ -225,7 +225,7 @@ export class FaultProxy {
     return this.refuse();
   }
 
-  #arm(locate: (...seen: Parameters<Trap>) => number | undefined, act = (link: Link) => void link.cut()) {
+  #arm(locate: (...seen: Parameters<Trap>) => number | undefined, act = (link: Link): unknown => link.cut()) {
     return new Promise<Link>((resolve) => {
       const trap: Trap = (...seen) => {
         const at = locate(...seen);
