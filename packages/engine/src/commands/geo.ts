@@ -1,4 +1,4 @@
-import { double, NULL_ARRAY, type Reply, SYNTAX_ERROR } from '../protocol/reply';
+import { double, formatDouble, NULL_ARRAY, type Reply, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
 import type { Session } from '../session/session';
 import {
@@ -26,7 +26,8 @@ const coordinates = ({ longitude, latitude }: Point): Reply => [double(longitude
 function readPoint(options: Options): Point {
   const [longitude, latitude] = options.values(2).map((text) => toDouble(text)) as [number, number];
   if (Math.abs(longitude) <= 180 && Math.abs(latitude) <= MAX_LATITUDE) return { longitude, latitude };
-  return fail(`invalid longitude,latitude pair ${longitude.toFixed(6)},${latitude.toFixed(6)}`);
+  const show = (value: number): string => (Number.isFinite(value) ? value.toFixed(6) : formatDouble(value));
+  return fail(`invalid longitude,latitude pair ${show(longitude)},${show(latitude)}`);
 }
 
 function addPoints(session: Session, args: Args): Reply {
