@@ -167,6 +167,16 @@ describe.each(targets)('on $name', (target) => {
     expect(await client.call('LRANGE', 'list', 0, -1)).toEqual(model);
   });
 
+  test('a score halfway between two doubles is spelt by the one that is stored', async (context) => {
+    const client = await fresh(context);
+    await client.call('ZADD', 'z', '-6.75e21', 'a', '1e23', 'b', '1e22', 'c');
+    expect(await client.call('ZMSCORE', 'z', 'a', 'b', 'c')).toEqual([
+      '-6750000000000001000000',
+      '99999999999999990000000',
+      '1e+22',
+    ]);
+  });
+
   test('CLIENT KILL closes the chosen connection only', async (context) => {
     const client = await fresh(context);
     const victim = await open(server);

@@ -77,12 +77,24 @@ export const WRONG_TYPE = new ReplyError('WRONGTYPE Operation against a key hold
 export const arityError = (name: string): ReplyError =>
   error(`wrong number of arguments for '${name}' command`);
 
+/** V8's shortest digits may lie exactly halfway to the next double, as those of 1e23 do. Redis's never do. */
+function withoutTies(integer: number): string {
+  const exact = BigInt(integer);
+  for (let text = integer.toExponential(); ; ) {
+    const [mantissa, power] = text.split('e') as [string, string];
+    const decimals = mantissa.split('.')[1]?.length ?? 0;
+    const written = BigInt(mantissa.replace('.', '')) * 10n ** BigInt(Number(power) - decimals);
+    if (Number(written + (written > exact ? 1n : -1n)) === integer) return text;
+    text = integer.toExponential(decimals + 1);
+  }
+}
+
 /** The shortest digits that read back as the value, laid out as Redis does. */
 export function formatDouble(value: number): string {
   if (Number.isSafeInteger(value)) return Object.is(value, -0) ? '-0' : String(value);
   if (!Number.isFinite(value)) return value > 0 ? 'inf' : '-inf';
   if (Number.isInteger(value) && Math.abs(value) <= 2 ** 62) return BigInt(value).toString();
-  const scientific = value.toExponential();
+  const scientific = Number.isInteger(value) ? withoutTies(value) : value.toExponential();
   const [mantissa, power] = scientific.split('e') as [string, string];
   const digits = mantissa.replace(/\D/g, '');
   const exponent = Number(power);
