@@ -10,7 +10,7 @@ import type { Sender } from '../connection/direct';
 import { UsageError } from '../errors';
 import { aFunction, anInteger, anObject, checkOptions, either, milliseconds, oneOf } from '../options-check';
 import type { Argument } from '../resp/types';
-import { Batch } from '../transactions/batch';
+import { ClientBatch } from '../transactions/batch';
 import type { Multi, Pipeline, WatchResult } from '../transactions/batch-types';
 import { GroupCommit, type GroupPlan } from '../transactions/group-commit';
 import { type AlreadyCommitted, checkWatchOptions, type WatchOptions } from '../transactions/options';
@@ -72,13 +72,13 @@ export class Client<F extends Format = DefaultFormat> {
   /** Collects commands to send together. Not atomic. */
   pipeline(...none: []): Pipeline<[], F> {
     refuseArguments('pipeline', none);
-    return new Batch(this.#settings, this.#core.runPipeline) as unknown as Pipeline<[], F>;
+    return new ClientBatch(this.#settings, this.#core.runPipeline) as unknown as Pipeline<[], F>;
   }
 
   /** Collects commands to run with nothing in between. To decide on what you read, use `watch`. */
   multi(...none: []): Multi<[], F> {
     refuseArguments('multi', none);
-    return new Batch(this.#settings, this.#core.runMulti) as unknown as Multi<[], F>;
+    return new ClientBatch(this.#settings, this.#core.runMulti) as unknown as Multi<[], F>;
   }
 
   /**

@@ -13,6 +13,11 @@ import { Batch } from './batch';
 const WATCH = ownQuery('WATCH');
 const UNWATCH = ownQuery('UNWATCH');
 
+/** `Number(tx.get(key))` compiles and is NaN, which passes a check such as `< price`. */
+function refuseUnawaited(): never {
+  throw new UsageError('A read through tx gives a promise. Await it: Number(await tx.get(key)).');
+}
+
 /** One run of a `watch` callback on one lease: what it has watched, read and built. */
 export class Attempt {
   readonly lease: Lease;
@@ -84,6 +89,7 @@ export class Attempt {
     });
     // A lost connection fails every read under way, and the callback may be awaiting only the first.
     reply.catch(ignore);
+    (reply as { [Symbol.toPrimitive]?: unknown })[Symbol.toPrimitive] = refuseUnawaited;
     return reply;
   }
 

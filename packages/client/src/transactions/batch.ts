@@ -93,3 +93,16 @@ export class Batch implements Surface {
 }
 
 installCommands(Batch);
+
+/** The client's own batches. Awaiting one as if it were a command would quietly send nothing. */
+export class ClientBatch extends Batch {
+  // biome-ignore lint/suspicious/noThenProperty: this is what `await` calls.
+  then(_resolve: unknown, reject: (error: Error) => void): void {
+    reject(
+      new UsageError(
+        'A pipeline() or multi() was awaited, or returned from an async function, so nothing was sent. ' +
+          'Call its exec(). In a watch() callback, return tx.multi().',
+      ),
+    );
+  }
+}
