@@ -73,6 +73,26 @@ describe.skipIf(!hasRedis).each([2, 3] as const)('scripts beside real Redis, on 
   test('libraries that cannot be loaded', (context) =>
     compare(context, [...BAD_LIBRARIES.map((code) => ['FUNCTION', 'LOAD', code]), ['FUNCTION', 'LIST']]));
 
+  test("each restores the other's dump of its libraries", async (context) => {
+    await compare(
+      context,
+      [COUNTER_LIBRARY, READER_LIBRARY].map((code) => ['FUNCTION', 'LOAD', code]),
+    );
+    const sides = await Promise.all(servers.map((server) => open(server, protocol)));
+    for (const dump of await Promise.all(sides.map((side) => side.call('FUNCTION', 'DUMP')))) {
+      const restore = (...policy) => ['FUNCTION', 'RESTORE', dump, ...policy];
+      await compare(context, [
+        ['FUNCTION', 'LOAD', COUNTER_LIBRARY.replace('counter', 'rival')],
+        ...[restore(), restore('REPLACE'), restore('odd'), restore('FLUSH', 'more')],
+        ...words('FUNCTION RESTORE short', 'FCALL run 0 get n', 'FUNCTION STATS'),
+        ...[restore('flush'), restore('REPLACE')],
+        ...words('FUNCTION DELETE lib'),
+        restore('APPEND'),
+        ...words('FCALL bump 1 n 5', 'FUNCTION STATS'),
+      ]);
+    }
+  });
+
   test('functions', (context) =>
     compare(context, [
       ['FUNCTION', 'LOAD', COUNTER_LIBRARY],

@@ -5,6 +5,8 @@ import { error, OK, type Reply, record, Status, set } from '../protocol/reply';
 import type { Args, Command } from '../session/command';
 import type { Hub } from '../session/hub';
 import type { Session } from '../session/session';
+import { FormatError, writeString } from '../values/dump/bytes';
+import { bodyOf, isIntact, withFooter } from '../values/dump/payload';
 import { matchesGlob } from '../values/glob';
 import { killCommand, suspended } from './busy';
 import {
@@ -35,6 +37,12 @@ interface LuaFunction {
   readonly flags: readonly string[];
   readonly library: Library;
 }
+
+const POLICIES = ['append', 'replace', 'flush'] as const;
+type Policy = (typeof POLICIES)[number];
+
+/** What precedes each library's code in a payload. */
+const RDB_LIBRARY = 245;
 
 const NAME_RULE =
   'Library names can only contain letters, numbers, or underscores(_) and must be at least one character long';
@@ -86,31 +94,81 @@ function remove(session: Session, library: Library): void {
   forget(session, library);
 }
 
-function load(session: Session, args: Args): Reply {
+/** Loads all of the libraries or none. `policy` says what becomes of those that are there. */
+function install(session: Session, codes: string[], policy: Policy): Library[] {
   const registry = registryOf(session.hub);
+  const outgoing = new Set(policy === 'flush' ? registry.libraries.values() : []);
+  const incoming: Library[] = [];
+  try {
+    for (const code of codes) {
+      const library = parseLibrary(code, String(++registry.loads));
+      const { name, id, source, functions } = library;
+      const old = registry.libraries.get(name);
+      if ((old && policy === 'append') || incoming.some((other) => other.name === name))
+        fail(`Library '${name}' already exists`);
+      if (old) outgoing.add(old);
+      runnerOf(session.hub).run(session, {
+        kind: 'load',
+        id,
+        source,
+        register: (given) => register(library, given),
+      });
+      incoming.push(library);
+      if (functions.size === 0) fail('No functions registered');
+    }
+    const staying = [...registry.libraries.values()].filter((library) => !outgoing.has(library));
+    const names = new Set<string>();
+    for (const [key, { name }] of [...staying, ...incoming].flatMap(({ functions }) => [...functions])) {
+      if (names.has(key)) fail(`Function ${name} already exists`);
+      names.add(key);
+    }
+  } catch (thrown) {
+    for (const library of incoming) forget(session, library);
+    throw thrown;
+  }
+  for (const library of outgoing) remove(session, library);
+  for (const library of incoming) {
+    registry.libraries.set(library.name, library);
+    for (const [key, each] of library.functions) registry.functions.set(key, each);
+  }
+  session.hub.keyspace.counters.changes++;
+  return incoming;
+}
+
+function load(session: Session, args: Args): Reply {
   const options = args.slice(2, -1);
   for (const option of options) if (!/^replace$/i.test(option)) fail(`Unknown option given: ${option}`);
-  const library = parseLibrary(args.at(-1) as string, String(++registry.loads));
-  const { name, id, source, functions } = library;
-  const old = registry.libraries.get(name);
-  if (old && options.length === 0) fail(`Library '${name}' already exists`);
-  runnerOf(session.hub).run(session, {
-    kind: 'load',
-    id,
-    source,
-    register: (given) => register(library, given),
-  });
+  const [library] = install(session, args.slice(-1), options.length > 0 ? 'replace' : 'append');
+  return (library as Library).name;
+}
 
-  const taken = [...functions].find(([key]) => (registry.functions.get(key)?.library ?? old) !== old);
-  if (taken || functions.size === 0) {
-    forget(session, library);
-    throw error(taken ? `Function ${taken[1].name} already exists` : 'No functions registered');
+function dump({ hub }: Session): Reply {
+  const libraries = [...registryOf(hub).libraries.values()];
+  return withFooter(
+    libraries.map(({ code }) => String.fromCharCode(RDB_LIBRARY) + writeString(code)).join(''),
+  );
+}
+
+function restore(session: Session, args: Args): Reply {
+  if (args.length > 4) throw subcommandError(args);
+  const policy =
+    POLICIES.find((name) => name === (args[3] ?? 'append').toLowerCase()) ??
+    fail('Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.');
+  if (!isIntact(args[2])) fail('DUMP payload version or checksum are wrong');
+  const codes: string[] = [];
+  try {
+    for (const input = bodyOf(args[2]); input.remaining > 0; codes.push(input.string())) {
+      if (input.byte() !== RDB_LIBRARY) fail('given type is not a function');
+    }
+  } catch (thrown) {
+    throw thrown instanceof FormatError ? error('Failed loading library payload') : thrown;
   }
-  if (old) remove(session, old);
-  registry.libraries.set(name, library);
-  for (const [key, each] of functions) registry.functions.set(key, each);
-  session.hub.keyspace.counters.changes++;
-  return name;
+  const { libraries } = registryOf(session.hub);
+  const taken = codes.map((code) => parseLibrary(code, '').name).find((name) => libraries.has(name));
+  // Redis words this refusal without the quotes of FUNCTION LOAD's.
+  if (taken && policy === 'append') fail(`Library ${taken} already exists`);
+  install(session, codes, policy);
+  return OK;
 }
 
 const find = ({ hub }: Session, name: string): LuaFunction | undefined =>
@@ -165,6 +223,8 @@ export const functionCommands: Command[] = [
   ...withReadOnlyTwin('fcall', invocation, (session, name) => find(session, name)?.flags),
   container('function', [
     needingLua(command('function|load', -3, 'write denyoom noscript', NO_KEYS, load)),
+    command('function|dump', 2, 'noscript', NO_KEYS, dump),
+    needingLua(command('function|restore', -3, 'write denyoom noscript', NO_KEYS, restore)),
     command('function|list', -2, 'noscript', NO_KEYS, list),
     command('function|delete', 3, 'write noscript', NO_KEYS, (session, args) => {
       remove(session, registryOf(session.hub).libraries.get(args[2]) ?? fail('Library not found'));

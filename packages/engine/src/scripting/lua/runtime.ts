@@ -33,12 +33,12 @@ end
 ${WIDE_INTEGERS}
 
 local common = {
-  log = host'log', setresp = host'setresp', LOG_DEBUG = 0, LOG_VERBOSE = 1, LOG_NOTICE = 2, LOG_WARNING = 3,
+  log = host'log', LOG_DEBUG = 0, LOG_VERBOSE = 1, LOG_NOTICE = 2, LOG_WARNING = 3,
   REDIS_VERSION = '${REDIS_VERSION}', REDIS_VERSION_NUM = ${VERSION_NUMBER},
 }
 amend(redis, common)
 amend(redis, { REPL_NONE = 0, REPL_AOF = 1, REPL_SLAVE = 2, REPL_REPLICA = 2, REPL_ALL = 3 })
-for name in gmatch('call pcall sha1hex error_reply status_reply set_repl replicate_commands acl_check_cmd breakpoint debug', '%S+') do
+for name in gmatch('call pcall sha1hex error_reply status_reply setresp set_repl replicate_commands acl_check_cmd breakpoint debug', '%S+') do
   amend(redis, { [name] = host(name) })
 end
 

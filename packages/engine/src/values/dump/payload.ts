@@ -128,10 +128,17 @@ function write(value: Value): [layout: number, body: string] {
   return [Layout.zset, writeMany(value.slice(), ({ key, score }) => writeString(key) + writeDouble(score))];
 }
 
+export function withFooter(body: string): string {
+  const payload = body + littleEndian(VERSION, 2);
+  return payload + checksum(payload);
+}
+
+export const bodyOf = (payload: string): Reader =>
+  new Reader(Buffer.from(payload.slice(0, -FOOTER_BYTES), 'latin1'));
+
 export function serialize(value: Value): string {
   const [layout, body] = write(value);
-  const payload = String.fromCharCode(layout) + body + littleEndian(VERSION, 2);
-  return payload + checksum(payload);
+  return withFooter(String.fromCharCode(layout) + body);
 }
 
 export function isIntact(payload: string): boolean {
@@ -142,7 +149,7 @@ export function isIntact(payload: string): boolean {
 
 /** Throws a `FormatError` for a malformed value. `producers` serves a stream that brings no settings of its own. */
 export function deserialize(payload: string, producers: Producers): Value {
-  const input = new Reader(Buffer.from(payload.slice(0, -FOOTER_BYTES), 'latin1'));
+  const input = bodyOf(payload);
   const layout = input.byte();
   if (Object.values<number>(StreamLayout).includes(layout)) return readStream(input, layout, producers);
   const read = READERS[layout];
