@@ -53,6 +53,8 @@ export interface Traits {
   applyPrefix?: (args: Argument[], prefix: string) => void;
   /** Makes the reply's strings Buffers whatever the client's format, as DUMP needs. */
   alwaysBinary?: boolean;
+  /** Every array of strings in the reply alternates between a name, which is read as text, and a value. */
+  hasNames?: boolean;
 }
 
 /** Everything the client knows about one method. */
@@ -70,6 +72,7 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
   readonly read: Reader<Result>;
   readonly applyPrefix: Traits['applyPrefix'];
   readonly alwaysBinary: boolean;
+  readonly hasNames: boolean;
   readonly blockingTime: BlockingTime | undefined;
   /** Undefined for a command whose keys are not known, such as a module's. */
   readonly findKeys: KeyFinder | undefined;
@@ -91,6 +94,7 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
     this.read = read;
     this.applyPrefix = traits.applyPrefix;
     this.alwaysBinary = traits.alwaysBinary ?? false;
+    this.hasNames = traits.hasNames ?? false;
     this.blockingTime = BLOCKING.get(this.id);
     this.findKeys = keyFinderFor(this.id);
   }

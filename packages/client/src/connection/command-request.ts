@@ -1,9 +1,9 @@
 import type { Call, CallSettings, Command } from '../commands/command';
 import { runScript } from '../commands/script';
 import { OutcomeUnknownError, ReplyError } from '../errors';
-import type { Argument, Reply } from '../resp/types';
+import type { Argument, Decoding, Reply } from '../resp/types';
 import { attribute } from './refusals';
-import { Request, resultOf, type Wire } from './request';
+import { decodingOf, Request, resultOf, type Wire } from './request';
 
 /** A single command. It is its own `Call`, to save an object per command. */
 export class CommandRequest extends Request implements Call {
@@ -35,8 +35,8 @@ export class CommandRequest extends Request implements Call {
     return this.command.blockingTime?.(this.args) ?? 0;
   }
 
-  get binary(): boolean {
-    return this.settings.binary || this.command.alwaysBinary;
+  get decoding(): Decoding {
+    return decodingOf(this);
   }
 
   get mayHaveWritten(): boolean {

@@ -5,7 +5,7 @@ import { type ConnectionEvent, connectionChannel } from '../diagnostics';
 import { ConnectionError, ProtocolError, type ReplyError, TimeoutError } from '../errors';
 import { Decoder, type ReplySink } from '../resp/decoder';
 import { Encoder } from '../resp/encoder';
-import type { Reply } from '../resp/types';
+import type { Decoding, Reply } from '../resp/types';
 import { nextTick, setTimeout } from '../timers';
 import { CommandRequest } from './command-request';
 import { ignore, ownQuery } from './direct';
@@ -18,6 +18,8 @@ import { Watchdog, type Watched } from './watchdog';
 /** Writing before the tick ends lets the server work while the client prepares more. */
 const COMMANDS_PER_WRITE = 32;
 const BYTES_PER_WRITE = 8 * 1024;
+/** A few long commands are quick to encode, and a write for each would cost more than they do. */
+const MAX_WRITE = 48 * 1024;
 /** A transaction runs in silence, for a time that grows with its length. */
 const COMMANDS_PER_SILENT_MS = 100;
 /** How long a connection that has hung up waits for a reply that may be on its way. */
@@ -180,8 +182,9 @@ export class Connection implements ReplySink, Watched, Wire {
     );
   }
 
-  wantsBinary(): boolean {
-    return this.listener === undefined ? this.#sent.peekFront()?.binary === true : this.listener.binary;
+  decoding(): Decoding {
+    if (this.listener !== undefined) return this.listener.binary ? 'bytes' : 'text';
+    return this.#sent.peekFront()?.decoding ?? 'text';
   }
 
   onReply(reply: Reply): void {
@@ -243,10 +246,12 @@ export class Connection implements ReplySink, Watched, Wire {
   }
 
   #encode(): void {
-    while (this.encoder.size < BYTES_PER_WRITE) {
+    const { encoder } = this;
+    for (let commands = 0; encoder.size < (commands < COMMANDS_PER_WRITE ? MAX_WRITE : BYTES_PER_WRITE); ) {
       const request = this.#halfEncoded ?? this.#nextUnsent();
       if (request === undefined) return;
-      this.#halfEncoded = request.write(this, BYTES_PER_WRITE) ? undefined : request;
+      commands += request.size;
+      this.#halfEncoded = request.write(this, encoder.size + BYTES_PER_WRITE) ? undefined : request;
     }
   }
 

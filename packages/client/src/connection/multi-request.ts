@@ -1,6 +1,6 @@
 import type { Call, CallSettings } from '../commands/command';
 import { BatchError, ExecAbortError, OutcomeUnknownError, ProtocolError, ReplyError } from '../errors';
-import type { Reply } from '../resp/types';
+import type { Decoding, Reply } from '../resp/types';
 import { PipelineRequest } from './pipeline-request';
 import { resultOf, type Wire } from './request';
 
@@ -35,9 +35,10 @@ export class MultiRequest extends PipelineRequest {
     return 0;
   }
 
-  override get binary(): boolean {
-    if (this.settings.binary) return true;
-    return this.received === this.expected - 1 && this.calls.some((call) => call.command.alwaysBinary);
+  override get decoding(): Decoding {
+    if (this.settings.binary) return 'bytes';
+    const isVerdict = this.received === this.expected - 1;
+    return isVerdict && this.calls.some((call) => call.command.alwaysBinary) ? 'bytes' : 'text';
   }
 
   override get mayHaveWritten(): boolean {

@@ -1,9 +1,9 @@
 import type { Call, CallSettings } from '../commands/command';
 import { OutcomeUnknownError, ReplyError } from '../errors';
-import type { Reply } from '../resp/types';
+import type { Decoding, Reply } from '../resp/types';
 import { batchFailure } from './batch-results';
 import { attribute } from './refusals';
-import { Request, resultOf, type Wire } from './request';
+import { decodingOf, Request, resultOf, type Wire } from './request';
 
 /** Many commands under one promise. It is encoded piece by piece, as the socket takes it. */
 export class PipelineRequest extends Request {
@@ -34,8 +34,9 @@ export class PipelineRequest extends Request {
     return total;
   }
 
-  get binary(): boolean {
-    return this.settings.binary || this.calls[this.replies.length]?.command.alwaysBinary === true;
+  get decoding(): Decoding {
+    const call = this.calls[this.replies.length];
+    return call === undefined ? 'text' : decodingOf(call);
   }
 
   get mayHaveWritten(): boolean {

@@ -1,7 +1,7 @@
 import type { Call, CallSettings } from '../commands/command';
 import { PipewatchError, type ReplyError } from '../errors';
 import type { Encoder } from '../resp/encoder';
-import type { Reply } from '../resp/types';
+import type { Decoding, Reply } from '../resp/types';
 import type { ScriptCache } from './script-cache';
 
 /** What a request needs from the connection that writes it. */
@@ -40,7 +40,8 @@ export abstract class Request {
   abstract readonly size: number;
   /** Milliseconds that the server may rightly take before it answers. */
   abstract readonly blocksFor: number;
-  abstract readonly binary: boolean;
+  /** For the reply that comes next. */
+  abstract readonly decoding: Decoding;
   /** False while it is certain that the request has changed nothing, so that it is safe to send again. */
   abstract readonly mayHaveWritten: boolean;
 
@@ -76,6 +77,11 @@ export abstract class Request {
     this.settled = true;
     this.reject(error);
   }
+}
+
+export function decodingOf({ command, settings }: Call): Decoding {
+  if (!settings.binary) return command.alwaysBinary ? 'bytes' : 'text';
+  return command.hasNames ? 'named bytes' : 'bytes';
 }
 
 /** A reply in its command's natural shape, or the error that stands for it. */

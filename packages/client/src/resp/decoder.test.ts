@@ -10,7 +10,7 @@ const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part))
 function decode(pieces, { binary = false, maxReplySize = undefined, useGap = false } = {}) {
   const replies = [];
   const decoder = new Decoder(
-    { wantsBinary: () => binary, onReply: (reply) => replies.push(reply) },
+    { decoding: () => (binary ? 'bytes' : 'text'), onReply: (reply) => replies.push(reply) },
     maxReplySize,
   );
   const reused = Buffer.alloc(pieces.reduce((most, piece) => Math.max(most, piece.length), 0) + 8, '7');
@@ -154,7 +154,7 @@ test('damaged input decodes or fails with a ProtocolError, the same however it i
 test('the format is chosen anew for each reply', () => {
   const replies = [];
   const decoder = new Decoder({
-    wantsBinary: () => replies.length === 1,
+    decoding: () => (replies.length === 1 ? 'bytes' : 'text'),
     onReply: (reply) => replies.push(reply),
   });
   decoder.feed(bytes('$1\r\na\r\n'.repeat(3)));

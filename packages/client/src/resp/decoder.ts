@@ -1,6 +1,6 @@
 import { ProtocolError, ReplyError } from '../errors';
 import { Slicer } from './slicer';
-import type { Reply } from './types';
+import type { Decoding, Reply } from './types';
 
 export const MAX_DEPTH = 128;
 export const MAX_ELEMENTS = 2 ** 25;
@@ -40,8 +40,8 @@ const TEXTUAL = new Uint8Array(256);
 for (const type of [STATUS, ERROR, NULL, BOOLEAN, DOUBLE, BIG_NUMBER]) TEXTUAL[type] = 1;
 
 export interface ReplySink {
-  /** Asked as each reply begins: should its bulk strings be Buffers? */
-  wantsBinary(): boolean;
+  /** Asked as each reply begins. */
+  decoding(): Decoding;
   onReply(reply: Reply): void;
 }
 
@@ -79,6 +79,9 @@ export class Decoder {
   readonly #maxReplySize: number;
   readonly #slicer = new Slicer();
   #binary = false;
+  #hasNames = false;
+  /** Fresh memory costs more than filling it, so long texts gather in the same, until it is collected. */
+  #spare: WeakRef<Buffer> | undefined;
   #open: Aggregate | undefined;
   #bulk: PartialBulk | undefined;
   #lineParts: Buffer[] = [];
@@ -134,13 +137,16 @@ export class Decoder {
 
   #parse(chunk: Buffer, from: number, end: number): void {
     const slicer = this.#slicer;
-    slicer.beginChunk(chunk, end, this.#open !== undefined);
+    slicer.beginChunk(chunk, end);
     let at = from;
     while (at < end) {
       const start = at;
-      const inArray = this.#open !== undefined;
-      if (!inArray) {
-        this.#binary = this.#sink.wantsBinary();
+      const open = this.#open;
+      const left = open === undefined ? 0 : open.length - open.filled;
+      if (open === undefined) {
+        const decoding = this.#sink.decoding();
+        this.#binary = decoding !== 'text';
+        this.#hasNames = decoding === 'named bytes';
         this.#replySize = this.#replyElements = 0;
         slicer.beginReply(start);
       }
@@ -173,10 +179,10 @@ export class Decoder {
       at += 2;
 
       if (!isNumeric) {
-        this.#deliver(this.#line(type, chunk, start + 1, lineEnd));
+        this.#deliver(this.#line(type, chunk, start + 1, lineEnd, left));
       } else if (type === INTEGER) {
         const isShort = lineEnd - start <= SAFE_DIGITS + 1;
-        this.#deliver(isShort ? number : exactInteger(slicer.text(start + 1, lineEnd, false)));
+        this.#deliver(isShort ? number : exactInteger(slicer.text(start + 1, lineEnd, 0)));
       } else if (number < 0) {
         if (number !== -1) throw malformed('a length is negative');
         this.#deliver(null);
@@ -184,14 +190,16 @@ export class Decoder {
         this.#count(number);
         const stop = at + number;
         if (stop + 2 > end) {
-          const bytes = Buffer.allocUnsafe(number + 2);
+          const bytes = this.#binary ? Buffer.allocUnsafe(number + 2) : this.#scratch(number + 2);
           this.#bulk = { type, bytes, filled: chunk.copy(bytes, 0, at, end) };
           return;
         }
         if (chunk[stop] !== CR || chunk[stop + 1] !== LF)
           throw malformed('a string is longer than its header says');
         if (type !== BULK) this.#deliver(this.#wholeBulk(type, chunk, at, stop));
-        else this.#deliver(this.#binary ? slicer.bytes(at, stop, inArray) : slicer.text(at, stop, inArray));
+        else if (!this.#binary || (this.#hasNames && left % 2 === 0))
+          this.#deliver(slicer.text(at, stop, left));
+        else this.#deliver(slicer.bytes(at, stop, left));
         at = stop + 2;
       } else {
         this.#begin(type, type === MAP || type === ATTRIBUTE ? number * 2 : number);
@@ -199,15 +207,14 @@ export class Decoder {
     }
   }
 
-  #line(type: number, chunk: Buffer, start: number, end: number): Reply {
+  #line(type: number, chunk: Buffer, start: number, end: number, left: number): Reply {
     const size = end - start;
     if (type === STATUS && size === 2 && chunk[start] === 79 && chunk[start + 1] === 75) return 'OK';
     if (type === NULL) return null;
     if (type === BOOLEAN) return chunk[start] === 116 ? 1 : 0;
     this.#count(size);
-    if (this.#binary && (type === DOUBLE || type === BIG_NUMBER))
-      return this.#slicer.bytes(start, end, false);
-    const text = this.#slicer.text(start, end, this.#open !== undefined);
+    if (this.#binary && (type === DOUBLE || type === BIG_NUMBER)) return this.#slicer.bytes(start, end, 0);
+    const text = this.#slicer.text(start, end, left);
     return type === ERROR ? new ReplyError(text) : text;
   }
 
@@ -250,6 +257,15 @@ export class Decoder {
       value = open.items;
     }
     this.#sink.onReply(value);
+  }
+
+  #scratch(size: number): Buffer {
+    let spare = this.#spare?.deref();
+    if (spare === undefined || spare.length < size) {
+      spare = Buffer.allocUnsafeSlow(size);
+      this.#spare = new WeakRef(spare);
+    }
+    return spare.subarray(0, size);
   }
 
   #count(size: number): void {

@@ -8,3 +8,9 @@ export type Argument = string | Uint8Array;
  * and big numbers are text, booleans are 1 and 0. An integer is a bigint only beyond 2^53.
  */
 export type Reply = string | Buffer | number | bigint | null | ReplyError | Reply[];
+
+/**
+ * What a reply's bulk strings become. `named bytes` is for arrays in which names and values alternate: the
+ * names may come as text, which saves making a Buffer only to convert it.
+ */
+export type Decoding = 'text' | 'bytes' | 'named bytes';

@@ -62,7 +62,7 @@ export const hashes = {
   /** The values of several fields, with null for each missing one. */
   hmget: read('HMGET', takes<[key: Key, ...fields: Many<Field>]>(listAt(1)), textsOrNulls),
   /** A whole hash as an object; an empty one for a missing key. */
-  hgetall: read('HGETALL', takes<[key: Key]>(), hash),
+  hgetall: read('HGETALL', takes<[key: Key]>(), hash, { hasNames: true }),
   /** The names of all fields. */
   hkeys: read('HKEYS', takes<[key: Key]>(), texts),
   /** The values of all fields. */

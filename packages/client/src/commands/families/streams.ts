@@ -134,9 +134,13 @@ export const streams = {
   /** How many entries a stream has. */
   xlen: read('XLEN', takes<[key: Key]>(), integer),
   /** The entries between two ids, oldest first. `'-'` and `'+'` are the ends; `(` leaves an id out. */
-  xrange: read('XRANGE', takes<[key: Key, start: Id, end: Id, ...Optional<Count>]>(), entries),
+  xrange: read('XRANGE', takes<[key: Key, start: Id, end: Id, ...Optional<Count>]>(), entries, {
+    hasNames: true,
+  }),
   /** As `xrange`, newest first. */
-  xrevrange: read('XREVRANGE', takes<[key: Key, end: Id, start: Id, ...Optional<Count>]>(), entries),
+  xrevrange: read('XREVRANGE', takes<[key: Key, end: Id, start: Id, ...Optional<Count>]>(), entries, {
+    hasNames: true,
+  }),
   /** The entries after an id in each stream that has any; empty if BLOCK ran out. */
   xread: query('XREAD', takes<[...ReadOptions, ...Streams]>(streamsAndIds), entriesByStream),
   /** Deletes entries, and gives how many existed. */
