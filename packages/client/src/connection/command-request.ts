@@ -31,6 +31,10 @@ export class CommandRequest extends Request implements Call {
     return 1;
   }
 
+  override get weight(): number {
+    return 1 + (this.args.length >> 3);
+  }
+
   get blocksFor(): number {
     return this.command.blockingTime?.(this.args) ?? 0;
   }

@@ -140,7 +140,7 @@ export class Connection implements ReplySink, Watched, Wire {
       return;
     }
     this.#unsent.push(request);
-    this.#unflushed += request.size;
+    this.#unflushed += request.weight;
     if (this.#unflushed >= COMMANDS_PER_WRITE) {
       this.#flush();
     } else if (!this.#flushPlanned) {

@@ -54,6 +54,11 @@ export abstract class Request {
   /** Settles without an answer, telling the caller whether anything may have been applied. */
   abstract fail(cause: Error): void;
 
+  /** Roughly the work that it is for the server, in short commands. */
+  get weight(): number {
+    return this.size;
+  }
+
   /** Forgets that it was sent. */
   rewind(): void {
     this.refusal = undefined;

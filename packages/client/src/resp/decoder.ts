@@ -1,5 +1,5 @@
 import { ProtocolError, ReplyError } from '../errors';
-import { Slicer } from './slicer';
+import { type OpenArray, Slicer } from './slicer';
 import type { Decoding, Reply } from './types';
 
 export const MAX_DEPTH = 128;
@@ -45,13 +45,10 @@ export interface ReplySink {
   onReply(reply: Reply): void;
 }
 
-interface Aggregate {
+interface Aggregate extends OpenArray {
   type: number;
   items: Reply[];
-  filled: number;
-  length: number;
   parent: Aggregate | undefined;
-  depth: number;
 }
 
 /** A bulk string that the last chunk ended in. `bytes` includes the line end. */
@@ -142,7 +139,6 @@ export class Decoder {
     while (at < end) {
       const start = at;
       const open = this.#open;
-      const left = open === undefined ? 0 : open.length - open.filled;
       if (open === undefined) {
         const decoding = this.#sink.decoding();
         this.#binary = decoding !== 'text';
@@ -179,10 +175,10 @@ export class Decoder {
       at += 2;
 
       if (!isNumeric) {
-        this.#deliver(this.#line(type, chunk, start + 1, lineEnd, left));
+        this.#deliver(this.#line(type, chunk, start + 1, lineEnd));
       } else if (type === INTEGER) {
         const isShort = lineEnd - start <= SAFE_DIGITS + 1;
-        this.#deliver(isShort ? number : exactInteger(slicer.text(start + 1, lineEnd, 0)));
+        this.#deliver(isShort ? number : exactInteger(slicer.text(start + 1, lineEnd, undefined)));
       } else if (number < 0) {
         if (number !== -1) throw malformed('a length is negative');
         this.#deliver(null);
@@ -197,9 +193,9 @@ export class Decoder {
         if (chunk[stop] !== CR || chunk[stop + 1] !== LF)
           throw malformed('a string is longer than its header says');
         if (type !== BULK) this.#deliver(this.#wholeBulk(type, chunk, at, stop));
-        else if (!this.#binary || (this.#hasNames && left % 2 === 0))
-          this.#deliver(slicer.text(at, stop, left));
-        else this.#deliver(slicer.bytes(at, stop, left));
+        else if (!this.#binary || (this.#hasNames && open !== undefined && open.filled % 2 === 0))
+          this.#deliver(slicer.text(at, stop, open));
+        else this.#deliver(slicer.bytes(at, stop, open));
         at = stop + 2;
       } else {
         this.#begin(type, type === MAP || type === ATTRIBUTE ? number * 2 : number);
@@ -207,14 +203,15 @@ export class Decoder {
     }
   }
 
-  #line(type: number, chunk: Buffer, start: number, end: number, left: number): Reply {
+  #line(type: number, chunk: Buffer, start: number, end: number): Reply {
     const size = end - start;
     if (type === STATUS && size === 2 && chunk[start] === 79 && chunk[start + 1] === 75) return 'OK';
     if (type === NULL) return null;
     if (type === BOOLEAN) return chunk[start] === 116 ? 1 : 0;
     this.#count(size);
-    if (this.#binary && (type === DOUBLE || type === BIG_NUMBER)) return this.#slicer.bytes(start, end, 0);
-    const text = this.#slicer.text(start, end, left);
+    if (this.#binary && (type === DOUBLE || type === BIG_NUMBER))
+      return this.#slicer.bytes(start, end, undefined);
+    const text = this.#slicer.text(start, end, this.#open);
     return type === ERROR ? new ReplyError(text) : text;
   }
 
