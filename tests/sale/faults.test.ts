@@ -1,6 +1,5 @@
 import { createClient, DurabilityError, flashSale } from '@pipewatch/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { saleKeys } from '../../packages/client/src/patterns/sale/layout';
 import { FaultProxy } from '../support/fault-proxy';
 import { bought, closing, keysOf, newName, setServerClock, tally, times } from '../support/sale-tools';
 import { hasRedisBinary, startRedisProcess, targets, useServer } from '../support/targets';
@@ -109,41 +108,6 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     }
   });
 
-  test.each([
-    ['was lost with its holder', (redis, { line }) => redis.set(line, 'gone')],
-    ['has a key of the wrong type', (redis, { line, baton }) => redis.mset(line, 'x', baton, 'x')],
-  ])('a buyer who loses a race still buys when the baton %s', async (_what, spoil) => {
-    const { proxy, redis, direct, sale } = await setup({ stock: 5 });
-    await spoil(redis, saleKeys(sale.name));
-    const traffic = proxy.record();
-    const held = proxy.holdAtCommand('EXEC');
-    const buying = sale.buy({ user: 'a' });
-    const link = await held;
-    await bought(direct.buy({ user: 'b' }));
-    link.release();
-    await bought(buying);
-    expect(traffic.names()).toContain('BLPOP');
-    expect(await direct.audit()).toMatchObject({ ok: true, confirmed: 2 });
-  });
-
-  test('a process whose rivals have gone leaves the line', async () => {
-    const { proxy, direct, sale } = await setup({ stock: 5 });
-    const held = proxy.holdAtCommand('EXEC');
-    const buying = sale.buy({ user: 'a' });
-    const link = await held;
-    await direct.buy({ user: 'b' });
-    link.release();
-    await buying;
-    for (const [user, passesBaton] of [
-      ['c', true],
-      ['d', false],
-    ]) {
-      const traffic = proxy.record();
-      await bought(sale.buy({ user }));
-      expect(traffic.names().includes('RPUSH')).toBe(passesBaton);
-    }
-  });
-
   test('a group costs one XADD per order and a fixed number of other commands', async () => {
     const { proxy, sale } = await setup({ stock: 1000, holdFor: 600_000 });
     await sale.buy({ user: 'first' });
@@ -153,7 +117,7 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     const sent = traffic.commands.filter(({ link }) => link === lease).map(({ args }) => args[0]);
     expect(sent.filter((name) => name === 'XADD')).toHaveLength(300);
     expect(sent.filter((name) => name !== 'XADD').join(' ')).toBe(
-      'WATCH TIME WATCH HMGET WATCH ZRANGE WATCH XREVRANGE MULTI HSET ZADD SET EXEC',
+      'WATCH TIME HMGET WATCH ZRANGE WATCH XREVRANGE MULTI HSET ZADD SET EXEC',
     );
   });
 });

@@ -120,11 +120,7 @@ export class Client<F extends Format = DefaultFormat> {
       if (typeof updater !== 'function')
         throw new UsageError('update() takes a key and a function: (old) => next.');
       this.#core.assertOpen();
-      return this.#core.updates.submit(
-        this.#fullKey(key),
-        updater as Updater<string | Buffer>,
-        this.#settings,
-      );
+      return this.#core.updates.submit(checkedKey(key), updater as Updater<string | Buffer>, this.#settings);
     } catch (error) {
       return Promise.reject(error);
     }
@@ -264,17 +260,18 @@ export class Client<F extends Format = DefaultFormat> {
   }
 
   #fullKeys(keys: Key | readonly Key[]): Argument[] {
-    return Array.isArray(keys) ? keys.map((key) => this.#fullKey(key)) : [this.#fullKey(keys)];
-  }
-
-  #fullKey(key: unknown): Argument {
-    const checked = toArgument(key);
-    if (checked === undefined) throw badValue('A key', key);
-    return this.#settings.keyPrefix === '' ? checked : withPrefix(checked, this.#settings.keyPrefix);
+    const { keyPrefix } = this.#settings;
+    return (Array.isArray(keys) ? keys : [keys]).map((key) => withPrefix(checkedKey(key), keyPrefix));
   }
 }
 
 installCommands(Client);
+
+function checkedKey(key: unknown): Argument {
+  const checked = toArgument(key);
+  if (checked === undefined) throw badValue('A key', key);
+  return checked;
+}
 
 /** Other clients take a list of commands here. Ignoring one would lose its writes. */
 function refuseArguments(method: string, args: unknown[]): void {

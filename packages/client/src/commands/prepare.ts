@@ -39,6 +39,7 @@ export function badValue(what: string, value: unknown): UsageError {
 }
 
 export function withPrefix(key: Argument, prefix: string): Argument {
+  if (prefix === '') return key;
   return typeof key === 'string' ? prefix + key : Buffer.concat([Buffer.from(prefix), key]);
 }
 

@@ -1,7 +1,8 @@
-import { type Command, PLAIN, query, takes, write } from '../commands/command';
+import { type Call, type Command, PLAIN, query, takes, write } from '../commands/command';
 import { asIs } from '../commands/readers';
 import type { Argument, Reply } from '../resp/types';
 import { CommandRequest } from './command-request';
+import { MultiRequest } from './multi-request';
 import type { Request } from './request';
 
 /** Anything that takes requests: a connection, a lease, an endpoint or a router. */
@@ -22,6 +23,20 @@ export function ask(sender: Sender, command: Command, args: readonly Argument[] 
   return new Promise((resolve, reject) =>
     sender.send(new CommandRequest(command, args, PLAIN, resolve, reject)),
   );
+}
+
+const OWN_WRITES = new Map<string, Command>();
+
+/** One of the client's own commands, for a transaction. */
+export function ownCall(word: string, ...args: Argument[]): Call {
+  const command = OWN_WRITES.get(word) ?? ownWrite(word);
+  OWN_WRITES.set(word, command);
+  return { command, args, settings: PLAIN };
+}
+
+/** Like `ask`, for a transaction. */
+export function askTogether(sender: Sender, calls: Call[]): Promise<Reply[]> {
+  return new Promise((resolve, reject) => sender.send(new MultiRequest(calls, PLAIN, resolve, reject)));
 }
 
 /** Like `ask`, where the reply does not matter. */

@@ -11,8 +11,10 @@ import {
   UsageError,
 } from '../errors';
 import type { Argument } from '../resp/types';
+import { clearTimeout, setImmediate, setTimeout } from '../timers';
 import { Batch } from './batch';
 import type { Committable } from './batch-types';
+import { LINE_TTL, Line } from './line';
 import type { WatchOptions } from './options';
 import type { Tx } from './tx';
 import { type TransactionContext, Watch, type WatchJob } from './watch';
@@ -95,6 +97,7 @@ export class GroupCommit<Request, Result> {
   readonly #waiting = new Denque<Member<Request, Result>>();
   #group: Member<Request, Result>[] = [];
   #isRunning = false;
+  #lingering: NodeJS.Timeout | undefined;
 
   constructor(
     context: TransactionContext,
@@ -113,6 +116,7 @@ export class GroupCommit<Request, Result> {
       onRetry: () => {
         for (const member of this.#group) member.isAtStake = false;
       },
+      line: new Line(context.dispatcher.router, settings.keyPrefix, keys),
       // One caller's timeout must not end the group.
       settings: { ...settings, timeout: undefined, signal: undefined },
     };
@@ -131,18 +135,28 @@ export class GroupCommit<Request, Result> {
   async #drain(): Promise<void> {
     const { dispatcher } = this.#context;
     this.#isRunning = true;
+    clearTimeout(this.#lingering);
     dispatcher.tasks++;
     while (this.#fill() > 0) {
       try {
         await Watch.run(this.#context, this.#job);
-        for (const member of this.#group.splice(0)) member.deliver(undefined);
+        const group = this.#group.splice(0);
+        const deliver = (): void => {
+          for (const member of group) member.deliver(undefined);
+        };
+        // The callers take their answers while the server does the next group's reads.
+        if (this.#waiting.isEmpty()) deliver();
+        else setImmediate(deliver);
       } catch (error) {
         this.#failGroup(error);
       }
     }
     dispatcher.tasks--;
     this.#isRunning = false;
-    this.#onIdle?.();
+    if (this.#onIdle === undefined) return;
+    // Its place in line is worth keeping for the next request.
+    if (this.#job.line?.hasRivals) this.#lingering = setTimeout(this.#onIdle, LINE_TTL).unref();
+    else this.#onIdle();
   }
 
   /** Tops the group up. Each attempt does, so that a retry serves those who came meanwhile as well. */

@@ -1,13 +1,10 @@
-import { type Call, PLAIN } from '../commands/command';
-import { ask, ownQuery, ownWrite, type Sender, tell } from '../connection/direct';
-import { MultiRequest } from '../connection/multi-request';
-import type { Argument, Reply } from '../resp/types';
+import type { Call } from '../commands/command';
+import { ask, askTogether, ownCall, ownQuery, ownWrite, type Sender, tell } from '../connection/direct';
+import type { Argument } from '../resp/types';
 import type { Router } from '../routing/router';
 import type { CommitOptions } from './options';
 
 const GET = ownQuery('GET');
-const SET = ownWrite('SET');
-const PEXPIRE = ownWrite('PEXPIRE');
 const DEL = ownWrite('DEL');
 
 const DEFAULT_TTL = 24 * 60 * 60 * 1000;
@@ -40,7 +37,7 @@ export class Marker {
 
   /** The command to add to the transaction. */
   get write(): Call {
-    return { command: SET, args: [this.key, COMMITTED, 'PX', this.#ttl], settings: PLAIN };
+    return ownCall('SET', this.key, COMMITTED, 'PX', this.#ttl);
   }
 
   async isSet(lease: Sender): Promise<boolean> {
@@ -53,14 +50,11 @@ export class Marker {
    */
   async settle(router: Sender): Promise<boolean> {
     const { key } = this;
-    const calls: Call[] = [
-      { command: SET, args: [key, '', 'NX'], settings: PLAIN },
-      { command: PEXPIRE, args: [key, this.#ttl], settings: PLAIN },
-      { command: GET, args: [key], settings: PLAIN },
-    ];
-    const replies = await new Promise<Reply[]>((resolve, reject) =>
-      router.send(new MultiRequest(calls, PLAIN, resolve, reject)),
-    );
+    const replies = await askTogether(router, [
+      ownCall('SET', key, '', 'NX'),
+      ownCall('PEXPIRE', key, this.#ttl),
+      ownCall('GET', key),
+    ]);
     return replies[2] === COMMITTED;
   }
 

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import type { CallSettings } from '../commands/command';
-import { badValue, toArgument } from '../commands/prepare';
+import { badValue, toArgument, withPrefix } from '../commands/prepare';
 import type { Value } from '../commands/types';
 import { TimeoutError } from '../errors';
 import type { Argument } from '../resp/types';
@@ -75,17 +75,17 @@ export class Updates {
     this.#context = context;
   }
 
-  /** `key` already has its prefix. */
-  submit(key: Argument, updater: Updater<Stored>, settings: CallSettings): Promise<Stored | null> {
-    const { binary } = settings;
+  submit(name: Argument, updater: Updater<Stored>, settings: CallSettings): Promise<Stored | null> {
+    const { binary, keyPrefix } = settings;
+    const key = withPrefix(name, keyPrefix);
     const id = `${binary ? 'b' : 't'}${typeof key === 'string' ? `:${key}` : `#${Buffer.from(key).toString('hex')}`}`;
     let group = this.#groups.get(id);
     if (group === undefined) {
       group = new GroupCommit<Updater<Stored>, Stored | null>(
         this.#context,
-        { keys: [key], decide: (tx, members) => applyAll(tx, key, binary, members) },
+        { keys: [name], decide: (tx, members) => applyAll(tx, name, binary, members) },
         [key],
-        { ...settings, keyPrefix: '' },
+        settings,
         () => this.#groups.delete(id),
       );
       this.#groups.set(id, group);

@@ -8,6 +8,7 @@ import {
   ConflictError,
   ConnectionError,
   DurabilityError,
+  ExecAbortError,
   OutcomeUnknownError,
   PipewatchError,
   ProtocolError,
@@ -19,6 +20,7 @@ import { backoff, now, setImmediate, sleep } from '../timers';
 import { Attempt } from './attempt';
 import { confirmDurable } from './durability';
 import type { KeyQueue, Turn } from './key-queue';
+import type { Line } from './line';
 import { Marker } from './marker';
 import { ALREADY_COMMITTED, type WatchOptions } from './options';
 import { TxHandle } from './tx';
@@ -41,6 +43,8 @@ export interface WatchJob {
   readonly settings: CallSettings;
   /** Called when an attempt is known to have committed nothing, and another may follow. */
   readonly onRetry?: () => void;
+  /** Where to take turns with other processes. */
+  readonly line?: Line;
 }
 
 /** Why an attempt has to be made again. */
@@ -116,7 +120,7 @@ export class Watch implements Settling {
   }
 
   async #run(keyQueue: KeyQueue): Promise<void> {
-    const { keys, work } = this.#job;
+    const { keys, work, line } = this.#job;
     const { router } = this.#dispatcher;
     const turn = keyQueue.join(Array.isArray(work) ? [] : keys, this.#deadline);
     this.#turn = turn;
@@ -144,7 +148,8 @@ export class Watch implements Settling {
         }
         previous = lease;
         if (this.#state === 'nothing') this.#job.onRetry?.();
-        // Time spent in line is no part of the deadline.
+        if (outcome !== CONFLICT) line?.leave();
+        // Time spent behind this client's own calls is no part of the deadline.
         if (outcome === OUT_OF_TURN) giveUpAt = undefined;
         else if (outcome === CONFLICT) await this.#afterConflict(++conflicts, giveUpAt);
         else await this.#afterOutage(outcome, ++outages, giveUpAt);
@@ -155,19 +160,21 @@ export class Watch implements Settling {
       if (this.#marker?.isPrivate && this.#wroteMarker && this.#state !== 'in-doubt') {
         this.#marker.remove(router);
       }
+      line?.leave();
       turn.leave(this.#madeProgress);
       this.#dispatcher.tasks--;
     }
   }
 
   async #attempt(lease: Lease): Promise<unknown> {
-    const { keys, work, settings, options } = this.#job;
+    const { keys, work, settings, options, line } = this.#job;
     const marker = this.#marker;
     const attempt = new Attempt(lease, this.#dispatcher, settings);
     try {
       this.#stopIfOver();
       this.#turn.begin();
       this.#attempts++;
+      line?.wait(lease);
       const watched = Array.isArray(work) ? [] : keys;
       attempt.watch(marker === undefined ? watched : [...watched, marker.key]);
 
@@ -224,7 +231,7 @@ export class Watch implements Settling {
 
   async #validate(attempt: Attempt): Promise<Again | undefined> {
     try {
-      return (await this.#exec(attempt, [], undefined)) === null ? CONFLICT : undefined;
+      return (await this.#exec(attempt, [], [])) === null ? CONFLICT : undefined;
     } catch (error) {
       if (attempt.lease.failure === undefined) throw error;
       return Again.after(attempt.lease.failure);
@@ -232,29 +239,40 @@ export class Watch implements Settling {
   }
 
   async #conclude(attempt: Attempt, calls: Call[], isRepeat: boolean): Promise<unknown> {
-    const { durable } = this.#job.options;
+    const { line, options } = this.#job;
+    const { durable } = options;
+    const hidden = line?.passing() ?? [];
+    if (this.#marker !== undefined) {
+      hidden.push(this.#marker.write);
+      this.#wroteMarker = true;
+    }
     let replies: unknown;
     try {
-      replies = await this.#exec(attempt, calls, this.#marker);
+      replies = await this.#exec(attempt, calls, hidden);
     } catch (error) {
       if (error instanceof OutcomeUnknownError) return this.#settle(error);
       const { failure } = attempt.lease;
       if (failure !== undefined && !this.#commit?.mayHaveWritten) return Again.after(failure);
+      if (line?.holdsBaton && error instanceof ExecAbortError && isForbidden(error)) {
+        line.forbid();
+        return OUT_OF_TURN;
+      }
       this.#madeProgress = true;
       throw error;
     }
     if (replies === null) return CONFLICT;
+    line?.passed();
     this.#state = 'committed';
     if (!isRepeat) this.#result = replies;
     if (durable !== undefined) await confirmDurable(attempt.lease, durable, this.#result);
     return this.#result;
   }
 
-  #exec(attempt: Attempt, calls: Call[], marker: Marker | undefined): Promise<unknown> {
+  /** `hidden` are the client's own commands, whose replies the caller does not see. */
+  #exec(attempt: Attempt, calls: Call[], hidden: Call[]): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const request = new MultiRequest(calls, this.#job.settings, resolve, reject);
-      if (marker !== undefined) calls.push(marker.write);
-      this.#wroteMarker ||= marker !== undefined;
+      for (const call of hidden) calls.push(call);
       this.#commit = request;
       attempt.commit(request);
       if (request.settled || this.#job.options.durable !== undefined) return;
@@ -298,6 +316,7 @@ export class Watch implements Settling {
     }
     reportRetry('conflict', this.#attempts);
     if (conflicts > 1) await sleep(backoff(conflicts - 1, 2, 32));
+    if (this.#job.line !== undefined) await this.#job.line.join();
   }
 
   async #afterOutage({ reason, error }: Again, outages: number, giveUpAt: number): Promise<void> {

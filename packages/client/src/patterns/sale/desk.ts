@@ -18,7 +18,6 @@ import {
   type SaleKeys,
   STATE_FIELDS,
 } from './layout';
-import { Line } from './line';
 import { explainWrongType } from './reads';
 import { SaleError } from './sale-error';
 import type { FlashSaleOptions, Purchase } from './types';
@@ -41,33 +40,15 @@ export class Desk {
   readonly submit: (job: Job) => Promise<unknown>;
   readonly #keys: SaleKeys;
   readonly #isDurable: boolean;
-  readonly #line: Line;
-  /** The members of the last attempt: to see one again means that the attempt came to nothing. */
-  #lastGroup: readonly Member[] = [];
 
   constructor(redis: Client, keys: SaleKeys, options: FlashSaleOptions) {
     this.#keys = keys;
     this.#isDurable = options.durable !== undefined;
-    this.#line = new Line(redis, keys);
     this.submit = redis.groupCommit<Job, unknown>({
-      // Declared keys are watched at once, and the ledger must not be until the wait in line is over.
-      keys: [keys.desk],
+      keys: [keys.ledger],
       options: { ...options, once: true },
-      decide: (tx, members) => this.#decideInTurn(tx, members),
+      decide: (tx, members) => this.#decide(tx, members),
     });
-  }
-
-  async #decideInTurn(tx: Tx, members: readonly Member[]): Promise<Commit | undefined> {
-    const turn = this.#line.enter(this.#lastGroup.includes(members[0] as Member));
-    this.#lastGroup = members;
-    if (turn !== undefined) await turn;
-    let commit: Commit | undefined;
-    try {
-      commit = await this.#decide(tx, members);
-      return commit;
-    } finally {
-      this.#line.leave(commit);
-    }
   }
 
   async #decide(tx: Tx, members: readonly Member[]): Promise<Commit | undefined> {

@@ -32,7 +32,7 @@ export type Job = Buy | Change | { kind: 'restock'; units: number } | { kind: 'r
 
 // Every lone surrogate is sent as U+FFFD, so two such names would differ here and be one in Redis.
 const isText = (value: unknown): value is string =>
-  typeof value === 'string' && value.length <= MAX_TEXT_LENGTH && !/\p{Surrogate}/u.test(value);
+  typeof value === 'string' && value.length <= MAX_TEXT_LENGTH && value.isWellFormed();
 const isId = (value: unknown): boolean => value !== '' && isText(value);
 const isUser = (value: unknown): boolean => isId(value) || Number.isSafeInteger(value);
 const ID = `a well-formed string of 1 to ${MAX_TEXT_LENGTH} characters`;

@@ -11,11 +11,6 @@ export interface SaleKeys {
   readonly ledger: string;
   readonly orders: string;
   readonly holds: string;
-  /** These two exist only while processes are taking turns. */
-  readonly line: string;
-  readonly baton: string;
-  /** Never written: the name by which one client's groups take turns. */
-  readonly desk: string;
 }
 
 export function saleKeys(name: string): SaleKeys {
@@ -26,9 +21,6 @@ export function saleKeys(name: string): SaleKeys {
     ledger: `${base}:ledger`,
     orders: `${base}:orders`,
     holds: `${base}:holds`,
-    line: `${base}:line`,
-    baton: `${base}:baton`,
-    desk: `${base}:desk`,
   };
 }
 

@@ -103,7 +103,7 @@ export async function removeSale(
   const remove = async (tx: Tx): Promise<unknown> => {
     if ((await tx.exists(all)) === 0) return false;
     const work = force ? undefined : await findUnfinishedWork(redis, tx, keys);
-    if (work === undefined) return tx.multi().unlink(...all, keys.line, keys.baton);
+    if (work === undefined) return tx.multi().unlink(all);
     throw new SaleError(
       'not-finished',
       `${keys.title} is not finished: ${work}. remove({ force: true }) removes it anyway.`,

@@ -52,7 +52,8 @@ export class ClusterLease implements Lease {
       request.refuse(error);
       return;
     }
-    this.#first ??= request;
+    // A wait in line comes before the declared keys, and says nothing of them either.
+    if (request.blocksFor === 0) this.#first ??= request;
     if (isBlock) this.#guardBlock(request.calls);
     else if (request instanceof CommandRequest) this.#guardRead(request);
     this.#forward(request);

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { describe, expect, onTestFinished } from 'vitest';
+import { lineKeys } from '../../packages/client/src/transactions/line';
+import { freshKeys, times } from '../support/clients';
+import { test } from '../support/fault-fixtures';
+import { hasRedis } from '../support/targets';
+
+const increment = (old) => Number(old) + 1;
+
+/** An update through `redis` that `direct` gets in ahead of, once. */
+async function loseRace({ redis, proxy, direct }, key) {
+  const held = proxy.holdAtCommand('EXEC');
+  const updating = redis.update(key, increment);
+  const link = await held;
+  await direct.incr(key);
+  link.release();
+  return updating;
+}
+
+describe.runIf(hasRedis)('rival processes at a group commit', () => {
+  test('take turns, so that few of their commits conflict', async ({ connect, server, direct }) => {
+    const [key] = freshKeys();
+    let conflicts = 0;
+    const count = () => conflicts++;
+    subscribe('pipewatch:retry', count);
+    onTestFinished(() => void unsubscribe('pipewatch:retry', count));
+    await Promise.all(
+      times(16, async () => {
+        const redis = connect(server.url);
+        for (let i = 0; i < 100; i++) await redis.update(key, increment);
+      }),
+    );
+    expect(await direct.get(key)).toBe('1600');
+    expect(conflicts).toBeGreaterThan(0);
+    expect(conflicts).toBeLessThan(200);
+  });
+
+  test.for([
+    ['was lost with its holder', (redis, { latest }) => redis.set(latest, 'gone')],
+    ['has a key of the wrong type', (redis, { latest, baton }) => redis.mset(latest, 'x', baton, 'x')],
+  ])('still commit when the baton %s', async ([, spoil], { redis, proxy, direct }) => {
+    const [key] = freshKeys();
+    await spoil(direct, lineKeys({ tagFor: () => '' }, '', [key]));
+    const traffic = proxy.record();
+    expect(await loseRace({ redis, proxy, direct }, key)).toBe('2');
+    expect(traffic.names()).toContain('BLPOP');
+  });
+
+  test.for(['~* -rpush', '~* -blpop', '~{*'])(
+    'still commit under the ACL %s',
+    async (rules, { connect, proxy, direct }) => {
+      const [key] = freshKeys();
+      const username = randomUUID();
+      await direct.call('ACL', 'SETUSER', username, 'on', '>secret', '+@all', rules.split(' '));
+      const redis = connect(proxy.url, { username, password: 'secret' });
+      expect(await loseRace({ redis, proxy, direct }, key)).toBe('2');
+      expect(await redis.update(key, increment)).toBe('3');
+    },
+  );
+
+  test('leave the line when the others have gone', async ({ redis, proxy, direct }) => {
+    const [key] = freshKeys();
+    await loseRace({ redis, proxy, direct }, key);
+    await redis.update(key, increment);
+    const traffic = proxy.record();
+    expect(await redis.update(key, increment)).toBe('4');
+    expect(traffic.names()).toEqual(['WATCH', 'GET', 'MULTI', 'SET', 'EXEC']);
+  });
+});
