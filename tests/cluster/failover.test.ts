@@ -13,8 +13,6 @@ const PAUSES_TOO_LONG = 'Redis 6.2 leaves writes unanswered for seconds after a 
 
 describe.runIf(hasRedisBinary)('a cluster that loses a primary', () => {
   const { cluster, connect, connectThroughProxies, keyOn, has } = useCluster({ config: ['appendonly yes'] });
-  const isRedis6 = async () =>
-    /redis_version:6/.test(String(await cluster.call(cluster.nodes[0] as Member, 'INFO')));
   const shardOf = async (key: string) => (await cluster.shardOf(slotOf(key))) as [Member, Member];
 
   test.for(['killed', 'frozen'])(
@@ -50,46 +48,6 @@ describe.runIf(hasRedisBinary)('a cluster that loses a primary', () => {
       expect((await shardOf(workload.keys[0] as string))[0]).toBe(replica);
     },
   );
-
-  test('a planned failover loses no command and keeps their order', async ({ skip }) => {
-    skip(await isRedis6(), PAUSES_TOO_LONG);
-    const [redis, key] = [connect({ readFrom: 'replica' }), randomUUID()];
-    const [, replica] = await shardOf(key);
-    const pending: Promise<unknown>[] = [redis.rpush(key, 0)];
-    await pending[0];
-    let isPromoted = false;
-    void replica.logged(/Failover election won/, replica.log.length).then(() => {
-      isPromoted = true;
-    });
-    await cluster.call(replica, 'CLUSTER', 'FAILOVER');
-    for (let extra = 0; extra < 200; extra += Number(isPromoted)) {
-      pending.push(redis.rpush(key, pending.length));
-      await new Promise((resolve) => setTimeout(resolve, 1));
-    }
-    await Promise.all(pending);
-    expect(await cluster.call(replica, 'LRANGE', key, 0, -1)).toEqual(times(pending.length, String));
-    await cluster.healthy();
-  });
-
-  test('a transaction that is open on the old primary runs again on the new one', async ({ skip }) => {
-    skip(await isRedis6(), PAUSES_TOO_LONG);
-    const [redis, key] = [connect(), randomUUID()];
-    const [, replica] = await shardOf(key);
-    await redis.set(key, 1);
-    let runs = 0;
-    await redis.watch(key, async (tx) => {
-      const seen = Number(await tx.get(key));
-      if (runs++ === 0) {
-        await cluster.call(replica, 'CLUSTER', 'FAILOVER');
-        await until('the replica takes a write', () =>
-          cluster.call(replica, 'INCRBY', key, 10).catch(() => 0),
-        );
-      }
-      return tx.multi().set(key, seen + 100);
-    });
-    expect(await redis.get(key)).toBe('111');
-    await cluster.healthy();
-  });
 
   describe('while nothing takes its place', () => {
     test('its queue is bounded, in count and in time, and the other nodes go on', async () => {
@@ -166,5 +124,52 @@ describe.runIf(hasRedisBinary)('a cluster that loses a primary', () => {
       ]);
       expect(await transaction).toBe('done');
     });
+  });
+});
+
+// Each in a shard that has not failed over yet: Redis 8.8 can undo a failover that closely follows another.
+describe.runIf(hasRedisBinary)('a cluster that replaces a primary on request', () => {
+  const { cluster, connect, keyOn } = useCluster();
+  const isRedis6 = async () =>
+    /redis_version:6/.test(String(await cluster.call(cluster.nodes[0] as Member, 'INFO')));
+
+  test('a planned failover loses no command and keeps their order', async ({ skip }) => {
+    skip(await isRedis6(), PAUSES_TOO_LONG);
+    const [redis, key] = [connect({ readFrom: 'replica' }), await keyOn(cluster.nodes[0])];
+    const [, replica] = await cluster.shardOf(slotOf(key));
+    const pending: Promise<unknown>[] = [redis.rpush(key, 0)];
+    await pending[0];
+    let isPromoted = false;
+    void replica.logged(/Failover election won/, replica.log.length).then(() => {
+      isPromoted = true;
+    });
+    await cluster.call(replica, 'CLUSTER', 'FAILOVER');
+    for (let extra = 0; extra < 200; extra += Number(isPromoted)) {
+      pending.push(redis.rpush(key, pending.length));
+      await new Promise((resolve) => setTimeout(resolve, 1));
+    }
+    await Promise.all(pending);
+    expect(await cluster.call(replica, 'LRANGE', key, 0, -1)).toEqual(times(pending.length, String));
+    await cluster.healthy();
+  });
+
+  test('a transaction that is open on the old primary runs again on the new one', async ({ skip }) => {
+    skip(await isRedis6(), PAUSES_TOO_LONG);
+    const [redis, key] = [connect(), await keyOn(cluster.nodes[1])];
+    const [, replica] = await cluster.shardOf(slotOf(key));
+    await redis.set(key, 1);
+    let runs = 0;
+    await redis.watch(key, async (tx) => {
+      const seen = Number(await tx.get(key));
+      if (runs++ === 0) {
+        await cluster.call(replica, 'CLUSTER', 'FAILOVER');
+        await until('the replica takes a write', () =>
+          cluster.call(replica, 'INCRBY', key, 10).catch(() => 0),
+        );
+      }
+      return tx.multi().set(key, seen + 100);
+    });
+    expect(await redis.get(key)).toBe('111');
+    await cluster.healthy();
   });
 });

@@ -312,13 +312,14 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
   test('ASK to a node that has no slot connects on demand, and DBSIZE counts it once it has one', async () => {
     const { redis, slot, a } = await scene();
     const counter = connect();
-    const before = await counter.dbsize();
+    // Earlier tests leave keys that are about to expire.
+    await counter.flushall();
     const migration = await cluster.beginMigration(slot, await cluster.addNode());
     expect(await redis.incr(a)).toBe(1);
     expect(await redis.multi().incr(a).exec()).toEqual([2]);
     expect(await redis.update(a, (old) => `${old}0`)).toBe('20');
     await migration.finish();
     expect(await cluster.call(migration.to, 'GET', a)).toBe('20');
-    expect(await counter.dbsize()).toBe(before + 1);
+    expect(await counter.dbsize()).toBe(1);
   });
 });

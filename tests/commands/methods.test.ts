@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { type Client, createClient } from '@pipewatch/client';
+import { startEngine } from '@pipewatch/engine';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { commands } from '../../packages/client/src/commands/table';
 import { redisTarget, targets, useServer } from '../support/targets';
@@ -13,7 +17,18 @@ test('every method has a case', () => {
   expect(cases.map(([method]) => method).sort()).toEqual(Object.keys(commands).sort());
 });
 
-describe.each(targets)('$name', (target) => {
+/** With a folder, so that it can SAVE. */
+const storingEngine = {
+  name: 'engine',
+  async start() {
+    const dir = mkdtempSync(join(tmpdir(), 'pipewatch-methods-'));
+    const engine = await startEngine({ dir, appendfsync: 'no' });
+    const close = () => engine.close().then(() => rmSync(dir, { recursive: true }));
+    return { url: engine.url, port: engine.port, close };
+  },
+};
+
+describe.each(targets.with(0, storingEngine))('$name', (target) => {
   const server = useServer(target);
   const connect = () => createClient(server.url);
 

@@ -180,6 +180,7 @@ export class RedisCluster {
       const replicas: string[] = [];
       for (const node of this.nodes) {
         if (!String(await this.call(node, 'CLUSTER', 'INFO')).includes('cluster_state:ok')) return false;
+        if (String(await this.call(node, 'CLUSTER', 'NODES')).includes('disconnected')) return false;
         const replication = String(await this.call(node, 'INFO', 'replication'));
         if (replication.includes('master_link_status:down')) return false;
         if (replication.includes('role:slave') && !(await this.#isSpare(node)))

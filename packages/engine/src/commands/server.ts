@@ -36,9 +36,9 @@ export const databaseCommands: Command[] = [
 ];
 
 export const serverCommands: Command[] = [
-  command('time', 1, 'loading stale fast', NO_KEYS, ({ now }) => [
+  command('time', 1, 'loading stale fast', NO_KEYS, ({ now, hub }) => [
     String(Math.floor(now / 1000)),
-    String((now % 1000) * 1000),
+    String((now % 1000) * 1000 + (hub.keyspace.clock.microseconds?.(now) ?? 0)),
   ]),
   command('role', 1, 'noscript loading stale fast', NO_KEYS, () => ['master', 0, []]),
   command('monitor', 1, 'admin noscript loading stale', NO_KEYS, (session) => {

@@ -4,6 +4,8 @@ import timers from 'node:timers';
 export interface Clock {
   /** Whole milliseconds since the Unix epoch. */
   now(): number;
+  /** The microseconds past `millisecond`, for TIME. */
+  microseconds?(millisecond: number): number;
   /** Calls back once `now()` has reached `time`, never from within this call. Returns a way to cancel. */
   schedule(time: number, callback: () => void): () => void;
 }
@@ -14,8 +16,16 @@ export const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediat
 
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
+const { bigint: nanoseconds } = process.hrtime;
+let firstReading = { millisecond: 0, at: 0n };
+
 export const systemClock: Clock = {
   now,
+  // Node's wall clock has none, so they count from the first reading in each millisecond.
+  microseconds(millisecond) {
+    if (millisecond !== firstReading.millisecond) firstReading = { millisecond, at: nanoseconds() };
+    return Math.min(999, Number((nanoseconds() - firstReading.at) / 1000n));
+  },
   schedule(time, callback) {
     const arm = (): NodeJS.Timeout =>
       setTimeout(check, Math.min(Math.max(time - now(), 1), LONGEST_TIMEOUT)).unref();
