@@ -30,6 +30,8 @@ export function loadRunner(
     const caller = async (_: unknown, id: number): Promise<void> => {
       while (isRunning) {
         const index = calls++;
+        // An in-process mock answers without ever letting the timer fire.
+        if (index % 4096 === 0 && performance.now() - start > ms) isRunning = false;
         const began = timed ? performance.now() : 0;
         const reply = await run.call(index, id);
         if (timed) latencies.push(performance.now() - began);
