@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { setImmediate } from '../keyspace/clock';
 import { storeOf } from '../persistence/commands';
 import type { Store } from '../persistence/store';
 import { encode } from '../protocol/encode';
@@ -9,7 +10,7 @@ import type { Hub } from '../session/hub';
 import { type Peer, Session } from '../session/session';
 import { isPush, UnstoredOutput } from './unstored-output';
 
-/** Replies are written once for each read, or sooner when this many bytes have gathered. */
+/** Replies are written once in a turn of the event loop, or sooner when this many bytes have gathered. */
 const WRITE_BYTES = 256 * 1024;
 
 export const formatAddress = (host = '', port = 0): string =>
@@ -48,6 +49,7 @@ export class Connection implements Peer {
   /** How many things the next request waits for. */
   #holds = 0;
   #isOutputHeld = false;
+  #isFlushPlanned = false;
 
   constructor(hub: Hub, socket: Socket, interceptor?: Interceptor) {
     this.address = formatAddress(socket.remoteAddress, socket.remotePort);
@@ -150,7 +152,7 @@ export class Connection implements Peer {
       if (thrown instanceof ReplyError) this.send(thrown);
       session.close();
     }
-    this.#flush();
+    this.#flushSoon();
     this.#pumping = false;
     // A client that has hung up still gets what it sent run, unless that means waiting on others.
     if (this.#socket.readableEnded && !session.preparing && !this.#isWaiting) session.close();
@@ -186,6 +188,18 @@ export class Connection implements Peer {
     this.#db = db.index;
     this.#unstored.add(text, reply, this.session);
   }
+
+  /** As in Redis, replies wait until every ready socket is read, so that their clients are woken together. */
+  #flushSoon(): void {
+    if (this.#isFlushPlanned || this.#output === '') return;
+    this.#isFlushPlanned = true;
+    setImmediate(this.#plannedFlush);
+  }
+
+  readonly #plannedFlush = (): void => {
+    this.#isFlushPlanned = false;
+    this.#flush();
+  };
 
   /** The only place where bytes leave the engine. */
   #flush(): void {
