@@ -151,6 +151,13 @@ test('damaged input decodes or fails with a ProtocolError, the same however it i
   fc.assert(property, RUNS);
 });
 
+test('names come as text and values as bytes, where both are asked for', () => {
+  const replies = [];
+  const decoder = new Decoder({ decoding: () => 'named bytes', onReply: (reply) => replies.push(reply) });
+  decoder.feed(bytes('*1\r\n*2\r\n$3\r\n1-0\r\n%1\r\n$3\r\n值\r\n$1\r\n', [255], '\r\n'));
+  expect(replies).toEqual([[['1-0', ['值', Buffer.of(255)]]]]);
+});
+
 test('the format is chosen anew for each reply', () => {
   const replies = [];
   const decoder = new Decoder({
@@ -169,6 +176,7 @@ test.each([
   ['a bare line feed', '+OK\n', /stray/],
   ['too deep a reply', '*1\r\n'.repeat(MAX_DEPTH + 1), /nested/],
   ['too many elements', `*${MAX_ELEMENTS + 1}\r\n`, /elements/],
+  ['errors that outweigh the elements allowed', `*${MAX_ELEMENTS}\r\n-ERR\r\n`, /elements/],
   ['too long a string', '$99999999999\r\n', /maxReplySize/],
 ])('%s is refused, whole or byte by byte', (_name, wire, message) => {
   expect(() => decode([bytes(wire)])).toThrow(message);

@@ -9,6 +9,8 @@ export const DEFAULT_MAX_REPLY_SIZE = 1024 ** 3;
 
 /** A header can promise more than ever comes, so longer arrays grow as they fill. */
 const MAX_PREALLOCATED = 65_536;
+/** An error is a few bytes on the wire, and an object with a stack in memory. */
+const ELEMENTS_PER_ERROR = 32;
 /** Integers of up to this many characters are exact as numbers. */
 const SAFE_DIGITS = 15;
 
@@ -212,11 +214,11 @@ export class Decoder {
     if (this.#binary && (type === DOUBLE || type === BIG_NUMBER))
       return this.#slicer.bytes(start, end, undefined);
     const text = this.#slicer.text(start, end, this.#open);
-    return type === ERROR ? new ReplyError(text) : text;
+    return type === ERROR ? this.#error(text) : text;
   }
 
   #wholeBulk(type: number, bytes: Buffer, start: number, end: number): Reply {
-    if (type === BULK_ERROR) return new ReplyError(bytes.toString('utf8', start, end));
+    if (type === BULK_ERROR) return this.#error(bytes.toString('utf8', start, end));
     // A verbatim string opens with its format, as in "txt:".
     const body = bytes.subarray(type === VERBATIM ? start + 4 : start, end);
     return this.#binary ? Buffer.from(body) : body.toString();
@@ -230,10 +232,7 @@ export class Decoder {
     const parent = this.#open;
     const depth = parent === undefined ? 1 : parent.depth + 1;
     if (depth > MAX_DEPTH) throw new ProtocolError(`A reply is nested more than ${MAX_DEPTH} deep.`);
-    this.#replyElements += length;
-    if (this.#replyElements > MAX_ELEMENTS) {
-      throw new ProtocolError(`A reply has more than ${MAX_ELEMENTS} elements. Read it in parts.`);
-    }
+    this.#countElements(length);
     this.#open = {
       type,
       items: new Array(Math.min(length, MAX_PREALLOCATED)),
@@ -270,6 +269,18 @@ export class Decoder {
     if (this.#replySize > this.#maxReplySize) {
       throw new ProtocolError(`A reply is larger than maxReplySize (${this.#maxReplySize} bytes).`);
     }
+  }
+
+  #countElements(count: number): void {
+    this.#replyElements += count;
+    if (this.#replyElements > MAX_ELEMENTS) {
+      throw new ProtocolError(`A reply has more than ${MAX_ELEMENTS} elements. Read it in parts.`);
+    }
+  }
+
+  #error(text: string): ReplyError {
+    this.#countElements(ELEMENTS_PER_ERROR);
+    return new ReplyError(text);
   }
 
   #keepLine(chunk: Buffer, start: number, end: number): void {
