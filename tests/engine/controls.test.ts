@@ -46,6 +46,14 @@ describe.each(['in memory', 'with a folder'])('an engine %s', (kind) => {
       expect(engine.clock.now() - Date.now()).toBeGreaterThan(7_199_000);
     });
 
+    test('going back revives no key, even one whose timer has not had its turn', async () => {
+      const { engine, client } = await setUp();
+      await run(client, 'SET key v PX 50');
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60);
+      engine.clock.freeze(0);
+      expect(await client.call('GET', 'key')).toBeNull();
+    });
+
     test('stands still until unfrozen', async () => {
       const { engine, client, other } = await setUp();
       engine.clock.freeze();
@@ -97,6 +105,15 @@ describe.each(['in memory', 'with a folder'])('an engine %s', (kind) => {
       engine.clock.advance(1);
       await both;
       expect(replies).toEqual([1, 2]);
+    });
+
+    test('delay does not hold back the replies that come before it', async () => {
+      const { engine, client } = await setUp({ clock: 'manual' });
+      engine.faults.delay('INCR b', 500);
+      client.writeBytes('INCR a\r\nINCR b\r\nINCR a\r\n');
+      expect(await client.read()).toBe(1);
+      engine.clock.advance(500);
+      expect([await client.read(), await client.read()]).toEqual([1, 2]);
     });
 
     test('error answers in place of the command, and aborts its transaction', async () => {

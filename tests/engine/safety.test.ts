@@ -86,6 +86,26 @@ describe('a bad client loses only its own connection', () => {
     expect(await client.call('DBSIZE')).toBe(0);
   });
 
+  test('too much input, after the replies to what was taken', async () => {
+    const { client } = await start();
+    await client.call('CONFIG', 'SET', 'client-query-buffer-limit', '1mb');
+    await client.call('MULTI');
+    client.writeBytes(encodeRequest(['SADD', 'set', ...'x'.repeat(50_000)]));
+    expect(await client.read()).toBe('QUEUED');
+    await client.closed;
+  });
+
+  test('a tracking client that does not read its invalidations', async () => {
+    const { hub, engine, client } = await start();
+    const bad = await open(engine, 3);
+    await bad.call('CLIENT', 'TRACKING', 'ON', 'BCAST');
+    bad.socket.pause();
+    let sent = 0;
+    for (; sent < 120 && hub.sessions.size === 2; sent++) await client.call('INCR', 'k'.repeat(MB));
+    expect(sent).toBeGreaterThanOrEqual(64);
+    expect(sent).toBeLessThan(120);
+  });
+
   test('a subscriber that does not read', async () => {
     const { engine, client } = await start();
     const bad = await open(engine);
@@ -115,6 +135,17 @@ test('a client that does not read its replies is made to wait, and loses none', 
   expect(Number(await client.call('GET', 'n'))).toBeLessThan(80);
   slow.socket.resume();
   for (let n = 1; n <= 80; n++) expect([await slow.read(), (await slow.read()).length]).toEqual([n, MB]);
+});
+
+test.each([
+  ['QUIT', ['OK']],
+  ['SHUTDOWN', []],
+  ['CLIENT KILL SKIPME no', [1]],
+])('replies that wait for the end of the turn leave before %s closes', async (request, last) => {
+  const { client } = await start();
+  client.writeBytes(`INCR n\r\nINCR n\r\n${request}\r\n`);
+  for (const expected of [1, 2, ...last]) expect(await client.read()).toBe(expected);
+  await client.closed;
 });
 
 test('requests behind the first DIGEST keep their order, even if the client has hung up', async () => {

@@ -46,6 +46,8 @@ export class Connection implements Peer {
   #pumping = false;
   /** The client is not reading its replies, so its requests wait. */
   #congested = false;
+  /** Tracking's invalidations keep coming to a congested client, so they have a limit of their own. */
+  #bytesPushedWhileCongested = 0;
   /** How many things the next request waits for. */
   #holds = 0;
   #isOutputHeld = false;
@@ -69,6 +71,7 @@ export class Connection implements Peer {
     socket.on('drain', () => {
       if (!this.#congested) return;
       this.#congested = false;
+      this.#bytesPushedWhileCongested = 0;
       this.#pump();
     });
     socket.on('end', () => this.#pump());
@@ -87,10 +90,13 @@ export class Connection implements Peer {
       const text = encode(reply, session.protocol);
       if (this.#store) this.#sendOnceStored(this.#store, text, reply);
       else this.#output += text;
+      if (this.#congested && isPush(reply)) this.#bytesPushedWhileCongested += text.length;
     } catch {
       // The reply is longer than V8's longest string.
+      this.#flush();
       this.#drop();
     }
+    if (this.#bytesPushedWhileCongested > MAX_UNSENT_BYTES) this.#drop();
     if (this.#output.length >= WRITE_BYTES) this.#flush();
     this.resume();
   }
@@ -122,6 +128,7 @@ export class Connection implements Peer {
   /** The same, and sends nothing from here on either. */
   holdOutput(until: Promise<void>): void {
     this.#flush();
+    this.#unstored?.markHold();
     this.#isOutputHeld = true;
     void this.holdRequests(
       until.then(() => {
@@ -156,8 +163,10 @@ export class Connection implements Peer {
     this.#pumping = false;
     // A client that has hung up still gets what it sent run, unless that means waiting on others.
     if (this.#socket.readableEnded && !session.preparing && !this.#isWaiting) session.close();
-    if (this.#parser.heldBytes + (session.transaction?.bytes ?? 0) > config['client-query-buffer-limit'])
+    if (this.#parser.heldBytes + (session.transaction?.bytes ?? 0) > config['client-query-buffer-limit']) {
+      this.#flush();
       this.#drop();
+    }
   }
 
   get #isWaiting(): boolean {
@@ -173,7 +182,9 @@ export class Connection implements Peer {
         this.#unstored = undefined;
         if (failure === 'unknown' || (failure && !unstored.canBeUndone)) return this.#drop();
         try {
-          this.#output += unstored.release(failure);
+          const { beforeHold, rest } = unstored.release(failure);
+          this.#write(beforeHold);
+          this.#output += rest;
         } catch {
           return this.#drop();
         }
@@ -201,7 +212,6 @@ export class Connection implements Peer {
     this.#flush();
   };
 
-  /** The only place where bytes leave the engine. */
   #flush(): void {
     const output = this.#output;
     const socket = this.#socket;
@@ -209,12 +219,17 @@ export class Connection implements Peer {
     if (output === '') return;
     if (!this.#isOutputHeld) {
       this.#output = '';
-      if (socket.writable) socket.write(output, 'latin1');
+      this.#write(output);
     }
     if (socket.writableLength + this.#output.length <= MAX_UNSENT_BYTES) return;
     // Holding back requests stops replies, but not the messages of a subscriber or monitor.
     if (session.subscriptions.size > 0 || session.hub.monitors.has(session)) this.#drop();
     else if (!this.#isOutputHeld) this.#congested = true;
+  }
+
+  /** The only place where bytes leave the engine. */
+  #write(text: string): void {
+    if (text !== '' && this.#socket.writable) this.#socket.write(text, 'latin1');
   }
 
   #drop(): void {

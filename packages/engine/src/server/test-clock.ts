@@ -59,6 +59,8 @@ export class TestClock implements Clock, EngineClock {
   freeze(at: Date | number = this.now()): void {
     const time = checkMilliseconds(typeof at === 'object' ? Number(at) : at, 'The time');
     this.#frozenAt = this.now();
+    // What is overdue happens first, or going back would undo it.
+    this.#travel(this.#frozenAt);
     this.#travel(time);
   }
 

@@ -14,26 +14,45 @@ const touchesData = ({ writes, onlyReads, name }: Command): boolean =>
 const isMessage = ({ items: [kind, channel] }: Aggregate): boolean =>
   kind !== 'invalidate' && channel !== '__redis__:invalidate';
 
+interface Frame {
+  readonly text: string;
+  readonly reply: Reply;
+  readonly command: Command | undefined;
+  readonly protocol: Protocol;
+}
+
+/** Whatever rested on an undone group's data becomes that error, and its messages were never sent. */
+function undo({ text, reply, command, protocol }: Frame, reason: ReplyError): string {
+  if (reply instanceof Status && reply.text === 'QUEUED') return text;
+  if (isPush(reply)) return isMessage(reply) ? '' : text;
+  if (!command || !touchesData(command)) return text;
+  return encode(command.name === 'exec' ? execAborted(reason) : reason, protocol);
+}
+
 /** What a connection may not send until the file has taken the current group of writes. */
 export class UnstoredOutput {
   size = 0;
   canBeUndone = true;
-  readonly #frames: { text: string; reply: Reply; command: Command | undefined; protocol: Protocol }[] = [];
+  readonly #frames: Frame[] = [];
+  #framesBeforeHold = 0;
 
   add(text: string, reply: Reply, { lastCommand, protocol }: Session): void {
     this.size += text.length;
     this.#frames.push({ text, reply, command: lastCommand, protocol });
   }
 
-  /** If the group was undone, whatever rested on its data becomes that error, and its messages were never sent. */
-  release(undoneBy: ReplyError | undefined): string {
-    let output = '';
-    for (const { text, reply, command, protocol } of this.#frames) {
-      if (!undoneBy || (reply instanceof Status && reply.text === 'QUEUED')) output += text;
-      else if (isPush(reply)) output += isMessage(reply) ? '' : text;
-      else if (!command || !touchesData(command)) output += text;
-      else output += encode(command.name === 'exec' ? execAborted(undoneBy) : undoneBy, protocol);
-    }
+  /** A delay begins here. What came before it waits for the file alone. */
+  markHold(): void {
+    this.#framesBeforeHold = this.#frames.length;
+  }
+
+  release(undoneBy: ReplyError | undefined): { beforeHold: string; rest: string } {
+    const output = { beforeHold: '', rest: '' };
+    this.#frames.forEach((frame, i) => {
+      const text = undoneBy ? undo(frame, undoneBy) : frame.text;
+      if (i < this.#framesBeforeHold) output.beforeHold += text;
+      else output.rest += text;
+    });
     return output;
   }
 }
