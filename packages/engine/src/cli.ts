@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { version } from '../package.json';
-import { createHub, serve } from './server/engine';
+import { createHub } from './server/engine';
 import { HELP, parseFlags } from './server/flags';
+import { serve } from './server/serve';
 
 function fail(message: string): void {
   console.error(`pipewatch-engine: ${message}`);

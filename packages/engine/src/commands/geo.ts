@@ -12,7 +12,7 @@ import {
 } from '../values/geohash';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import { fail, Options, toDouble, toInteger } from './arguments';
-import { store } from './collections';
+import { storeResult } from './collections';
 import { command, KEY, TWO_KEYS } from './define';
 import { addMembers } from './sorted-sets';
 
@@ -173,7 +173,12 @@ function search(session: Session, args: Args): Reply {
     const scored = flags.has('storedist')
       ? found.map(({ key, metres }) => ({ key, score: metres / unit }))
       : found;
-    return store(session, target, SortedSet.of(scored), name === 'geosearchstore' ? name : 'georadiusstore');
+    return storeResult(
+      session,
+      target,
+      SortedSet.of(scored),
+      name === 'geosearchstore' ? name : 'georadiusstore',
+    );
   }
   return found.map(({ key, score, point, metres }) => {
     const item: Reply[] = [key];

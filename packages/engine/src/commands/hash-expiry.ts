@@ -15,7 +15,7 @@ import {
   toRange,
 } from './arguments';
 import { command, KEY } from './define';
-import { EXPIRY_CONDITIONS, permitsExpiry } from './keys';
+import { EXPIRY_CONDITIONS, permitsExpiry } from './key-expiry';
 
 const LATEST_EXPIRY = 2 ** 46 - 1;
 

@@ -3,8 +3,10 @@ import type { Args, Command } from '../session/command';
 import type { Session } from '../session/session';
 import { type Field, Hash } from '../values/hash';
 import { addFloats, addInt64, fail, toInt64, toLongDouble } from './arguments';
-import { countArgs, randomElements, scanCollection } from './collections';
+import { countArgs } from './collections';
 import { command, KEY } from './define';
+import { randomElements } from './random-picks';
+import { scanCollection } from './scanning';
 
 const fieldsOf = ({ db }: Session, key: string): Field[] => db.get(key, Hash)?.rows() ?? [];
 const fieldAt = ({ db }: Session, args: Args): Field | undefined => db.get(args[1], Hash)?.get(args[2]);

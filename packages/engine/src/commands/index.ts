@@ -14,6 +14,7 @@ import { hashCommands } from './hashes';
 import { hyperLogLogCommands } from './hyperloglog';
 import { infoCommand } from './info';
 import { commandCommand } from './introspection';
+import { keyExpiryCommands } from './key-expiry';
 import { keyCommands } from './keys';
 import { lcsCommand } from './lcs';
 import { listCommands } from './lists';
@@ -42,7 +43,7 @@ function family(category: string, ...members: (Command | Command[])[]): Command[
 export const commands: readonly Command[] = [
   ...family('string', stringCommands, counterCommands, lcsCommand),
   ...family('bitmap', bitmapCommands, bitfieldCommands),
-  ...family('keyspace', keyCommands, databaseCommands, dumpCommands),
+  ...family('keyspace', keyCommands, keyExpiryCommands, databaseCommands, dumpCommands),
   ...family('hash', hashCommands, hashExpiryCommands),
   ...family('list', listCommands, sortCommands),
   ...family('set', setCommands),

@@ -1,68 +1,22 @@
 import type { Database, Entry } from '../keyspace/database';
-import { cited, error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
+import { error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
 import type { Command, Handler } from '../session/command';
 import type { Session } from '../session/session';
-import { add, type Int64, narrow, subtract } from '../values/int64';
+import type { Int64 } from '../values/int64';
 import { typeOf, type Value } from '../values/value';
-import {
-  databaseAt,
-  type ExpiryUnit,
-  fail,
-  NO_SUCH_KEY,
-  Options,
-  toExpiryTime,
-  toInt32,
-  toInt64,
-} from './arguments';
-import { countArgs, globFilter, parseScanOptions, toCursor } from './collections';
+import { databaseAt, fail, NO_SUCH_KEY, Options, toInt32 } from './arguments';
+import { countArgs } from './collections';
 import { ALL_KEYS, command, container, KEY, NO_KEYS, SUBCOMMAND_KEY, TWO_KEYS } from './define';
 import { encodingOf } from './encoding';
-import { expireKey, persistKey } from './string-options';
+import { globFilter, parseScanOptions, toCursor } from './scanning';
 
 const SAME_OBJECT = error('source and destination objects are the same');
 
-/** Whether NX, XX, GT or LT lets an expiry time change. No expiry counts as an infinite one. */
-export function permitsExpiry(condition: string, current: Int64 | undefined, next: Int64): boolean {
-  if (condition === 'nx') return current === undefined;
-  if (condition === 'xx') return current !== undefined;
-  return condition === 'gt' ? next > (current ?? Infinity) : next < (current ?? Infinity);
-}
-
-export const EXPIRY_CONDITIONS: readonly string[] = ['nx', 'xx', 'gt', 'lt'];
-
-const expire = (name: string, unit: ExpiryUnit): Command =>
-  command(name, -3, 'write fast', KEY, (session, args) => {
-    const conditions = args.slice(3).map((word) => {
-      return EXPIRY_CONDITIONS.includes(word.toLowerCase())
-        ? word.toLowerCase()
-        : fail(`Unsupported option ${cited(word)}`);
-    });
-    if (conditions.includes('nx') && conditions.some((word) => word !== 'nx')) {
-      fail('NX and XX, GT or LT options at the same time are not compatible');
-    }
-    if (conditions.includes('gt') && conditions.includes('lt')) {
-      fail('GT and LT options at the same time are not compatible');
-    }
-    const time = toExpiryTime(session, args, unit, toInt64(args[2]));
-    const entry = session.db.find(args[1]);
-    if (!entry || !conditions.every((word) => permitsExpiry(word, entry.expiresAt, time))) return 0;
-    expireKey(session, entry, time);
-    return 1;
-  });
-
 /** For commands that describe a key without counting as an access to it. */
-function inspect({ db, hub }: Session, key: string): Entry | undefined {
+export function inspect({ db, hub }: Session, key: string): Entry | undefined {
   hub.keyspace.touching = false;
   return db.find(key);
 }
-
-const timeToLive = (name: string, unit: ExpiryUnit): Command =>
-  command(name, 2, 'readonly fast', KEY, (session, args) => {
-    const entry = inspect(session, args[1]);
-    if (entry?.expiresAt === undefined) return entry ? -1 : -2;
-    const ms = unit.endsWith('at') ? entry.expiresAt : subtract(entry.expiresAt, session.now);
-    return unit.startsWith('p') ? ms : narrow(BigInt(add(ms, 500)) / 1000n);
-  });
 
 /** Puts a value under a new name, and returns the value that it replaced. */
 export function place(
@@ -115,17 +69,6 @@ export const keyCommands: Command[] = [
     const entry = inspect(session, args[1]);
     return new Status(entry ? typeOf(entry.value) : 'none');
   }),
-  expire('expire', 'ex'),
-  expire('pexpire', 'px'),
-  expire('expireat', 'exat'),
-  expire('pexpireat', 'pxat'),
-  timeToLive('ttl', 'ex'),
-  timeToLive('pttl', 'px'),
-  timeToLive('expiretime', 'exat'),
-  timeToLive('pexpiretime', 'pxat'),
-  command('persist', 2, 'write fast', KEY, (session, args) =>
-    Number(persistKey(session, session.db.find(args[1]))),
-  ),
   command('rename', 3, 'write', TWO_KEYS, (session, args) => {
     rename(session, args[1], args[2], true);
     return OK;

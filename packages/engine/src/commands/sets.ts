@@ -4,8 +4,10 @@ import type { Session } from '../session/session';
 import { MemberSet } from '../values/member-set';
 import type { Row, Table } from '../values/table';
 import { fail, Options, toAtLeast, toCount, toKeyword, toNegatable } from './arguments';
-import { countArgs, pickRandom, scanCollection, store } from './collections';
+import { countArgs, storeResult } from './collections';
 import { ALL_KEYS, command, countedKeys, KEY, TWO_KEYS } from './define';
+import { pickRandom } from './random-picks';
+import { scanCollection } from './scanning';
 
 type Members = Table<Row>;
 
@@ -39,7 +41,7 @@ const algebra = (name: string, combine: (sets: Members[]) => string[]): Command[
     set(MemberSet.of(combine(setsAt(session, args.slice(1)))).members()),
   ),
   command(`${name}store`, -3, 'write denyoom', ALL_KEYS, (session, args) =>
-    store(session, args[1], MemberSet.of(combine(setsAt(session, args.slice(2)))), `${name}store`),
+    storeResult(session, args[1], MemberSet.of(combine(setsAt(session, args.slice(2)))), `${name}store`),
   ),
 ];
 

@@ -10,7 +10,7 @@ import { compare } from '../values/ordered-map';
 import { SortedSet } from '../values/sorted-set';
 import { isString, type Value } from '../values/value';
 import { fail, Options, toInteger } from './arguments';
-import { store } from './collections';
+import { storeResult } from './collections';
 import { command } from './define';
 
 interface Sort {
@@ -114,7 +114,7 @@ function run(session: Session, args: Args, canStore: boolean): Reply {
     gets.length > 0 ? gets.map((pattern) => follow(db, pattern, element) ?? null) : element,
   );
   if (target === undefined) return found;
-  return store(session, target, new List(found.map((item) => item ?? '')), 'sortstore');
+  return storeResult(session, target, new List(found.map((item) => item ?? '')), 'sortstore');
 }
 
 function sortKeys(args: Args): string[] {

@@ -4,7 +4,7 @@ import type { Session } from '../session/session';
 import { MemberSet } from '../values/member-set';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import { fail, Options, toAtLeast, toDouble, toInteger, toKeyword } from './arguments';
-import { pairs, store } from './collections';
+import { pairs, storeResult } from './collections';
 import { command, countedKeys, KEY } from './define';
 import { difference, intersection } from './sets';
 import { storable, withScore } from './sorted-sets';
@@ -80,7 +80,7 @@ function run(session: Session, args: Args, operation: Operation, output: 'reply'
   const result = SortedSet.of(
     output === 'store' ? found.map(({ key, score }) => ({ key, score: storable(score) })) : found,
   );
-  if (output === 'store') return store(session, args[1], result, `z${operation}store`);
+  if (output === 'store') return storeResult(session, args[1], result, `z${operation}store`);
   return withScores ? pairs(session, result.slice(), withScore) : result.slice().map((member) => member.key);
 }
 

@@ -4,7 +4,7 @@ import type { Session } from '../session/session';
 import { parseDouble } from '../values/float';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import { clampRange, fail, Options, toInteger } from './arguments';
-import { pairs, store } from './collections';
+import { pairs, storeResult } from './collections';
 import { command, KEY, TWO_KEYS } from './define';
 import { withScore } from './sorted-sets';
 
@@ -81,7 +81,7 @@ function range(session: Session, args: Args, form: Form): Reply {
       ? members.slice(end - offset - count, end - offset).reverse()
       : members.slice(start + offset, start + offset + count);
   }
-  if (form.stores) return store(session, args[1], SortedSet.of(found), 'zrangestore');
+  if (form.stores) return storeResult(session, args[1], SortedSet.of(found), 'zrangestore');
   return withScores ? pairs(session, found, withScore) : found.map((member) => member.key);
 }
 

@@ -4,15 +4,10 @@ import type { Session } from '../session/session';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import type { Row } from '../values/table';
 import { fail, toCount, toDouble, toKeyword, toTimeout } from './arguments';
-import {
-  countArgs,
-  firstExisting,
-  pairs,
-  parseMultiPop,
-  randomElements,
-  scanCollection,
-} from './collections';
+import { countArgs, firstExisting, pairs, parseMultiPop } from './collections';
 import { command, countedKeys, KEY } from './define';
+import { randomElements } from './random-picks';
+import { scanCollection } from './scanning';
 
 type Side = 'min' | 'max';
 

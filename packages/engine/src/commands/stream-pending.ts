@@ -7,13 +7,13 @@ import { Stream } from '../values/stream';
 import { compareIds, formatId, MIN_ID, type StreamId } from '../values/stream-id';
 import { fail, Options, toAtLeast, toInt64, toInteger, toKeyword, toRange } from './arguments';
 import { command, KEY } from './define';
-import { oneMore } from './stream-read';
 import {
   deliver,
   entryReply,
   forget,
   groupMoved,
   meetConsumer,
+  oneMore,
   parseId,
   requireGroup,
   toId,

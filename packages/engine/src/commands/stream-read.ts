@@ -2,7 +2,6 @@ import { map, NULL_ARRAY, type Reply, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args, Block, Command, KeySpec } from '../session/command';
 import type { Session } from '../session/session';
 import type { Consumer, Pending } from '../values/consumer-group';
-import { add, INT64_MAX, type Int64 } from '../values/int64';
 import { Stream, type StreamEntry } from '../values/stream';
 import { formatId, MIN_ID, nextId, previousId, type StreamId } from '../values/stream-id';
 import { fail, Options, toInteger, toTimeoutInMs } from './arguments';
@@ -13,6 +12,7 @@ import {
   type GroupAt,
   groupMoved,
   meetConsumer,
+  oneMore,
   requireGroup,
   toId,
 } from './stream-support';
@@ -97,9 +97,6 @@ function read(session: Session, args: Args): Reply | Block {
   const retryArgs = [...args.slice(0, -keys.length), ...pinned];
   return session.block({ keys, type: 'stream', timeout, timeoutReply: NULL_ARRAY, retryArgs });
 }
-
-export const oneMore = (deliveries: Int64): Int64 =>
-  deliveries === INT64_MAX ? deliveries : add(deliveries, 1);
 
 /** A consumer's own pending entries. One that was deleted comes with no fields. */
 function readHistory(

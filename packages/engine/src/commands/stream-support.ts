@@ -1,13 +1,13 @@
 import { error, type Reply, ReplyError } from '../protocol/reply';
 import type { Session } from '../session/session';
 import { Consumer, type ConsumerGroup, type Pending } from '../values/consumer-group';
-import { type Int64, parseUint64, UINT64_MAX } from '../values/int64';
+import { add, INT64_MAX, type Int64, parseUint64, UINT64_MAX } from '../values/int64';
 import { Producers } from '../values/producers';
 import { type ReferencePolicy, Stream, type StreamEntry } from '../values/stream';
 import { formatId, MAX_ID, MIN_ID, nextId, previousId, type StreamId } from '../values/stream-id';
 import { fail, NO_SUCH_KEY } from './arguments';
 
-export const INVALID_ID = error('Invalid stream ID specified as stream command argument');
+const INVALID_ID = error('Invalid stream ID specified as stream command argument');
 
 const MAX_ID_LENGTH = 127;
 
@@ -125,3 +125,6 @@ export function groupMoved({ db, journal }: Session, { key, group }: GroupAt): v
     ...['ENTRIESREAD', String(group.entriesRead ?? -1)],
   ]);
 }
+
+export const oneMore = (deliveries: Int64): Int64 =>
+  deliveries === INT64_MAX ? deliveries : add(deliveries, 1);

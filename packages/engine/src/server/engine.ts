@@ -17,8 +17,6 @@ import { type Server, type ServerOptions, serve } from './serve';
 import { shutdownCommand } from './shutdown';
 import { type EngineClock, TestClock } from './test-clock';
 
-export { serve };
-
 export interface EngineOptions extends ServerOptions {
   /** A `manual` clock starts frozen at the present, and moves only by `engine.clock.advance`. */
   clock?: 'real' | 'manual';
