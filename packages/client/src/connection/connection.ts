@@ -6,7 +6,7 @@ import { ConnectionError, ProtocolError, type ReplyError, TimeoutError } from '.
 import { Decoder, type ReplySink } from '../resp/decoder';
 import { Encoder } from '../resp/encoder';
 import type { Decoding, Reply } from '../resp/types';
-import { nextTick, setTimeout } from '../timers';
+import { nextTick, setImmediate, setTimeout } from '../timers';
 import { CommandRequest } from './command-request';
 import { ignore, ownQuery } from './direct';
 import { MultiRequest } from './multi-request';
@@ -20,6 +20,8 @@ const COMMANDS_PER_WRITE = 32;
 const BYTES_PER_WRITE = 8 * 1024;
 /** A few long commands are quick to encode, and a write for each would cost more than they do. */
 const MAX_WRITE = 48 * 1024;
+/** A server that reads as fast as this writes would otherwise keep the event loop here. */
+const MAX_BURST = 4 * 1024 * 1024;
 /** A transaction runs in silence, for a time that grows with its length. */
 const COMMANDS_PER_SILENT_MS = 100;
 /** How long a connection that has hung up waits for a reply that may be on its way. */
@@ -100,17 +102,12 @@ export class Connection implements ReplySink, Watched, Wire {
     this.#watchdog = new Watchdog(this, Math.min(settings.connectTimeout, settings.silenceTimeout));
     this.#watchdog.restart();
 
-    const resume = (): void => {
-      if (this.#writable) return;
-      this.#writable = this.#watchdog.heard = true;
-      this.#flush();
-    };
     const onread = {
       buffer: () => this.#decoder.gap(MIN_DIRECT_READ) ?? readBuffer,
       callback: (size: number, buffer: Uint8Array) => this.#read(size, buffer),
     };
-    this.#socket = openSocket(address, settings, onread, resume)
-      .on('drain', resume)
+    this.#socket = openSocket(address, settings, onread, this.#resume)
+      .on('drain', this.#resume)
       .on('error', (cause) => this.destroy(this.#broken(cause)))
       .on('close', () => this.destroy(this.#broken()));
   }
@@ -226,6 +223,12 @@ export class Connection implements ReplySink, Watched, Wire {
       : silence;
   }
 
+  readonly #resume = (): void => {
+    if (this.#writable || this.#closed) return;
+    this.#writable = this.#watchdog.heard = true;
+    this.#flush();
+  };
+
   readonly #plannedFlush = (): void => {
     this.#flushPlanned = false;
     this.#flush();
@@ -235,13 +238,19 @@ export class Connection implements ReplySink, Watched, Wire {
     this.#unflushed = 0;
     const { encoder } = this;
     const socket = this.#socket;
-    while (this.#writable) {
+    for (let written = 0; this.#writable; ) {
       if (socket.writableLength === 0) encoder.recycle();
       this.#encode();
       const piece = encoder.take();
       if (piece === undefined) return;
       socket.write(piece);
-      if (socket.writableLength >= socket.writableHighWaterMark) this.#writable = false;
+      written += piece.length;
+      if (socket.writableLength >= socket.writableHighWaterMark) {
+        this.#writable = false;
+      } else if (written >= MAX_BURST) {
+        this.#writable = false;
+        setImmediate(this.#resume);
+      }
     }
   }
 

@@ -40,6 +40,8 @@ function writeLineEnd(slab: Buffer, at: number): number {
 /** Turns commands into bytes, many commands to one piece of memory. */
 export class Encoder {
   #slab = Buffer.allocUnsafeSlow(0);
+  /** A slab too large to keep, which is used again unless it is collected first. */
+  #spare: WeakRef<Buffer> | undefined;
   #start = 0;
   #end = 0;
   readonly #sealed = new Denque<Uint8Array>();
@@ -73,7 +75,9 @@ export class Encoder {
   recycle(): void {
     if (this.size > 0) return;
     this.#start = this.#end = 0;
-    if (this.#slab.length > MAX_KEPT_SLAB) this.#slab = Buffer.allocUnsafeSlow(0);
+    if (this.#slab.length <= MAX_KEPT_SLAB) return;
+    this.#spare = new WeakRef(this.#slab);
+    this.#slab = Buffer.allocUnsafeSlow(0);
   }
 
   #text(text: string): void {
@@ -117,7 +121,10 @@ export class Encoder {
   #reserve(size: number): void {
     if (this.#end + size <= this.#slab.length) return;
     this.#seal();
-    this.#slab = Buffer.allocUnsafeSlow(size + SLAB_SIZE);
+    const spare = this.#spare?.deref();
+    this.#spare = undefined;
+    this.#slab =
+      spare !== undefined && spare.length >= size ? spare : Buffer.allocUnsafeSlow(size + SLAB_SIZE);
     this.#start = this.#end = 0;
   }
 
