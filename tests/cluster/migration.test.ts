@@ -303,6 +303,18 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
     expect(await workload.stop()).toEqual({ problems: [], unknown: 0 });
   });
 
+  test('rival updates of a key go on while its slot is migrating', async () => {
+    const { redis, slot, a } = await scene();
+    await redis.set(a, 0);
+    const migration = await cluster.beginMigration(slot);
+    const addMany = async (client) => {
+      for (let i = 0; i < 100; i++) await client.update(a, (old) => Number(old) + 1);
+    };
+    await Promise.all(times(3, () => addMany(connect({ reconnectWait: 120_000 }))));
+    await migration.finish();
+    expect(await redis.get(a)).toBe('300');
+  });
+
   test('close() leaves nothing open, whatever the client was doing', async () => {
     const { a, b, migration } = await halfway();
     expect(await leftAfterClosing({ urls: cluster.urls, torn: [a, b] })).toEqual({});

@@ -7,6 +7,7 @@ import { test } from '../support/fault-fixtures';
 import { hasRedis } from '../support/targets';
 
 const increment = (old) => Number(old) + 1;
+const placeOf = (key) => lineKeys({ tagFor: () => '' }, '', [key]);
 
 /** An update through `redis` that `direct` gets in ahead of, once. */
 async function loseRace({ redis, proxy, direct }, key) {
@@ -36,12 +37,40 @@ describe.runIf(hasRedis)('rival processes at a group commit', () => {
     expect(conflicts).toBeLessThan(200);
   });
 
+  test('let a slow one in, though a quick one never loses a race', async ({ redis, direct }) => {
+    const [key] = freshKeys();
+    let isDone = false;
+    const quick = (async () => {
+      while (!isDone) await direct.update(key, increment);
+    })();
+    const slow = redis.update(key, async (old) => {
+      for (let trip = 0; trip < 20; trip++) await redis.ping();
+      return Number(old) + 1e9;
+    });
+    await slow.finally(() => {
+      isDone = true;
+    });
+    await quick;
+    expect(Number(await direct.get(key))).toBeGreaterThan(1e9);
+  });
+
+  test('keep half their connections out of the line', async ({ connect, proxy, direct }) => {
+    const redis = connect(proxy.url, { maxTransactionConnections: 2 });
+    const [first, second] = freshKeys();
+    for (const key of [first, second]) await direct.set(placeOf(key).latest, 'gone');
+    const traffic = proxy.record();
+    const losesOnce = (key) =>
+      redis.update(key, async (old) => (old === null ? direct.incr(key) : increment(old)));
+    expect(await Promise.all([first, second].map(losesOnce))).toEqual(['2', '2']);
+    expect(traffic.names().filter((name) => name === 'BLPOP')).toHaveLength(1);
+  });
+
   test.for([
     ['was lost with its holder', (redis, { latest }) => redis.set(latest, 'gone')],
     ['has a key of the wrong type', (redis, { latest, baton }) => redis.mset(latest, 'x', baton, 'x')],
   ])('still commit when the baton %s', async ([, spoil], { redis, proxy, direct }) => {
     const [key] = freshKeys();
-    await spoil(direct, lineKeys({ tagFor: () => '' }, '', [key]));
+    await spoil(direct, placeOf(key));
     const traffic = proxy.record();
     expect(await loseRace({ redis, proxy, direct }, key)).toBe('2');
     expect(traffic.names()).toContain('BLPOP');

@@ -1,4 +1,4 @@
-import type { Client, GroupPlan } from '@pipewatch/client';
+import { type Client, DurabilityError, type GroupPlan } from '@pipewatch/client';
 import { expect, test } from 'vitest';
 import { type Connect, failureOf, freshKeys, gate, times } from '../../support/clients';
 
@@ -141,6 +141,37 @@ export function groupCommitSuite(connect: Connect): void {
       { value: false },
       { reason: { applied: 'partly' } },
     ]);
+  });
+
+  test("an error that decide throws is its callers' error, whatever it says of another commit", async () => {
+    const [key] = freshKeys();
+    const nested = new DurabilityError('no replica answered.', 'other');
+    const { take } = seller(connect(), key, {
+      async decide(_tx, members) {
+        for (const member of members) member.decline(false);
+        throw nested;
+      },
+    });
+    await expect(take(1)).rejects.toBe(nested);
+  });
+
+  test('callers who keep giving up do not hold up one who waits', async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    const verdicts: Promise<unknown>[] = [];
+    const addQuitter = () => {
+      const controller = new AbortController();
+      const quitting = redis.with({ signal: controller.signal }).update(key, (old) => {
+        controller.abort();
+        if (verdicts.length < 100) addQuitter();
+        return increment(old);
+      });
+      verdicts.push(failureOf(quitting).then(({ applied }) => applied));
+    };
+    addQuitter();
+    const quittersMeanwhile = await redis.update(key, increment).then(() => verdicts.length);
+    expect(quittersMeanwhile).toBeLessThan(10);
+    expect(await Promise.all(verdicts.slice(0, 2))).toEqual(['no', 'unknown']);
   });
 
   test('a plan that leaves a request unanswered, or accepts one without writes, is a clear error', async () => {

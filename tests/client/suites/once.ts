@@ -24,6 +24,23 @@ export function onceSuite(connect: Connect): void {
     expect(await connect().get(key)).toBe('1');
   });
 
+  test('a transaction whose commands all fail does not use its id up, and one that half applied does', async () => {
+    const redis = connect();
+    const [key, other, once, half] = freshKeys();
+    const add = () => redis.multi().incr(key).exec({ once });
+    const addTwo = () => redis.multi().incr(other).incr(key).exec({ once: half });
+    await redis.set(key, 'text');
+    await expect(add()).rejects.toMatchObject({ applied: 'no' });
+    await expect(addTwo()).rejects.toMatchObject({ applied: 'partly' });
+    await redis.del(key);
+    expect([await add(), await addTwo()]).toEqual([[1], 'already-committed']);
+  });
+
+  test('settle() refuses the options that it would ignore', async () => {
+    const [key, once] = freshKeys();
+    await expect(connect().multi().incr(key).settle({ once })).rejects.toThrow(/use exec/);
+  });
+
   test('a call that commits nothing does not use its id up', async () => {
     const redis = connect();
     const [key, once] = freshKeys();

@@ -5,6 +5,7 @@ import type { Router } from '../routing/router';
 import type { Executor } from '../transactions/batch';
 import { multiExecutor, pipelineExecutor } from '../transactions/executors';
 import { KeyQueue } from '../transactions/key-queue';
+import type { Lines } from '../transactions/line';
 import { Updates } from '../transactions/update';
 import type { TransactionContext } from '../transactions/watch';
 import type { Events } from './events';
@@ -15,6 +16,7 @@ export class Core implements TransactionContext {
   readonly dispatcher: Dispatcher;
   readonly events: Events;
   readonly keyQueue = new KeyQueue();
+  readonly lines: Lines;
   readonly updates: Updates;
   readonly runPipeline: Executor;
   readonly runMulti: Executor;
@@ -26,6 +28,7 @@ export class Core implements TransactionContext {
   constructor(router: Router, settings: EndpointSettings, events: Events, traceArguments: boolean) {
     this.dispatcher = new Dispatcher(router, traceArguments);
     this.events = events;
+    this.lines = { turns: 0, spareLeases: Math.floor(settings.maxTransactionConnections / 2) };
     this.updates = new Updates(this);
     this.runPipeline = pipelineExecutor(this);
     this.runMulti = multiExecutor(this);

@@ -39,7 +39,7 @@ function writeLineEnd(slab: Buffer, at: number): number {
 
 /** Turns commands into bytes, many commands to one piece of memory. */
 export class Encoder {
-  #slab = Buffer.allocUnsafeSlow(0);
+  #slab: Buffer = Buffer.allocUnsafeSlow(0);
   /** A slab too large to keep, which is used again unless it is collected first. */
   #spare: WeakRef<Buffer> | undefined;
   #start = 0;

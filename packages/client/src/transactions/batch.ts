@@ -47,7 +47,8 @@ export class Batch implements Surface {
     }
   }
 
-  async settle(): Promise<Outcome[]> {
+  async settle(...none: []): Promise<Outcome[]> {
+    if (none.length > 0) throw new UsageError('settle() takes no options. For once or durable, use exec().');
     const { length } = this;
     try {
       return ((await this.exec()) as unknown[]).map(outcomeOf);

@@ -97,6 +97,10 @@ export class GroupCommit<Request, Result> {
   readonly #waiting = new Denque<Member<Request, Result>>();
   #group: Member<Request, Result>[] = [];
   #isRunning = false;
+  /** The last decision was thrown away for a caller who gave up. Under overload, every one might be. */
+  #mustKeepDecision = false;
+  /** What `decide` threw, which says nothing of the group's own commit or connection. */
+  #thrown: unknown;
   #lingering: NodeJS.Timeout | undefined;
 
   constructor(
@@ -116,7 +120,7 @@ export class GroupCommit<Request, Result> {
       onRetry: () => {
         for (const member of this.#group) member.isAtStake = false;
       },
-      line: new Line(context.dispatcher.router, settings.keyPrefix, keys),
+      line: new Line(context.dispatcher.router, context.lines, settings.keyPrefix, keys),
       // One caller's timeout must not end the group.
       settings: { ...settings, timeout: undefined, signal: undefined },
     };
@@ -155,7 +159,7 @@ export class GroupCommit<Request, Result> {
     this.#isRunning = false;
     if (this.#onIdle === undefined) return;
     // Its place in line is worth keeping for the next request.
-    if (this.#job.line?.hasRivals) this.#lingering = setTimeout(this.#onIdle, LINE_TTL).unref();
+    if (this.#job.line?.isWorthKeeping) this.#lingering = setTimeout(this.#onIdle, LINE_TTL).unref();
     else this.#onIdle();
   }
 
@@ -179,8 +183,18 @@ export class GroupCommit<Request, Result> {
   async #decide(tx: Tx): Promise<unknown> {
     while (this.#fill() > 0) {
       const group = this.#group;
-      const batch = await this.#plan.decide(tx, group);
-      if (group.some((member) => member.isCancelled && member.verdict === 'accepted')) {
+      const isFinal = this.#mustKeepDecision;
+      if (isFinal) for (const member of group) member.isAtStake = true;
+      let batch: Committable | undefined;
+      try {
+        batch = await this.#plan.decide(tx, group);
+      } catch (error) {
+        this.#thrown = error;
+        throw error;
+      }
+      this.#mustKeepDecision =
+        !isFinal && group.some((member) => member.isCancelled && member.verdict === 'accepted');
+      if (this.#mustKeepDecision) {
         // That caller was told that nothing was applied, so the rest are decided again without it.
         if (batch instanceof Batch) batch.discard();
         continue;
@@ -199,6 +213,10 @@ export class GroupCommit<Request, Result> {
 
   #failGroup(error: unknown): void {
     const group = this.#group.splice(0);
+    if (error === this.#thrown) {
+      for (const member of group) member.reject(error as Error);
+      return;
+    }
     const mayHaveApplied = error instanceof PipewatchError && error.applied !== 'no';
     const sparesOthers = mayHaveApplied && group.some((member) => member.isAtStake);
     for (const member of group) {

@@ -1,11 +1,12 @@
 import { type Call, PLAIN } from '../commands/command';
 import { CommandRequest } from '../connection/command-request';
-import { askTogether, ignore, ownCall, ownWrite, type Sender } from '../connection/direct';
+import { ask, askTogether, ignore, ownCall, ownQuery, ownWrite, type Sender } from '../connection/direct';
 import type { Argument } from '../resp/types';
 import type { Router } from '../routing/router';
 import { now } from '../timers';
 
 const BLPOP = ownWrite('BLPOP');
+const GET = ownQuery('GET');
 
 /** Milliseconds after the last commit for which the line is taken to be moving. */
 export const LINE_TTL = 200;
@@ -13,6 +14,17 @@ export const LINE_TTL = 200;
 const MAX_WAIT = '1';
 /** The baton outlives the line, or a newcomer could wait for one that has just expired. */
 const BATON_TTL = '2000';
+/** Milliseconds to stay out of a line whose keys the server has refused. */
+const AVOIDANCE = 5000;
+/** A process that wins every race would never notice a line, so it looks now and then. A prime, to fall on all keys. */
+const TURNS_PER_LOOK = 31;
+
+/** What the lines of one client share. */
+export interface Lines {
+  turns: number;
+  /** How many more leases may wait for a baton. Were they all to, a holder could not get one to pass its own on. */
+  spareLeases: number;
+}
 
 /** `latest` holds the baton that was passed last, and `baton` is the list that waiters block on. */
 export function lineKeys(router: Router, prefix: string, keys: readonly Argument[]) {
@@ -23,6 +35,8 @@ export function lineKeys(router: Router, prefix: string, keys: readonly Argument
   return { latest: named(`${prefix}pipewatch:line:`), baton: named(`${prefix}pipewatch:baton:`) };
 }
 
+type Place = ReturnType<typeof lineKeys> & { name: string };
+
 /**
  * Makes rival processes take turns at a group commit, first come first served. Left to race, most of their work
  * is thrown away and an unlucky one starves. A process joins when it loses a race, waits for a baton with BLPOP,
@@ -30,25 +44,29 @@ export function lineKeys(router: Router, prefix: string, keys: readonly Argument
  */
 export class Line {
   readonly #router: Router;
+  readonly #lines: Lines;
   readonly #prefix: string;
   readonly #guarded: readonly Argument[];
-  /** Made on the first conflict, which most groups never have. */
-  #place: (ReturnType<typeof lineKeys> & { name: string }) | undefined;
+  /** Made when first needed, which for most groups is never. */
+  #place: Place | undefined;
   #passes = 0;
   #passedAt = 0;
   #hasRivals = false;
-  #isForbidden = false;
+  #isLooking = false;
+  #avoidUntil = 0;
   /** The baton in hand. When there are two, the one that commits first survives. */
   #baton: string | undefined;
 
-  constructor(router: Router, prefix: string, guarded: readonly Argument[]) {
+  constructor(router: Router, lines: Lines, prefix: string, guarded: readonly Argument[]) {
     this.#router = router;
+    this.#lines = lines;
     this.#prefix = prefix;
     this.#guarded = guarded;
   }
 
-  get hasRivals(): boolean {
-    return this.#hasRivals;
+  /** Whether it knows, or is about to, something that the next transaction should. */
+  get isWorthKeeping(): boolean {
+    return this.#hasRivals || this.#isLooking || (this.#avoidUntil > 0 && now() < this.#avoidUntil);
   }
 
   get holdsBaton(): boolean {
@@ -57,9 +75,8 @@ export class Line {
 
   /** After a lost race: starts a line, or finds the one that there is. */
   async join(): Promise<void> {
-    if (this.#isForbidden || this.#guarded.length === 0) return;
-    this.#place ??= { ...lineKeys(this.#router, this.#prefix, this.#guarded), name: crypto.randomUUID() };
-    const { latest } = this.#place;
+    const latest = this.#findPlace()?.latest;
+    if (latest === undefined) return;
     const own = this.#baton ?? this.#newBaton();
     const claim = [ownCall('SET', latest, own, 'NX', 'PX', `${LINE_TTL}`), ownCall('GET', latest)];
     // On a failure the transaction goes ahead without a turn, and reports whatever is wrong with the server.
@@ -71,15 +88,20 @@ export class Line {
 
   /** Holds up all that follows on `lease` until it is this process's turn, so that the turn starts with its reads. */
   wait(lease: Sender): void {
-    const place = this.#place;
-    if (place === undefined || this.#baton !== undefined) return;
-    if (now() - this.#passedAt > LINE_TTL) this.#hasRivals = false;
-    if (!this.#hasRivals) return;
+    const lines = this.#lines;
+    if (this.#baton !== undefined) return;
+    this.#hasRivals &&= now() - this.#passedAt <= LINE_TTL;
+    if (!this.#hasRivals && ++lines.turns % TURNS_PER_LOOK === 0) void this.#look();
+    if (!this.#hasRivals || lines.spareLeases === 0) return;
+    lines.spareLeases--;
+    const place = this.#place as Place;
     const take = (passed: [key: string, baton: string] | null): void => {
+      lines.spareLeases++;
       this.#baton = passed?.[1] ?? this.#newBaton();
       if (passed?.[1].startsWith(place.name)) this.#hasRivals = false;
     };
     const goAhead = (): void => {
+      lines.spareLeases++;
       this.#hasRivals = false;
     };
     lease.send(new CommandRequest(BLPOP, [place.baton, MAX_WAIT], PLAIN, take, goAhead));
@@ -107,16 +129,35 @@ export class Line {
   /** Ends a turn that has committed nothing. Those who write nothing do not get in each other's way. */
   leave(): void {
     if (this.#baton === undefined) return;
-    askTogether(this.#router, this.passing()).catch(ignore);
+    // One key at a time, as a slot that is migrating refuses a transaction on two.
+    const calls = this.passing();
+    for (const part of [calls.slice(0, 1), calls.slice(1)]) askTogether(this.#router, part).catch(ignore);
     this.#baton = undefined;
     this.#hasRivals = false;
   }
 
-  /** An ACL may have refused `passing()`, and with it the commit. */
-  forbid(): void {
-    this.#isForbidden = true;
+  /** An ACL or a migrating slot may have refused the line's keys, and with them the transaction. */
+  avoid(): void {
+    this.leave();
+    this.#avoidUntil = now() + AVOIDANCE;
     this.#hasRivals = false;
-    this.#baton = undefined;
+  }
+
+  #findPlace(): Place | undefined {
+    if (now() < this.#avoidUntil || this.#guarded.length === 0) return undefined;
+    this.#place ??= { ...lineKeys(this.#router, this.#prefix, this.#guarded), name: crypto.randomUUID() };
+    return this.#place;
+  }
+
+  async #look(): Promise<void> {
+    const place = this.#findPlace();
+    if (place === undefined) return;
+    this.#isLooking = true;
+    const latest = await ask(this.#router, GET, [place.latest]).catch(ignore);
+    this.#isLooking = false;
+    if (typeof latest !== 'string' || latest.startsWith(place.name) || now() < this.#avoidUntil) return;
+    this.#hasRivals = true;
+    this.#passedAt = now();
   }
 
   #newBaton(): string {

@@ -1,5 +1,6 @@
 import type { Call } from '../commands/command';
 import { ask, askTogether, ownCall, ownQuery, ownWrite, type Sender, tell } from '../connection/direct';
+import { BatchError } from '../errors';
 import type { Argument } from '../resp/types';
 import type { Router } from '../routing/router';
 import type { CommitOptions } from './options';
@@ -56,6 +57,18 @@ export class Marker {
       ownCall('GET', key),
     ]);
     return replies[2] === COMMITTED;
+  }
+
+  /** Every command failed as it ran, but the marker was set, and would turn a repeat away. Gives the error to report. */
+  async withdrawAfter(failure: BatchError, router: Sender): Promise<BatchError> {
+    if (this.isPrivate || failure.applied !== 'no') return failure;
+    try {
+      await ask(router, DEL, [this.key]);
+      return failure;
+    } catch {
+      const message = `${failure.message} Its once id may be used up, as the key ${this.key} could not be deleted.`;
+      return new BatchError(message, 'partly', failure.results, failure.cause as Error);
+    }
   }
 
   remove(router: Sender): void {

@@ -4,6 +4,7 @@ import { MultiRequest } from '../connection/multi-request';
 import { reportRetry } from '../diagnostics';
 import type { Lease } from '../endpoint/lease';
 import {
+  BatchError,
   ClosedError,
   ConflictError,
   ConnectionError,
@@ -20,7 +21,7 @@ import { backoff, now, setImmediate, sleep } from '../timers';
 import { Attempt } from './attempt';
 import { confirmDurable } from './durability';
 import type { KeyQueue, Turn } from './key-queue';
-import type { Line } from './line';
+import type { Line, Lines } from './line';
 import { Marker } from './marker';
 import { ALREADY_COMMITTED, type WatchOptions } from './options';
 import { TxHandle } from './tx';
@@ -32,6 +33,7 @@ const MIN_SETTLE_TIME = 15_000;
 export interface TransactionContext {
   readonly dispatcher: Dispatcher;
   readonly keyQueue: KeyQueue;
+  readonly lines: Lines;
 }
 
 export interface WatchJob {
@@ -148,7 +150,8 @@ export class Watch implements Settling {
         }
         previous = lease;
         if (this.#state === 'nothing') this.#job.onRetry?.();
-        if (outcome !== CONFLICT) line?.leave();
+        if (outcome.reason === 'redirect') line?.avoid();
+        else if (outcome !== CONFLICT) line?.leave();
         // Time spent behind this client's own calls is no part of the deadline.
         if (outcome === OUT_OF_TURN) giveUpAt = undefined;
         else if (outcome === CONFLICT) await this.#afterConflict(++conflicts, giveUpAt);
@@ -254,11 +257,13 @@ export class Watch implements Settling {
       const { failure } = attempt.lease;
       if (failure !== undefined && !this.#commit?.mayHaveWritten) return Again.after(failure);
       if (line?.holdsBaton && error instanceof ExecAbortError && isForbidden(error)) {
-        line.forbid();
+        line.avoid();
         return OUT_OF_TURN;
       }
       this.#madeProgress = true;
-      throw error;
+      if (!(error instanceof BatchError)) throw error;
+      line?.passed();
+      throw (await this.#marker?.withdrawAfter(error, this.#dispatcher.router)) ?? error;
     }
     if (replies === null) return CONFLICT;
     line?.passed();
