@@ -7,8 +7,10 @@ import { startEngine } from '@pipewatch/engine';
 import { csvRows, generatedRows } from './rows';
 
 const USAGE = `Usage: import-csv [file.csv] [options]
+Every line under the header is a row, so remove a line of totals first.
   --id NAME         the column that names each row (default id)
   --delimiter CHAR  default: found from the file; "tab" for a tab
+  --from-line N     the header's line, after a title or Excel's "sep=" (default 1)
   --encoding NAME   default utf-8
   --rows COUNT      without a file, how many rows to generate (default 100000)
   --prefix TEXT     put before each id to make its key (default row:)
@@ -21,6 +23,7 @@ async function main(): Promise<void> {
       id: { type: 'string', default: 'id' },
       delimiter: { type: 'string' },
       encoding: { type: 'string', default: 'utf-8' },
+      'from-line': { type: 'string', default: '1' },
       rows: { type: 'string', default: '100000' },
       prefix: { type: 'string', default: 'row:' },
       url: { type: 'string' },
@@ -30,14 +33,21 @@ async function main(): Promise<void> {
   if (values.help) return console.log(USAGE);
   const [file, ...extra] = positionals;
   if (extra.length > 0) throw new Error(`Give one file at most.\n${USAGE}`);
-  if (!/^\d+$/.test(values.rows)) throw new Error(`--rows takes a whole number, not "${values.rows}".`);
+  for (const name of ['rows', 'from-line'] as const) {
+    if (!/^[1-9]\d*$/.test(values[name]))
+      throw new Error(`--${name} takes a whole number above 0, not "${values[name]}".`);
+  }
 
   const delimiter = values.delimiter === 'tab' ? '\t' : values.delimiter;
   // pnpm runs a script in its package's folder, and says in INIT_CWD where it was called from.
   const rows =
     file === undefined
       ? generatedRows(Number(values.rows))
-      : csvRows(resolve(process.env.INIT_CWD ?? '', file), { ...values, delimiter });
+      : csvRows(resolve(process.env.INIT_CWD ?? '', file), {
+          ...values,
+          delimiter,
+          fromLine: Number(values['from-line']),
+        });
 
   let lastKey: string | undefined;
   async function* commands(): AsyncGenerator<BulkCommand> {

@@ -14,6 +14,8 @@ export interface CsvOptions {
   /** Default: the header's first comma, semicolon or tab. */
   delimiter: string | undefined;
   encoding: string;
+  /** The header's line, from 1. */
+  fromLine: number;
 }
 
 export function* generatedRows(count: number): Generator<Row> {
@@ -26,12 +28,20 @@ export function* generatedRows(count: number): Generator<Row> {
 }
 
 /** The rows under a CSV file's header, read only as fast as they are taken. */
-export async function* csvRows(path: string, { id, delimiter, encoding }: CsvOptions): AsyncGenerator<Row> {
+export async function* csvRows(
+  path: string,
+  { id, delimiter, encoding, fromLine }: CsvOptions,
+): AsyncGenerator<Row> {
   const text = textOf(path, encoding);
   const start: string = (await text.next()).value;
+  const header = start
+    .split(/\r\n?|\n/)
+    .slice(fromLine - 1)
+    .join('\n');
   const parser = parse({
     // The library's delimiter_auto fails on quotes and on letters beyond ASCII.
-    delimiter: delimiter ?? /[,;\t]/.exec(start.replace(/"[^"]*"/g, ''))?.[0] ?? ',',
+    delimiter: delimiter ?? /[,;\t]/.exec(header.replace(/"[^"]*"/g, ''))?.[0] ?? ',',
+    from_line: fromLine,
     trim: true,
     record_delimiter: ['\r\n', '\n', '\r'],
     info: true,
@@ -51,7 +61,9 @@ export async function* csvRows(path: string, { id, delimiter, encoding }: CsvOpt
       idAt = columns.findIndex((name) => name.toLowerCase() === id.toLowerCase());
       if (idAt < 0) {
         const found = JSON.stringify(columns);
-        throw problem(`must be a header with the column "${id}", but is ${found}. See --id and --delimiter.`);
+        throw problem(
+          `must be a header with the column "${id}", but is ${found}. See --id, --delimiter and --from-line.`,
+        );
       }
       const repeated = columns.find((name, at) => name !== '' && columns?.indexOf(name) !== at);
       if (repeated !== undefined) throw problem(`names the column "${repeated}" twice.`);
@@ -69,6 +81,7 @@ export async function* csvRows(path: string, { id, delimiter, encoding }: CsvOpt
     if (!rowId) throw problem(`has no ${id}.`);
     yield { id: rowId, fields };
   }
+  if (columns === undefined) throw new Error('The file has no header, and no rows.');
 }
 
 async function* textOf(path: string, encoding: string): AsyncGenerator<string> {

@@ -22,6 +22,7 @@ async function read(content: string | Buffer, options = {}) {
   for await (const { id, fields } of csvRows(file, {
     id: 'id',
     delimiter: undefined,
+    fromLine: 1,
     encoding: 'utf-8',
     ...options,
   })) {
@@ -63,6 +64,7 @@ it.each([
   ['tabs', 'id\tname\n1\té', {}],
   ['spaces after its commas', 'id, name\n1, é', {}],
   ['a given delimiter', 'id~name\n1~é', { delimiter: '~' }],
+  ["Excel's sep line", 'sep=;\r\nid;name\r\n1;é', { fromLine: 2 }],
   ['UTF-16', Buffer.from('\ufeffid,name\n1,é', 'utf16le'), { encoding: 'utf-16le' }],
 ])('reads a file with %s', async (_, content, options) => {
   expect(await read(content, options)).toEqual([['1', '1', 'é']]);
@@ -70,6 +72,7 @@ it.each([
 
 it.each([
   ['Products\nid,name\n1,a', /Line 1 must be a header .*--delimiter/],
+  ['', /no header/],
   ['id,a,a\n1,2,3', /column "a" twice/],
   ['id,name\n1,a\n2', /Line 3 has fewer values/],
   ['id,name\n1,a,b', /Line 2 has the value "b"/],
