@@ -10,6 +10,7 @@ import { nextTick, setImmediate, setTimeout } from '../timers';
 import { CommandRequest } from './command-request';
 import { ignore, ownQuery } from './direct';
 import { MultiRequest } from './multi-request';
+import { decodeRead, nextReadBuffer } from './read-buffer';
 import type { Request, Wire } from './request';
 import { ScriptCache } from './script-cache';
 import { type Address, connectHint, formatAddress, openSocket, type SocketSettings } from './socket';
@@ -26,12 +27,8 @@ const MAX_BURST = 4 * 1024 * 1024;
 const COMMANDS_PER_SILENT_MS = 100;
 /** How long a connection that has hung up waits for a reply that may be on its way. */
 const HANG_UP_GRACE = 250;
-const MIN_DIRECT_READ = 32 * 1024;
 
 const ASKING = ownQuery('ASKING');
-
-/** Decoding is synchronous and copies what it keeps, so all connections read into one buffer. */
-const readBuffer = Buffer.allocUnsafeSlow(64 * 1024);
 
 export interface ConnectionSettings extends SocketSettings {
   readonly connectTimeout: number;
@@ -103,7 +100,7 @@ export class Connection implements ReplySink, Watched, Wire {
     this.#watchdog.restart();
 
     const onread = {
-      buffer: () => this.#decoder.gap(MIN_DIRECT_READ) ?? readBuffer,
+      buffer: () => nextReadBuffer(this.#decoder),
       callback: (size: number, buffer: Uint8Array) => this.#read(size, buffer),
     };
     this.#socket = openSocket(address, settings, onread, this.#resume)
@@ -291,8 +288,7 @@ export class Connection implements ReplySink, Watched, Wire {
   #read(size: number, buffer: Uint8Array): boolean {
     this.#watchdog.heard = true;
     try {
-      if (buffer === readBuffer) this.#decoder.feed(readBuffer, size);
-      else this.#decoder.filledGap(size);
+      decodeRead(this.#decoder, buffer, size);
     } catch (thrown) {
       const error =
         thrown instanceof ConnectionError

@@ -74,6 +74,8 @@ function exactInteger(digits: string): number | bigint {
  * and nothing it hands out shares memory with the input. Out-of-band pushes and attributes are skipped.
  */
 export class Decoder {
+  /** The length of the last bulk string that began. */
+  lastStringSize = 0;
   readonly #sink: ReplySink;
   readonly #maxReplySize: number;
   readonly #slicer = new Slicer();
@@ -186,6 +188,7 @@ export class Decoder {
         this.#deliver(null);
       } else if (type === BULK || type === VERBATIM || type === BULK_ERROR) {
         this.#count(number);
+        this.lastStringSize = number;
         const stop = at + number;
         if (stop + 2 > end) {
           const bytes = this.#binary ? Buffer.allocUnsafe(number + 2) : this.#scratch(number + 2);
