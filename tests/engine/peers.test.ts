@@ -139,7 +139,8 @@ test.skipIf(!cli)('redis-cli runs commands, transactions, bulk loads and scans',
   expect(await output(['--bigkeys'])).toMatch(/Biggest +list found .*l.* has 3 items/);
 });
 
-test.skipIf(!benchmark)('redis-benchmark completes its default tests without a warning', async () => {
+test.skipIf(!benchmark)('redis-benchmark completes its default tests without a warning', async ({ skip }) => {
+  skip(besideServer('valkey-server') !== undefined, "Valkey's version calls a Lua API that Redis lacks.");
   const { engine, hub, client } = await start();
   const { stdout, stderr } = await run(benchmark, engine, ['-n', '200', '-c', '4', '--csv']);
   expect(stderr).toBe('');

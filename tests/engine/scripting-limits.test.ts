@@ -3,7 +3,7 @@ import { Journal } from '../../packages/engine/src/keyspace/journal';
 import { runnerOf } from '../../packages/engine/src/scripting/runner';
 import { targets, useServer } from '../support/targets';
 import { COUNTER_LIBRARY } from './scripting-cases';
-import { block, open, SteppedClock, start } from './support';
+import { block, open, requireReferenceVersion, SteppedClock, start } from './support';
 
 const failing = (pattern) => ({ error: expect.stringMatching(pattern) });
 
@@ -147,7 +147,8 @@ describe.each(targets)('scripts and other clients on $name', (target) => {
     expect(await watcher.call('EXEC')).toBeNull();
   });
 
-  test('past the busy threshold, others are told BUSY and can kill a script that has not written', async () => {
+  test('past the busy threshold, others are told BUSY and can kill a script that has not written', async (context) => {
+    await requireReferenceVersion(context, server);
     const [client, other] = [await open(server), await open(server)];
     await client.call('CONFIG', 'SET', 'lua-time-limit', 10);
     client.send('EVAL', 'while true do end', 0);

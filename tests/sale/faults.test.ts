@@ -127,6 +127,10 @@ test.runIf(hasRedisBinary)(
   async () => {
     const primary = await startRedisProcess({ config: ['repl-diskless-sync-delay 0'] });
     onTestFinished(() => primary.close());
+    const replica = await startRedisProcess({ config: [`replicaof 127.0.0.1 ${primary.port}`] });
+    onTestFinished(() => replica.close());
+    await replica.logged(/sync: Finished with success/);
+    replica.freeze();
     const redis = closing(createClient(primary.url));
     await flashSale(redis, 'd').open({ stock: 1, holdFor: 600_000 });
     const sale = flashSale(redis, 'd', { durable: { replicas: 1, timeout: 20 } });
@@ -143,8 +147,7 @@ test.runIf(hasRedisBinary)(
     await expect(sale.confirm(orderId)).rejects.toBeInstanceOf(DurabilityError);
     expect(await sale.buy({ user: 'b' })).toEqual({ status: 'sold-out' });
 
-    const replica = await startRedisProcess({ config: [`replicaof 127.0.0.1 ${primary.port}`] });
-    onTestFinished(() => replica.close());
+    replica.thaw();
     const patient = flashSale(redis, 'd', { durable: { replicas: 1, timeout: 30_000 } });
     expect(await patient.buy(request)).toMatchObject({ orderId, replayed: true });
     const copy = closing(createClient(replica.url));

@@ -30,6 +30,12 @@ const cluster = container('cluster', [
 ]);
 cluster.subcommands.set('help', notClustered('cluster|help', 2, 'loading stale'));
 
+export const clusterModeCommands: Command[] = [
+  notClustered('readonly', 1, 'loading stale fast'),
+  notClustered('readwrite', 1, 'loading stale fast'),
+  notClustered('asking', 1, 'fast'),
+];
+
 export const diagnosticCommands: Command[] = [
   container('memory', [command('memory|usage', -3, 'readonly', SUBCOMMAND_KEY, memoryUsage)]),
   container('slowlog', [

@@ -6,7 +6,7 @@ import { clientCommand } from './client';
 import { configCommand } from './config';
 import { connectionCommands } from './connection';
 import { counterCommands } from './counters';
-import { diagnosticCommands } from './diagnostics';
+import { clusterModeCommands, diagnosticCommands } from './diagnostics';
 import { dumpCommands } from './dump';
 import { geoCommands } from './geo';
 import { hashExpiryCommands } from './hash-expiry';
@@ -60,6 +60,6 @@ export const commands: readonly Command[] = [
   ...family('hyperloglog', hyperLogLogCommands),
   ...family('pubsub', pubsubCommands),
   ...family('transaction', transactionCommands),
-  ...family('connection', connectionCommands, clientCommand, commandCommand),
+  ...family('connection', connectionCommands, clientCommand, commandCommand, clusterModeCommands),
   ...family('', serverCommands, infoCommand, configCommand, aclCommand, diagnosticCommands),
 ];
