@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Client } from '../client/client';
 import type { Format, Value } from '../commands/public-types';
 import { ConflictError, UsageError } from '../errors';
@@ -69,7 +68,7 @@ export function versionedRecord<F extends Format>(
     },
     async write(value, version) {
       // A counter would start again after a delete, and so let an old version through.
-      const next = { version: randomUUID(), value };
+      const next = { version: crypto.randomUUID(), value };
       await replace(version, next);
       return next.version;
     },

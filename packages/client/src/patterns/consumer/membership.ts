@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Client } from '../../client/client';
 import type { PendingEntry } from '../../commands/public-types';
@@ -38,7 +37,7 @@ export interface Sighting {
 /** One consumer's place in its group, and its claims on entries. */
 export class Membership {
   /** Never used twice, so that whatever is pending under it was delivered to this very object. */
-  readonly name = `${NAME_PREFIX}${hostname()}:${process.pid}:${randomUUID().slice(0, 8)}`;
+  readonly name = `${NAME_PREFIX}${hostname()}:${process.pid}:${crypto.randomUUID().slice(0, 8)}`;
   readonly stream: string;
   readonly group: string;
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Client } from '../../client/client';
 import { now } from '../../timers';
 import type { Tx } from '../../transactions/tx';
@@ -30,7 +29,7 @@ interface State {
 
 /** One contender's transactions on a lock's key. All of a lock is in that one hash, and so in one slot. */
 export class Contender {
-  readonly #id = randomUUID();
+  readonly #id = crypto.randomUUID();
   readonly #key: string;
   /** The key may name this contender, as its holder or as next in line. */
   mayHaveWritten = false;
