@@ -62,7 +62,8 @@ export interface SoakSample {
   cuts: number;
 }
 
-async function soak(driver: Driver, { minutes = 1 }: ProbeQuestion): Promise<SoakSample[]> {
+async function soak(driver: Driver, { client, target, minutes = 1 }: ProbeQuestion): Promise<SoakSample[]> {
+  const cutter = await (await CLIENTS[client]())(target);
   let [calls, cuts, isRunning] = [0, 0, true];
   const steps = [
     (key: string) => driver.set(key, shortText(calls)),
@@ -82,8 +83,7 @@ async function soak(driver: Driver, { minutes = 1 }: ProbeQuestion): Promise<Soa
   for (let minute = 1; minute <= minutes; minute++) {
     for (let second = 0; second < 60; second++, cuts++) {
       await sleep(1000);
-      for (const type of ['pubsub', 'normal'])
-        await driver.raw('CLIENT', 'KILL', 'TYPE', type, 'SKIPME', 'no');
+      for (const type of ['pubsub', 'normal']) await cutter.raw('CLIENT', 'KILL', 'TYPE', type);
     }
     samples.push({ minute, heap: heldBytes(), rss: process.memoryUsage.rss(), calls, cuts });
   }
