@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { describe, expect, onTestFinished } from 'vitest';
-import { lineKeys } from '../../packages/client/src/transactions/line';
 import { freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
+import { placeOf } from '../support/line-keys';
 import { hasRedis } from '../support/targets';
 
 const increment = (old) => Number(old) + 1;
-const placeOf = (key) => lineKeys({ tagFor: () => '' }, '', [key]);
 
 /** An update through `redis` that `direct` gets in ahead of, once. */
 async function loseRace({ redis, proxy, direct }, key) {

@@ -25,12 +25,8 @@ export function ask(sender: Sender, command: Command, args: readonly Argument[] 
   );
 }
 
-const OWN_WRITES = new Map<string, Command>();
-
 /** One of the client's own commands, for a transaction. */
-export function ownCall(word: string, ...args: Argument[]): Call {
-  const command = OWN_WRITES.get(word) ?? ownWrite(word);
-  OWN_WRITES.set(word, command);
+export function ownCall(command: Command, args: readonly Argument[]): Call {
   return { command, args, settings: PLAIN };
 }
 

@@ -14,8 +14,8 @@ export interface Router {
   lease(keys: readonly Argument[], patience: number, previous?: Lease): Promise<Lease>;
   /** Whether an attempt to get a lease may succeed later after failing like this. */
   isWorthWaiting(error: unknown): boolean;
-  /** Text that puts a key on the same server as `keys` when it stands between `head` and `tail` in its name. */
-  tagFor(keys: readonly Argument[], head?: string, tail?: string): string;
+  /** A key named `head` then `tail`, with whatever between them puts it on the same server as `keys`. */
+  keyBeside(keys: readonly Argument[], head: string, tail: string): string;
   /** The server of a sharded channel, or one for ordinary channels. */
   endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint>;
   /** Each takes requests that mean something on that one server only. */

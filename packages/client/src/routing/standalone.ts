@@ -34,8 +34,8 @@ export class StandaloneRouter implements Router {
     return this.endpoint.dialer.isWorthWaiting(error);
   }
 
-  tagFor(): string {
-    return '';
+  keyBeside(_keys: readonly Argument[], head: string, tail: string): string {
+    return head + tail;
   }
 
   async endpointFor(): Promise<Endpoint> {

@@ -7,6 +7,10 @@ import { now } from '../timers';
 
 const BLPOP = ownWrite('BLPOP');
 const GET = ownQuery('GET');
+const SET = ownWrite('SET');
+const DEL = ownWrite('DEL');
+const RPUSH = ownWrite('RPUSH');
+const PEXPIRE = ownWrite('PEXPIRE');
 
 /** Milliseconds after the last commit for which the line is taken to be moving. */
 export const LINE_TTL = 200;
@@ -26,16 +30,24 @@ export interface Lines {
   spareLeases: number;
 }
 
-/** `latest` holds the baton that was passed last, and `baton` is the list that waiters block on. */
-export function lineKeys(router: Router, prefix: string, keys: readonly Argument[]) {
+export interface LineKeys {
+  /** Holds the baton that was passed last. */
+  latest: string;
+  /** The list that waiters block on. */
+  baton: string;
+}
+
+export function lineKeys(router: Router, prefix: string, keys: readonly Argument[]): LineKeys {
   const digest = process.getBuiltinModule('node:crypto').createHash('sha1');
   for (const key of keys) digest.update(key).update('\n');
   const id = digest.digest('hex');
-  const named = (head: string): string => head + router.tagFor(keys, head, id) + id;
-  return { latest: named(`${prefix}pipewatch:line:`), baton: named(`${prefix}pipewatch:baton:`) };
+  return {
+    latest: router.keyBeside(keys, `${prefix}pipewatch:line:`, id),
+    baton: router.keyBeside(keys, `${prefix}pipewatch:baton:`, id),
+  };
 }
 
-type Place = ReturnType<typeof lineKeys> & { name: string };
+type Place = LineKeys & { name: string };
 
 /**
  * Makes rival processes take turns at a group commit, first come first served. Left to race, most of their work
@@ -78,7 +90,7 @@ export class Line {
     const latest = this.#findPlace()?.latest;
     if (latest === undefined) return;
     const own = this.#baton ?? this.#newBaton();
-    const claim = [ownCall('SET', latest, own, 'NX', 'PX', `${LINE_TTL}`), ownCall('GET', latest)];
+    const claim = [ownCall(SET, [latest, own, 'NX', 'PX', `${LINE_TTL}`]), ownCall(GET, [latest])];
     // On a failure the transaction goes ahead without a turn, and reports whatever is wrong with the server.
     const replies = await askTogether(this.#router, claim).catch(ignore);
     this.#hasRivals = replies !== undefined;
@@ -113,10 +125,10 @@ export class Line {
     const { latest, baton } = this.#place;
     const next = this.#newBaton();
     return [
-      ownCall('SET', latest, next, 'PX', `${LINE_TTL}`),
-      ownCall('DEL', baton),
-      ownCall('RPUSH', baton, next),
-      ownCall('PEXPIRE', baton, BATON_TTL),
+      ownCall(SET, [latest, next, 'PX', `${LINE_TTL}`]),
+      ownCall(DEL, [baton]),
+      ownCall(RPUSH, [baton, next]),
+      ownCall(PEXPIRE, [baton, BATON_TTL]),
     ];
   }
 

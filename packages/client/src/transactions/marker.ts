@@ -6,6 +6,8 @@ import type { Router } from '../routing/router';
 import type { CommitOptions } from './options';
 
 const GET = ownQuery('GET');
+const SET = ownWrite('SET');
+const PEXPIRE = ownWrite('PEXPIRE');
 const DEL = ownWrite('DEL');
 
 const DEFAULT_TTL = 24 * 60 * 60 * 1000;
@@ -30,15 +32,14 @@ export class Marker {
     keys: readonly Argument[],
   ) {
     this.isPrivate = once === true;
-    const head = `${keyPrefix}pipewatch:once:`;
     const id = typeof once === 'string' ? once : crypto.randomUUID();
-    this.key = head + router.tagFor(keys, head, id) + id;
+    this.key = router.keyBeside(keys, `${keyPrefix}pipewatch:once:`, id);
     this.#ttl = `${this.isPrivate ? PRIVATE_TTL : (onceTtl ?? DEFAULT_TTL)}`;
   }
 
   /** The command to add to the transaction. */
   get write(): Call {
-    return ownCall('SET', this.key, COMMITTED, 'PX', this.#ttl);
+    return ownCall(SET, [this.key, COMMITTED, 'PX', this.#ttl]);
   }
 
   async isSet(lease: Sender): Promise<boolean> {
@@ -52,9 +53,9 @@ export class Marker {
   async settle(router: Sender): Promise<boolean> {
     const { key } = this;
     const replies = await askTogether(router, [
-      ownCall('SET', key, '', 'NX'),
-      ownCall('PEXPIRE', key, this.#ttl),
-      ownCall('GET', key),
+      ownCall(SET, [key, '', 'NX']),
+      ownCall(PEXPIRE, [key, this.#ttl]),
+      ownCall(GET, [key]),
     ]);
     return replies[2] === COMMITTED;
   }

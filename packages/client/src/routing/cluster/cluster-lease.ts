@@ -1,7 +1,7 @@
 import { type Call, PLAIN } from '../../commands/command';
 import { keysOf } from '../../commands/key-positions';
 import { CommandRequest } from '../../connection/command-request';
-import { ignore, ownQuery } from '../../connection/direct';
+import { ignore, ownCall, ownQuery } from '../../connection/direct';
 import { MultiRequest } from '../../connection/multi-request';
 import type { Request } from '../../connection/request';
 import type { Lease } from '../../endpoint/lease';
@@ -79,7 +79,7 @@ export class ClusterLease implements Lease {
   #guardBlock(calls: Call[]): void {
     const unnamed = this.#keys;
     for (const call of calls) for (const key of keysOf(call) ?? []) unnamed.delete(key);
-    if (unnamed.size > 0) calls.push({ command: EXISTS, args: [...unnamed], settings: PLAIN });
+    if (unnamed.size > 0) calls.push(ownCall(EXISTS, [...unnamed]));
   }
 
   /**

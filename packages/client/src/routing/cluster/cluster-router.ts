@@ -83,8 +83,8 @@ export class ClusterRouter implements Router {
     return this.#topology.isKnown && error instanceof ConnectionError && error.transient;
   }
 
-  tagFor(keys: readonly Argument[], head = '', tail = ''): string {
-    return tagBetween(head, tail, slotOfTransaction(keys));
+  keyBeside(keys: readonly Argument[], head: string, tail: string): string {
+    return head + tagBetween(head, tail, slotOfTransaction(keys)) + tail;
   }
 
   async endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint> {
