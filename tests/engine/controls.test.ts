@@ -46,6 +46,12 @@ describe.each(['in memory', 'with a folder'])('an engine %s', (kind) => {
       expect(engine.clock.now() - Date.now()).toBeGreaterThan(7_199_000);
     });
 
+    test('when running, gives TIME its microseconds', async () => {
+      const { client } = await setUp();
+      const readings = await run(client, ...Array(50).fill('TIME'));
+      expect(readings.some(([, microseconds]) => microseconds % 1000 > 0)).toBe(true);
+    });
+
     test('going back revives no key, even one whose timer has not had its turn', async () => {
       const { engine, client } = await setUp();
       await run(client, 'SET key v PX 50');

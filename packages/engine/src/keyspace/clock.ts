@@ -19,7 +19,7 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1;
 const { bigint: nanoseconds } = process.hrtime;
 let firstReading = { millisecond: 0, at: 0n };
 
-export const systemClock: Clock = {
+export const systemClock: Required<Clock> = {
   now,
   // Node's wall clock has none, so they count from the first reading in each millisecond.
   microseconds(millisecond) {

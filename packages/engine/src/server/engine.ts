@@ -1,5 +1,5 @@
 import { commands } from '../commands';
-import { systemClock } from '../keyspace/clock';
+import { type Clock, systemClock } from '../keyspace/clock';
 import { persistenceCommands } from '../persistence/commands';
 import { scriptingCommands } from '../scripting';
 import { CommandTable } from '../session/command';
@@ -41,7 +41,7 @@ export interface Engine extends Server {
 
 const table = new CommandTable([...commands, ...scriptingCommands, ...persistenceCommands, shutdownCommand]);
 
-export const createHub = (clock = systemClock): Hub => new Hub(table, clock);
+export const createHub = (clock: Clock = systemClock): Hub => new Hub(table, clock);
 
 /** Starts a Redis server inside this process. */
 export async function startEngine(options: EngineOptions = {}): Promise<Engine> {

@@ -43,6 +43,10 @@ export class TestClock implements Clock, EngineClock {
     return this.#frozenAt ?? systemClock.now() + this.#offset;
   }
 
+  microseconds(millisecond: number): number {
+    return this.#frozenAt === undefined ? systemClock.microseconds(millisecond) : 0;
+  }
+
   schedule(time: number, callback: () => void): () => void {
     const timer = { time, turn: this.#turns++ };
     this.#timers.set(timer, callback);
