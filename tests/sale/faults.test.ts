@@ -1,6 +1,7 @@
 import { createClient, DurabilityError, flashSale } from '@pipewatch/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { FaultProxy } from '../support/fault-proxy';
+import { placeOf } from '../support/line-keys';
 import { bought, closing, keysOf, newName, setServerClock, tally, times } from '../support/sale-tools';
 import { hasRedisBinary, startRedisProcess, targets, useServer } from '../support/targets';
 
@@ -105,6 +106,41 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
       link.release();
       await calling;
       expect(traffic.names().filter((name) => name === 'EXEC')).toHaveLength(1);
+    }
+  });
+
+  test.each([
+    ['was lost with its holder', (redis, { latest }) => redis.set(latest, 'gone')],
+    ['has a key of the wrong type', (redis, { latest, baton }) => redis.mset(latest, 'x', baton, 'x')],
+  ])('a buyer who loses a race still buys when the baton %s', async (_what, spoil) => {
+    const { proxy, redis, direct, sale } = await setup({ stock: 5 });
+    await spoil(redis, placeOf(keysOf(sale).ledger));
+    const traffic = proxy.record();
+    const held = proxy.holdAtCommand('EXEC');
+    const buying = sale.buy({ user: 'a' });
+    const link = await held;
+    await bought(direct.buy({ user: 'b' }));
+    link.release();
+    await bought(buying);
+    expect(traffic.names()).toContain('BLPOP');
+    expect(await direct.audit()).toMatchObject({ ok: true, confirmed: 2 });
+  });
+
+  test('a process whose rivals have gone leaves the line', async () => {
+    const { proxy, direct, sale } = await setup({ stock: 5 });
+    const held = proxy.holdAtCommand('EXEC');
+    const buying = sale.buy({ user: 'a' });
+    const link = await held;
+    await direct.buy({ user: 'b' });
+    link.release();
+    await buying;
+    for (const [user, passesBaton] of [
+      ['c', true],
+      ['d', false],
+    ]) {
+      const traffic = proxy.record();
+      await bought(sale.buy({ user }));
+      expect(traffic.names().includes('RPUSH')).toBe(passesBaton);
     }
   });
 
