@@ -1,7 +1,17 @@
 // Each package's folders, lowest first. A folder may import only from those before it.
 const LAYERS = {
   client: ['resp', 'commands', 'connection', 'endpoint', 'routing', 'transactions', 'client', 'patterns'],
-  engine: ['protocol', 'values', 'keyspace', 'session', 'commands', 'scripting', 'persistence', 'server'],
+  engine: [
+    'protocol',
+    'values',
+    'keyspace',
+    'state',
+    'execution',
+    'commands',
+    'scripting',
+    'persistence',
+    'server',
+  ],
 };
 
 const folders = (name, names) => `^packages/${name}/src/(${names.join('|')})/`;
@@ -43,6 +53,7 @@ module.exports = {
       { path: folders('client', LAYERS.client.slice(0, -1)), dependencyTypesNot: ['type-only'] },
     ),
     forbid('import-cycle', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('engine-type-cycle', { path: folders('engine', ['state', 'execution']) }, { circular: true }),
     forbid('unresolved-import', {}, { couldNotResolve: true }),
   ],
   options: {

@@ -1,31 +1,32 @@
 import { expect, test } from 'vitest';
+import { submit } from '../../packages/engine/src/execution/command-executor';
+import { Session } from '../../packages/engine/src/execution/session';
 import { Journal } from '../../packages/engine/src/keyspace/journal';
 import { ReplyError } from '../../packages/engine/src/protocol/reply';
-import { Session } from '../../packages/engine/src/session/session';
 import { loadDigest } from '../../packages/engine/src/values/digest';
 import { plain } from '../support/raw-connection';
 import { Generator } from './differential/generator';
 import { Twin } from './differential/twin';
 import { block, open, SteppedClock, start } from './support';
 
-function listen(hub) {
+function listen(state) {
   const steps = [];
-  hub.keyspace.journal = new Journal((effects) => steps.push(effects));
+  state.keyspace.journal = new Journal((effects) => steps.push(effects));
   return steps;
 }
 
 const lines = (steps) => steps.map((effects) => effects.map(({ args }) => args.join(' ')));
 
-function sessionOn(hub, send = (_reply) => {}) {
-  return new Session(hub, { address: 'test', localAddress: 'test', send, resume() {}, close() {} });
+function sessionOn(state, send = (_reply) => {}) {
+  return new Session(state, { address: 'test', localAddress: 'test', send, resume() {}, close() {} });
 }
 
 test('effects leave nothing to the clock, to chance or to blocking', async () => {
   const clock = new SteppedClock();
-  const { hub, engine, client } = await start({ clock });
+  const { state, engine, client } = await start({ clock });
   await client.call('SADD', 'set', 'only');
   await block(await open(engine), 'BLPOP list 0');
-  const steps = listen(hub);
+  const steps = listen(state);
   const began = clock.time;
 
   for (const request of ['SET k v EX 1', 'GET k', 'SPOP set', 'SPOP set', 'XADD s * f v', 'RPUSH list a']) {
@@ -44,8 +45,8 @@ test('effects leave nothing to the clock, to chance or to blocking', async () =>
 });
 
 test('a transaction is one step, without its reads and failures', async () => {
-  const { hub, client } = await start();
-  const steps = listen(hub);
+  const { state, client } = await start();
+  const steps = listen(state);
   for (const request of ['MULTI', 'INCR n', 'GET n', 'LPUSH n x', 'SELECT 1', 'INCR n', 'EXEC']) {
     await client.call(...request.split(' '));
   }
@@ -72,15 +73,14 @@ test('replaying the effects of random commands, much later, rebuilds the same da
   for (let seed = 0; seed < Number(process.env.EFFECT_ROUNDS ?? 33); seed++) {
     const clock = new SteppedClock();
     const [source, copy] = [await start({ clock }), await start({ clock })];
-    source.hub.configure({ 'stream-node-max-entries': 3 });
-    const steps = listen(source.hub);
+    source.state.configure({ 'stream-node-max-entries': 3 });
+    const steps = listen(source.state);
     const generator = new Generator(seed);
-    const sessions = [sessionOn(source.hub), sessionOn(source.hub), sessionOn(source.hub)];
+    const sessions = [sessionOn(source.state), sessionOn(source.state), sessionOn(source.state)];
     for (let i = 0; i < 1000; i++) {
       const session = generator.pick(sessions);
       session.waiter?.finish(null);
-      for (const request of generator.next(Boolean(session.transaction)))
-        source.hub.gate.submit(session, request);
+      for (const request of generator.next(Boolean(session.transaction))) submit(session, request);
       // Years at a time, as the generated lifetimes are.
       if (generator.below(100) === 0) clock.advance(generator.below(1e8) * 1000);
     }
@@ -88,15 +88,15 @@ test('replaying the effects of random commands, much later, rebuilds the same da
 
     const failures = [];
     const replayer = sessionOn(
-      copy.hub,
+      copy.state,
       (reply) => reply instanceof ReplyError && failures.push(reply.message),
     );
-    copy.hub.keyspace.loading = true;
+    copy.state.keyspace.loading = true;
     for (const { db, args } of steps.flat()) {
-      replayer.db = copy.hub.keyspace.databases[db];
-      copy.hub.gate.submit(replayer, args);
+      replayer.db = copy.state.keyspace.databases[db];
+      submit(replayer, args);
     }
-    copy.hub.keyspace.loading = false;
+    copy.state.keyspace.loading = false;
 
     expect(failures, `seed ${seed}`).toEqual([]);
     await expect(

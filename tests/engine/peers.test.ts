@@ -141,10 +141,10 @@ test.skipIf(!cli)('redis-cli runs commands, transactions, bulk loads and scans',
 
 test.skipIf(!benchmark)('redis-benchmark completes its default tests without a warning', async ({ skip }) => {
   skip(besideServer('valkey-server') !== undefined, "Valkey's version calls a Lua API that Redis lacks.");
-  const { engine, hub, client } = await start();
+  const { engine, state, client } = await start();
   const { stdout, stderr } = await run(benchmark, engine, ['-n', '200', '-c', '4', '--csv']);
   expect(stderr).toBe('');
   for (const name of ['PING_INLINE', 'SET', 'LRANGE_600', 'MSET']) expect(stdout).toContain(`"${name}`);
-  expect(hub.stats.errorReplies).toBe(0);
+  expect(state.stats.errorReplies).toBe(0);
   expect(await client.call('GET', 'counter:__rand_int__')).toBe('200');
 });

@@ -2,6 +2,7 @@ import fs, { appendFileSync, copyFileSync, readdirSync, readFileSync, writeFileS
 import { join } from 'node:path';
 import { startEngine } from '@pipewatch/engine';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { submit } from '../../packages/engine/src/execution/command-executor';
 import { localSession } from '../../packages/engine/src/persistence/local-session';
 import { loadDigest } from '../../packages/engine/src/values/digest';
 import { encodeRequest, plain } from '../support/raw-connection';
@@ -71,13 +72,13 @@ const EVERY_KIND_OF_STATE = [
   'SELECT 0',
 ];
 
-async function fill(hub, seed) {
+async function fill(state, seed) {
   await loadDigest();
   const generator = new Generator(seed);
-  const session = localSession(hub);
-  for (const request of EVERY_KIND_OF_STATE) hub.gate.submit(session, request.split(' '));
+  const session = localSession(state);
+  for (const request of EVERY_KIND_OF_STATE) submit(session, request.split(' '));
   for (let i = 0; seed > 0 && i < 1000; i++)
-    for (const request of generator.next(Boolean(session.transaction))) hub.gate.submit(session, request);
+    for (const request of generator.next(Boolean(session.transaction))) submit(session, request);
 }
 
 const ROUNDS = Number(process.env.PERSISTENCE_ROUNDS ?? 12);
@@ -88,7 +89,7 @@ describe('a restart', () => {
       const clock = new SteppedClock();
       const dir = freshFolder();
       const source = await start({ dir, clock, appendfsync: 'no' });
-      await fill(source.hub, seed);
+      await fill(source.state, seed);
       for (const [request, Comparer] of [
         ['PING', CommandsTwin],
         ['SAVE', Twin],
@@ -187,8 +188,8 @@ test.skipIf(!hasRedisBinary)('real Redis loads the file, before and after compac
   await requireReferenceVersion(context, redis);
   for (let seed = 0; seed < ROUNDS / 3; seed++) {
     const dir = freshFolder();
-    const { hub, client } = await start({ dir });
-    await fill(hub, seed);
+    const { state, client } = await start({ dir });
+    await fill(state, seed);
     for (const request of ['PING', 'SAVE']) {
       await run(client, request);
       await redis.kill();
@@ -272,7 +273,7 @@ describe('fsync', () => {
   }
 
   test('comes before any reply, read or message that shows a write, once for the whole group', async () => {
-    const { hub, engine, client } = await start({ dir: freshFolder() });
+    const { state, engine, client } = await start({ dir: freshFolder() });
     const [reader, popper, subscriber] = [await open(engine), await open(engine), await open(engine)];
     await run(subscriber, 'SUBSCRIBE news');
     await block(popper, 'BLPOP list 0');
@@ -283,16 +284,16 @@ describe('fsync', () => {
     const spy = vi.spyOn(Object.getPrototypeOf(client.socket), 'write').mockImplementation(function (
       ...args
     ) {
-      if (this.localPort === hub.config.port) syncsAtWrite.push(syncs());
+      if (this.localPort === state.config.port) syncsAtWrite.push(syncs());
       return write.apply(this, args);
     });
     onTestFinished(() => spy.mockRestore());
 
-    const [writing, reading] = [...hub.sessions];
+    const [writing, reading] = [...state.clients];
     const long = 'x'.repeat(300_000);
     for (const request of ['MULTI', `PUBLISH news ${long}`, 'SET k v', 'EXEC', 'RPUSH list a', 'QUIT'])
-      hub.gate.submit(writing, request.split(' '));
-    hub.gate.submit(reading, ['GET', 'k']);
+      submit(writing, request.split(' '));
+    submit(reading, ['GET', 'k']);
 
     expect([
       await reader.read(),

@@ -19,8 +19,8 @@ describe('listening', () => {
   });
 
   test('beyond loopback, the password cannot be removed later', async () => {
-    const { hub, client } = await start({ password: 'secret' });
-    hub.exposed = true;
+    const { state, client } = await start({ password: 'secret' });
+    state.exposed = true;
     await client.call('AUTH', 'secret');
     expect((await client.call('CONFIG', 'SET', 'requirepass', '')).error).toMatch(/a password is required/);
   });
@@ -96,12 +96,12 @@ describe('a bad client loses only its own connection', () => {
   });
 
   test('a tracking client that does not read its invalidations', async () => {
-    const { hub, engine, client } = await start();
+    const { state, engine, client } = await start();
     const bad = await open(engine, 3);
     await bad.call('CLIENT', 'TRACKING', 'ON', 'BCAST');
     bad.socket.pause();
     let sent = 0;
-    for (; sent < 120 && hub.sessions.size === 2; sent++) await client.call('INCR', 'k'.repeat(MB));
+    for (; sent < 120 && state.clients.size === 2; sent++) await client.call('INCR', 'k'.repeat(MB));
     expect(sent).toBeGreaterThanOrEqual(64);
     expect(sent).toBeLessThan(120);
   });

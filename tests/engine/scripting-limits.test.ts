@@ -9,7 +9,7 @@ const failing = (pattern) => ({ error: expect.stringMatching(pattern) });
 
 async function startImpatient() {
   const started = await start();
-  runnerOf(started.hub).timeLimit = 200;
+  runnerOf(started.state).timeLimit = 200;
   return started;
 }
 
@@ -64,8 +64,8 @@ test.each([
   ],
   ['a pattern of great depth', "return ('a'):rep(1e6):find(('a?'):rep(1e6))", /^ERR Script stopped/],
 ])('%s ends with an error, and the engine goes on', async (_, script, message) => {
-  const { hub, client } = await start();
-  runnerOf(hub).timeLimit = 50_000;
+  const { state, client } = await start();
+  runnerOf(state).timeLimit = 50_000;
   await client.call('CONFIG', 'SET', 'busy-reply-threshold', 0);
   expect(await client.call('EVAL', script, 0)).toEqual(failing(message));
   expect(await client.call('EVAL', 'return cjson.encode({1})', 0)).toBe('[1]');
@@ -101,9 +101,9 @@ test('two engines share no scripts', async () => {
 });
 
 test('the journal gets what a script did as one step, even if it then fails', async () => {
-  const { hub, client } = await start();
+  const { state, client } = await start();
   const steps = [];
-  hub.keyspace.journal = new Journal((effects) =>
+  state.keyspace.journal = new Journal((effects) =>
     steps.push(effects.map(({ db, args }) => `${db} ${args.join(' ')}`)),
   );
   await client.call('EVAL', "return redis.call('get', 'a')", 0);

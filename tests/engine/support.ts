@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, type TestContext } from 'vitest';
 import type { Clock } from '../../packages/engine/src/keyspace/clock';
-import { createHub } from '../../packages/engine/src/server/engine';
+import { createServerState } from '../../packages/engine/src/server/engine';
 import { type ServerOptions, serve } from '../../packages/engine/src/server/serve';
 import { RawConnection } from '../support/raw-connection';
 
@@ -17,12 +17,12 @@ export async function open(server: { url: string }, protocol?: 2 | 3): Promise<R
   return connection;
 }
 
-/** An engine for one test, with its hub and a first connection. */
+/** An engine for one test, with its state and a first connection. */
 export async function start({ clock, ...options }: ServerOptions & { clock?: Clock } = {}) {
-  const hub = createHub(clock);
-  const engine = await serve(hub, options);
+  const state = createServerState(clock);
+  const engine = await serve(state, options);
   onTestFinished(() => engine.close());
-  return { hub, engine, client: await open(engine) };
+  return { state, engine, client: await open(engine) };
 }
 
 /** Sends a command that blocks, and returns once the server has run it. */

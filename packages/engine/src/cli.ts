@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { version } from '../package.json';
-import { createHub } from './server/engine';
+import { createServerState } from './server/engine';
 import { HELP, parseFlags } from './server/flags';
 import { serve } from './server/serve';
 
@@ -20,13 +20,13 @@ async function main(): Promise<void> {
   // The title takes the place of the arguments in the process list.
   if (options.password) process.title = 'pipewatch-engine';
 
-  const server = await serve(createHub(), options);
+  const listening = await serve(createServerState(), options);
   // Not once: npx passes on the Ctrl-C that the terminal has already sent.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void server.close());
-  if (server.tornBytes > 0)
-    console.error(`Dropped an unfinished write of ${server.tornBytes} bytes from the file.`);
-  console.log(`Ready to accept connections at ${server.url}`);
-  await server.closed;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void listening.close());
+  if (listening.tornBytes > 0)
+    console.error(`Dropped an unfinished write of ${listening.tornBytes} bytes from the file.`);
+  console.log(`Ready to accept connections at ${listening.url}`);
+  await listening.closed;
 }
 
 main().catch((failure: Error) => fail(failure.message));

@@ -1,15 +1,17 @@
+import { explainDenial } from '../execution/admission';
+import type { Command, Handler, Session } from '../execution/session';
 import { arityError, OK, type Reply, record, set } from '../protocol/reply';
-import { explainDenial } from '../session/admission';
-import { type Args, CATEGORIES, type Command, type Handler } from '../session/command';
-import type { Hub } from '../session/hub';
-import type { Session } from '../session/session';
-import { hashPassword, RuleError, User } from '../session/user';
+import type { Client } from '../state/client';
+import type { Args } from '../state/command-spec';
+import { CATEGORIES } from '../state/command-spec';
+import type { ServerState } from '../state/server-state';
+import { hashPassword, RuleError, User } from '../state/user';
 import { fail, subcommandError } from './arguments';
 import { countArgs } from './collections';
 import { command, container, NO_KEYS } from './define';
 import { everyCommand } from './introspection';
 
-export function userNamed({ users, config, commands }: Hub, name: string): User | undefined {
+export function userNamed({ users, config, commands }: ServerState, name: string): User | undefined {
   if (name !== 'default') return users.get(name);
   const user = new User(name);
   const password = config.requirepass === '' ? 'nopass' : `#${hashPassword(config.requirepass)}`;
@@ -17,15 +19,15 @@ export function userNamed({ users, config, commands }: Hub, name: string): User 
   return user;
 }
 
-const namesOf = ({ users }: Hub): string[] => ['default', ...users.keys()].sort();
+const namesOf = ({ users }: ServerState): string[] => ['default', ...users.keys()].sort();
 
-function disconnect(caller: Session, isAffected: (session: Session) => boolean): void {
-  for (const session of [...caller.hub.sessions].filter(isAffected)) session.kill(caller);
+function disconnect(caller: Session, isAffected: (client: Client) => boolean): void {
+  for (const session of [...caller.server.clients].filter(isAffected)) session.kill(caller);
 }
 
 /** Applies every rule or none. */
 function setUser(caller: Session, args: Args): Reply {
-  const { users, commands, exposed } = caller.hub;
+  const { users, commands, exposed } = caller.server;
   const name = args[2];
   if (/[ \t-\r\0]/.test(name)) fail("Usernames can't contain spaces or null characters");
   if (name === 'default')
@@ -43,7 +45,7 @@ function setUser(caller: Session, args: Args): Reply {
   if (exposed && (!draft.needsPassword || draft.passwordHashes.includes(hashPassword(''))))
     fail('A password is required while listening beyond loopback');
   users.set(name, Object.assign(user, draft));
-  const hasLostChannel = ({ subscriptions }: Session): boolean =>
+  const hasLostChannel = ({ subscriptions }: Client): boolean =>
     Object.entries(subscriptions.names).some(([kind, channels]) =>
       [...channels].some((channel) => !user.mayUseChannel(channel, kind === 'pattern')),
     );
@@ -72,10 +74,10 @@ function toLine(user: User): string {
     .join(' ');
 }
 
-function dryRun({ hub }: Session, args: Args): Reply {
-  const user = userNamed(hub, args[2]) ?? fail(`User '${args[2]}' not found`);
+function dryRun({ server }: Session, args: Args): Reply {
+  const user = userNamed(server, args[2]) ?? fail(`User '${args[2]}' not found`);
   const request = args.slice(3) as readonly string[] as Args;
-  const target = hub.commands.lookup(request) ?? fail(`Command '${args[3]}' not found`);
+  const target = server.commands.lookup(request) ?? fail(`Command '${args[3]}' not found`);
   if (!target.accepts(request.length)) throw arityError(target.name);
   const denial = user.denial(target, request);
   return denial ? explainDenial(user, denial, true) : OK;
@@ -95,12 +97,12 @@ export const aclCommand: Command = container('acl', [
       categories.includes(category) ? name : [],
     );
   }),
-  subcommand('users', 2, 'admin', ({ hub }) => namesOf(hub)),
-  subcommand('list', 2, 'admin', ({ hub }) =>
-    namesOf(hub).map((name) => toLine(userNamed(hub, name) as User)),
+  subcommand('users', 2, 'admin', ({ server }) => namesOf(server)),
+  subcommand('list', 2, 'admin', ({ server }) =>
+    namesOf(server).map((name) => toLine(userNamed(server, name) as User)),
   ),
-  subcommand('getuser', 3, 'admin', ({ hub }, args) => {
-    const user = userNamed(hub, args[2]);
+  subcommand('getuser', 3, 'admin', ({ server }, args) => {
+    const user = userNamed(server, args[2]);
     if (!user) return null;
     const { flags, ...rules } = describe(user);
     return record({ flags: set(flags), passwords: user.passwordHashes, ...rules, selectors: [] });
@@ -108,7 +110,7 @@ export const aclCommand: Command = container('acl', [
   subcommand('setuser', -3, 'admin', setUser),
   subcommand('deluser', -3, 'admin', (caller, args) => {
     if (args.includes('default', 2)) fail("The 'default' user cannot be removed");
-    const { users } = caller.hub;
+    const { users } = caller.server;
     const removed = countArgs(args, 2, (name) => users.delete(name));
     disconnect(caller, ({ user }) => user !== undefined && !users.has(user.name));
     return removed;

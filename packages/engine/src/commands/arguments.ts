@@ -1,7 +1,7 @@
+import type { Session } from '../execution/session';
 import type { Database } from '../keyspace/database';
 import { cited, error, type ReplyError, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { LongDouble, parseDouble } from '../values/float';
 import { add, fitsInt64, INT64_MAX, INT64_MIN, type Int64, narrow, parseInt64 } from '../values/int64';
 
@@ -40,7 +40,7 @@ export const toLongDouble = (text: string, message = NOT_A_FLOAT): LongDouble =>
   LongDouble.parse(text) ?? fail(message);
 
 export const databaseAt = (session: Session, index: number): Database =>
-  session.hub.keyspace.databases[index] ?? fail('DB index is out of range');
+  session.server.keyspace.databases[index] ?? fail('DB index is out of range');
 
 export function addInt64(value: Int64, increment: Int64): Int64 {
   const sum = add(value, increment);

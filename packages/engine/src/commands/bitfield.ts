@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { fail, Options, toInt64 } from './arguments';
 import { type Bytes, bytesAt, getBit, setBit, toBitOffset } from './bitmaps';
 import { command, KEY } from './define';

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { ByteString } from '../values/byte-string';
 import { parseInt64 } from '../values/int64';
 import { fail, toInteger, toKeyword, toRange } from './arguments';

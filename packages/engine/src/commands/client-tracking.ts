@@ -1,7 +1,7 @@
+import type { Session } from '../execution/session';
 import { OK, type Reply, record, SYNTAX_ERROR, set } from '../protocol/reply';
-import type { Args } from '../session/command';
-import type { Session } from '../session/session';
-import type { Tracking } from '../session/tracking';
+import type { Client, Tracking } from '../state/client';
+import type { Args } from '../state/command-spec';
 import { fail, Options, toInteger, toKeyword } from './arguments';
 
 function checkPrefixes(prefixes: string[], existing: string[]): void {
@@ -29,10 +29,10 @@ function chooseMode(words: Set<string>, current: Tracking | undefined): Tracking
 }
 
 export function setTracking(session: Session, args: Args): Reply {
-  const { tracker, sessions } = session.hub;
+  const { tracker, clients } = session.server;
   const words = new Set<string>();
   const prefixes: string[] = [];
-  let redirect: Session | undefined;
+  let redirect: Client | undefined;
   for (const options = new Options(args, 3); options.remaining > 0; ) {
     const word = toKeyword(options.value(), 'redirect', 'prefix', 'bcast', 'optin', 'optout', 'noloop');
     words.add(word);
@@ -41,7 +41,7 @@ export function setTracking(session: Session, args: Args): Reply {
     if (redirect) fail('A client can only redirect to a single other client');
     const id = toInteger(options.value());
     redirect =
-      [...sessions].find((other) => other.id === id) ??
+      [...clients].find((other) => other.id === id) ??
       fail('The client ID you want redirect to does not exist');
   }
   if (toKeyword(args[2], 'on', 'off') === 'off') {
@@ -79,7 +79,7 @@ export function setCaching({ tracking }: Session, args: Args): Reply {
   return OK;
 }
 
-export const redirectOf = ({ tracking }: Session): number => (tracking ? (tracking.redirect?.id ?? 0) : -1);
+export const redirectOf = ({ tracking }: Client): number => (tracking ? (tracking.redirect?.id ?? 0) : -1);
 
 export function trackingInfo(session: Session): Reply {
   const { tracking } = session;

@@ -1,17 +1,19 @@
+import type { Command, Handler, Session } from '../execution/session';
 import { NO_REPLY, OK, type Reply, ReplyError, SYNTAX_ERROR, Verbatim } from '../protocol/reply';
-import type { Args, Command, Handler } from '../session/command';
-import type { Session } from '../session/session';
+import type { Client } from '../state/client';
+import type { Args } from '../state/command-spec';
+import type { ServerState } from '../state/server-state';
 import { fail, Options, subcommandError, toAtLeast, toInteger, toKeyword, toTimeoutInMs } from './arguments';
 import { redirectOf, setCaching, setTracking, trackingInfo } from './client-tracking';
 import { toLabel } from './connection';
 import { command, container, NO_KEYS } from './define';
 
-const secondsSince = (session: Session, time: number): number => Math.floor((session.now - time) / 1000);
+const secondsSince = (session: Client, time: number): number => Math.floor((session.now - time) / 1000);
 
-function describe(session: Session): string {
+function describe(server: ServerState, session: Client): string {
   const { peer, subscriptions, transaction, watch } = session;
   const flags = Object.entries({
-    O: session.hub.monitors.has(session),
+    O: server.monitors.has(session),
     P: subscriptions.size > 0,
     x: transaction,
     b: session.waiter ?? session.postponed,
@@ -46,7 +48,7 @@ function describe(session: Session): string {
   return `${fields.map(([name, value]) => `${name}=${value}`).join(' ')}\n`;
 }
 
-type Filter = (session: Session) => boolean;
+type Filter = (client: Client) => boolean;
 
 function typeFilter(text: string): Filter {
   const type = text.toLowerCase();
@@ -55,8 +57,8 @@ function typeFilter(text: string): Filter {
   return ({ subscriptions }) => type === (subscriptions.size > 0 ? 'pubsub' : 'normal');
 }
 
-function list({ hub }: Session, args: Args): Reply {
-  let sessions = [...hub.sessions];
+function list({ server }: Session, args: Args): Reply {
+  let sessions = [...server.clients];
   const word = args[2]?.toLowerCase();
   if (word === 'type' && args.length === 4) {
     sessions = sessions.filter(typeFilter(args[3]));
@@ -66,15 +68,16 @@ function list({ hub }: Session, args: Args): Reply {
   } else if (args.length > 2) {
     throw SYNTAX_ERROR;
   }
-  return new Verbatim(sessions.map(describe).join(''));
+  return new Verbatim(sessions.map((each) => describe(server, each)).join(''));
 }
 
-function killFilter({ hub }: Session, word: string, value: string): Filter {
+function killFilter({ server }: Session, word: string, value: string): Filter {
   if (word === 'addr') return ({ peer }) => peer.address === value;
   if (word === 'laddr') return ({ peer }) => peer.localAddress === value;
   if (word === 'type') return typeFilter(value);
   if (word === 'user') {
-    const user = value === 'default' ? undefined : (hub.users.get(value) ?? fail(`No such user '${value}'`));
+    const user =
+      value === 'default' ? undefined : (server.users.get(value) ?? fail(`No such user '${value}'`));
     return (session) => session.user === user;
   }
   if (word === 'id') {
@@ -96,7 +99,7 @@ function kill(caller: Session, args: Args): Reply {
     if (word === 'skipme') skipsCaller = toKeyword(options.value(), 'yes', 'no') === 'yes';
     else filters.push(killFilter(caller, word, options.value()));
   }
-  const victims = [...caller.hub.sessions].filter(
+  const victims = [...caller.server.clients].filter(
     (session) => !(skipsCaller && session === caller) && filters.every((matches) => matches(session)),
   );
   for (const victim of victims) victim.kill(caller);
@@ -104,12 +107,12 @@ function kill(caller: Session, args: Args): Reply {
   return victims.length > 0 ? OK : fail('No such client');
 }
 
-function unblock({ hub }: Session, args: Args): Reply {
+function unblock({ server }: Session, args: Args): Reply {
   if (args.length > 4) throw subcommandError(args);
   const reason = args[3]?.toLowerCase() ?? 'timeout';
   if (reason !== 'timeout' && reason !== 'error') fail('CLIENT UNBLOCK reason should be TIMEOUT or ERROR');
   const id = toInteger(args[2]);
-  const waiter = [...hub.sessions].find((session) => session.id === id)?.waiter;
+  const waiter = [...server.clients].find((session) => session.id === id)?.waiter;
   if (!waiter) return 0;
   waiter.finish(
     reason === 'error'
@@ -133,18 +136,18 @@ const pause: Handler = (session, args) => {
   if (args.length > 4) throw subcommandError(args);
   const mode = args[3]?.toLowerCase() ?? 'all';
   if (mode !== 'all' && mode !== 'write') return fail('CLIENT PAUSE mode must be WRITE or ALL');
-  session.hub.pause.start(mode, session.now + toTimeoutInMs(session, args[2]));
+  session.server.pause.start(mode, session.now + toTimeoutInMs(session, args[2]));
   return OK;
 };
 
-const unpause: Handler = ({ hub }) => {
-  hub.pause.end();
+const unpause: Handler = ({ server }) => {
+  server.pause.end();
   return OK;
 };
 
 export const clientCommand: Command = container('client', [
   subcommand('id', 2, (session) => session.id),
-  subcommand('info', 2, (session) => new Verbatim(describe(session))),
+  subcommand('info', 2, (session) => new Verbatim(describe(session.server, session))),
   subcommand('getname', 2, (session) => session.name || null),
   subcommand('setname', 3, (session, args) => {
     session.name = toLabel(args[2]);

@@ -1,6 +1,6 @@
+import type { Session } from '../execution/session';
 import { type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import type { Collection } from '../values/value';
 import { Options, toAtLeast, toKeyword } from './arguments';
 

@@ -1,8 +1,9 @@
+import type { Command, Session } from '../execution/session';
 import { error, map, OK, type Reply, type ReplyError, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import { parseSetting, SETTING_NAMES, SettingError, type SettingName, showSetting } from '../session/config';
-import type { Session } from '../session/session';
-import { Stats } from '../session/stats';
+import type { Args } from '../state/command-spec';
+import type { SettingName } from '../state/config';
+import { parseSetting, SETTING_NAMES, SettingError, showSetting } from '../state/config';
+import { Stats } from '../state/stats';
 import { matchesGlob } from '../values/glob';
 import { fail } from './arguments';
 import { command, container, NO_KEYS } from './define';
@@ -16,7 +17,7 @@ const refusal = (name: string, reason: string): ReplyError =>
   error(`CONFIG SET failed (possibly related to argument '${name}') - ${reason}`);
 
 /** Applies every pair or none. */
-function set({ hub }: Session, args: Args): Reply {
+function set({ server }: Session, args: Args): Reply {
   if (args.length % 2 !== 0) throw SYNTAX_ERROR;
   const changes = new Map<SettingName, string | number>();
   for (let i = 2; i < args.length; i += 2) {
@@ -31,30 +32,30 @@ function set({ hub }: Session, args: Args): Reply {
       throw thrown instanceof SettingError ? refusal(given, thrown.message) : thrown;
     }
   }
-  if (hub.exposed && changes.get('requirepass') === '') {
+  if (server.exposed && changes.get('requirepass') === '') {
     throw refusal('requirepass', 'a password is required while listening beyond loopback');
   }
-  if ((changes.get('appendonly') ?? hub.config.appendonly) !== hub.config.appendonly) {
+  if ((changes.get('appendonly') ?? server.config.appendonly) !== server.config.appendonly) {
     throw refusal('appendonly', 'the engine keeps a file exactly when it is started with a folder');
   }
-  hub.configure(Object.fromEntries(changes));
+  server.configure(Object.fromEntries(changes));
   return OK;
 }
 
 export const configCommand: Command = container('config', [
-  command('config|get', -3, FLAGS, NO_KEYS, ({ hub }, args) => {
+  command('config|get', -3, FLAGS, NO_KEYS, ({ server }, args) => {
     const patterns = args.slice(2).map((pattern) => pattern.toLowerCase());
     const found = [...SETTING_NAMES].filter(([alias]) =>
       HIDDEN_SETTINGS.includes(alias)
         ? patterns.includes(alias)
         : patterns.some((pattern) => matchesGlob(pattern, alias)),
     );
-    return map(found.flatMap(([alias, name]) => [alias, showSetting(hub.config, name)]));
+    return map(found.flatMap(([alias, name]) => [alias, showSetting(server.config, name)]));
   }),
   command('config|set', -4, FLAGS, NO_KEYS, set),
-  command('config|resetstat', 2, FLAGS, NO_KEYS, ({ hub }) => {
-    hub.stats = new Stats();
-    Object.assign(hub.keyspace.counters, { hits: 0, misses: 0, expiredKeys: 0, expiredFields: 0 });
+  command('config|resetstat', 2, FLAGS, NO_KEYS, ({ server }) => {
+    server.stats = new Stats();
+    Object.assign(server.keyspace.counters, { hits: 0, misses: 0, expiredKeys: 0, expiredFields: 0 });
     return OK;
   }),
   command('config|rewrite', 2, FLAGS, NO_KEYS, () => fail('The server is running without a config file')),

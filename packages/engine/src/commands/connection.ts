@@ -1,9 +1,9 @@
 import { timingSafeEqual } from 'node:crypto';
+import type { Command, Session } from '../execution/session';
 import { arityError, OK, type Reply, ReplyError, record, Status, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import { REDIS_VERSION } from '../session/hub';
-import type { Session } from '../session/session';
-import { hashPassword } from '../session/user';
+import type { Args } from '../state/command-spec';
+import { REDIS_VERSION } from '../state/server-state';
+import { hashPassword } from '../state/user';
 import { userNamed } from './acl';
 import { databaseAt, fail, Options, toInt32, toInteger } from './arguments';
 import { command, NO_KEYS } from './define';
@@ -15,7 +15,7 @@ export const toLabel = (text: string, what = 'Client names'): string =>
   /[^!-~]/.test(text) ? fail(`${what} cannot contain spaces, newlines or special characters.`) : text;
 
 function authenticate(session: Session, name: string, password: string): void {
-  const user = userNamed(session.hub, name);
+  const user = userNamed(session.server, name);
   // Hashed first, so that the comparison takes the same time whatever the lengths.
   const given = Buffer.from(hashPassword(password));
   const matches = user?.passwordHashes.some((digest) => timingSafeEqual(given, Buffer.from(digest)));
@@ -23,7 +23,7 @@ function authenticate(session: Session, name: string, password: string): void {
     throw new ReplyError('WRONGPASS invalid username-password pair or user is disabled.');
   }
   session.authenticated = true;
-  session.user = session.hub.users.get(name);
+  session.user = session.server.users.get(name);
 }
 
 function hello(session: Session, args: Args): Reply {
@@ -73,7 +73,7 @@ export const connectionCommands: Command[] = [
   command('hello', -1, HANDSHAKE_FLAGS, NO_KEYS, hello),
   command('auth', -2, HANDSHAKE_FLAGS, NO_KEYS, (session, args) => {
     if (args.length > 3) throw SYNTAX_ERROR;
-    if (args.length === 2 && session.hub.config.requirepass === '') {
+    if (args.length === 2 && session.server.config.requirepass === '') {
       fail(
         'AUTH <password> called without any password configured for the default user. Are you sure your configuration is correct?',
       );
@@ -86,14 +86,14 @@ export const connectionCommands: Command[] = [
     return OK;
   }),
   command('reset', 1, HANDSHAKE_FLAGS, NO_KEYS, (session) => {
-    session.detach();
+    session.server.detach(session);
     session.db = databaseAt(session, 0);
     session.protocol = 2;
     session.name = '';
     session.user = undefined;
     session.silentFor = 0;
     session.noTouch = session.noEvict = false;
-    session.authenticated = session.hub.config.requirepass === '';
+    session.authenticated = session.server.config.requirepass === '';
     return new Status('RESET');
   }),
 ];

@@ -1,7 +1,7 @@
+import type { Command, Session } from '../execution/session';
 import type { Entry } from '../keyspace/database';
 import { Double, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { LongDouble } from '../values/float';
 import { add, fitsInt64, INT64_MAX, INT64_MIN, type Int64, subtract } from '../values/int64';
 import { addFloats, addInt64, fail, isExpiryUnit, Options, toInt64, toLongDouble } from './arguments';
@@ -103,7 +103,7 @@ function incrementWithin<T>(session: Session, args: Args, given: Given, math: Ar
   }
   const reply: Reply = [math.reply(result), math.reply(math.subtract(result, current))];
   const setsExpiry = expiresAt !== undefined && !(given.has('enx') && found?.expiresAt !== undefined);
-  if (setsExpiry && session.hub.keyspace.hasPassed(expiresAt)) {
+  if (setsExpiry && session.server.keyspace.hasPassed(expiresAt)) {
     if (found) expireKey(session, found, expiresAt);
     return reply;
   }

@@ -1,5 +1,7 @@
+import type { Handler } from '../execution/session';
+import { Command } from '../execution/session';
 import { arityError, Status } from '../protocol/reply';
-import { type Args, Command, type Handler, type KeySpec } from '../session/command';
+import type { Args, KeySpec } from '../state/command-spec';
 import { parseInt64 } from '../values/int64';
 
 export const NO_KEYS: KeySpec = [0, 0, 0];

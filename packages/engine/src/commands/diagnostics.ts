@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { OK, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { footprint } from '../values/footprint';
 import { fail, Options, subcommandError, toAtLeast, toInteger, toKeyword } from './arguments';
 import { command, container, NO_KEYS, SUBCOMMAND_KEY } from './define';
@@ -39,14 +39,14 @@ export const clusterModeCommands: Command[] = [
 export const diagnosticCommands: Command[] = [
   container('memory', [command('memory|usage', -3, 'readonly', SUBCOMMAND_KEY, memoryUsage)]),
   container('slowlog', [
-    command('slowlog|get', -2, SLOWLOG_FLAGS, NO_KEYS, ({ hub }, args) => {
+    command('slowlog|get', -2, SLOWLOG_FLAGS, NO_KEYS, ({ server }, args) => {
       if (args.length > 3) throw subcommandError(args);
       const count = toAtLeast(args[2] ?? '10', -1, 'count should be greater than or equal to -1');
-      return hub.slowLog.entries.toArray().slice(0, count < 0 ? undefined : count);
+      return server.slowLog.entries.toArray().slice(0, count < 0 ? undefined : count);
     }),
-    command('slowlog|len', 2, SLOWLOG_FLAGS, NO_KEYS, ({ hub }) => hub.slowLog.entries.length),
-    command('slowlog|reset', 2, SLOWLOG_FLAGS, NO_KEYS, ({ hub }) => {
-      hub.slowLog.entries.clear();
+    command('slowlog|len', 2, SLOWLOG_FLAGS, NO_KEYS, ({ server }) => server.slowLog.entries.length),
+    command('slowlog|reset', 2, SLOWLOG_FLAGS, NO_KEYS, ({ server }) => {
+      server.slowLog.entries.clear();
       return OK;
     }),
   ]),

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { OK, type Reply, ReplyError, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { FormatError } from '../values/dump/bytes';
 import { deserialize, isIntact, serialize } from '../values/dump/payload';
 import { add, fitsInt64 } from '../values/int64';
@@ -22,7 +22,7 @@ function toValue(session: Session, payload: string): Value {
 
 function restore(session: Session, args: Args): Reply {
   const { db, journal } = session;
-  const { keyspace } = session.hub;
+  const { keyspace } = session.server;
   const key = args[1];
   const given = new Set<string>();
   let idle = 0;

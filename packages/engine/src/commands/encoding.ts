@@ -1,4 +1,4 @@
-import type { Config } from '../session/config';
+import type { Config } from '../state/config';
 import { ByteString } from '../values/byte-string';
 import { parseInt64 } from '../values/int64';
 import type { List } from '../values/list';

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { double, formatDouble, NULL_ARRAY, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import {
   coveringRanges,
   distance,
@@ -37,9 +37,9 @@ function addPoints(session: Session, args: Args): Reply {
   if (options.remaining % 3 !== 0 || (flags.includes('nx') && flags.includes('xx'))) throw SYNTAX_ERROR;
   const request = ['ZADD', args[1], ...flags];
   while (options.remaining > 0) request.push(String(toScore(readPoint(options))), options.value());
-  const { changes } = session.hub.keyspace.counters;
+  const { changes } = session.server.keyspace.counters;
   const reply = addMembers(session, request as readonly string[] as Args, false);
-  if (session.hub.keyspace.counters.changes > changes) session.journal?.state(session.db, request);
+  if (session.server.keyspace.counters.changes > changes) session.journal?.state(session.db, request);
   return reply;
 }
 

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { arityError, type Reply } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { type Field, Hash } from '../values/hash';
 import {
   type ExpiryUnit,
@@ -55,7 +55,7 @@ class FieldExpiry {
     /** Undefined removes the expiry. */
     private readonly time: number | undefined,
   ) {
-    this.#deletes = time !== undefined && session.hub.keyspace.hasPassed(time);
+    this.#deletes = time !== undefined && session.server.keyspace.hasPassed(time);
   }
 
   apply(field: Field): number {

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { arityError, map, OK } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { type Field, Hash } from '../values/hash';
 import { addFloats, addInt64, fail, toInt64, toLongDouble } from './arguments';
 import { countArgs } from './collections';
@@ -93,11 +93,11 @@ export const hashCommands: Command[] = [
       (field) => [field.key, field.value],
     ),
   ),
-  command('hscan', -3, 'readonly', KEY, ({ db, hub }, args) =>
+  command('hscan', -3, 'readonly', KEY, ({ db, server }, args) =>
     scanCollection<Field, Hash>(
       args,
       () => db.get(args[1], Hash),
-      (hash) => (hash.size <= hub.config['hash-max-listpack-entries'] ? hash.rows() : undefined),
+      (hash) => (hash.size <= server.config['hash-max-listpack-entries'] ? hash.rows() : undefined),
       (field) => field.value,
     ),
   ),

@@ -1,6 +1,5 @@
+import type { Command, Session } from '../execution/session';
 import { OK, ReplyError } from '../protocol/reply';
-import type { Command } from '../session/command';
-import type { Session } from '../session/session';
 import type { ByteString } from '../values/byte-string';
 import { addElement, emptySketch, estimate, isSketch, merge, unpack } from '../values/hyperloglog';
 import { countArgs } from './collections';

@@ -1,4 +1,4 @@
-import type { Command } from '../session/command';
+import type { Command } from '../execution/session';
 import { aclCommand } from './acl';
 import { bitfieldCommands } from './bitfield';
 import { bitmapCommands } from './bitmaps';

@@ -1,7 +1,8 @@
+import type { Command } from '../execution/session';
 import { Verbatim } from '../protocol/reply';
-import type { Command } from '../session/command';
-import { type Hub, REDIS_VERSION } from '../session/hub';
-import type { Session } from '../session/session';
+import type { Client } from '../state/client';
+import type { ServerState } from '../state/server-state';
+import { REDIS_VERSION } from '../state/server-state';
 import { command, NO_KEYS } from './define';
 
 type Fields = Record<string, string | number>;
@@ -9,11 +10,11 @@ type Fields = Record<string, string | number>;
 const sum = <T>(items: Iterable<T>, measure: (item: T) => number): number =>
   [...items].reduce((total, item) => total + measure(item), 0);
 
-const countSessions = (hub: Hub, test: (session: Session) => unknown): number =>
-  [...hub.sessions].filter(test).length;
+const countClients = (server: ServerState, test: (client: Client) => unknown): number =>
+  [...server.clients].filter(test).length;
 
 /** Only what the engine really measures is reported. Memory is that of the whole process. */
-const SECTIONS: Record<string, (hub: Hub) => Fields> = {
+const SECTIONS: Record<string, (server: ServerState) => Fields> = {
   Server: ({ runId, config, keyspace }) => ({
     redis_version: REDIS_VERSION,
     server_name: 'pipewatch-engine',
@@ -27,16 +28,16 @@ const SECTIONS: Record<string, (hub: Hub) => Fields> = {
     uptime_in_seconds: keyspace.second,
     uptime_in_days: Math.floor(keyspace.second / 86_400),
   }),
-  Clients: (hub) => ({
-    connected_clients: hub.sessions.size,
-    maxclients: hub.config.maxclients,
-    blocked_clients: countSessions(hub, (session) => session.waiter ?? session.postponed),
-    tracking_clients: hub.tracker.clientCount,
-    pubsub_clients: countSessions(hub, (session) => session.subscriptions.size),
-    watching_clients: countSessions(hub, (session) => session.watch.size),
-    total_watched_keys: sum(hub.keyspace.databases, (db) => db.watchers.size),
-    total_blocking_keys: sum(hub.keyspace.databases, (db) => db.waiters.size),
-    total_blocking_keys_on_nokey: sum(hub.keyspace.databases, (db) =>
+  Clients: (server) => ({
+    connected_clients: server.clients.size,
+    maxclients: server.config.maxclients,
+    blocked_clients: countClients(server, (client) => client.waiter ?? client.postponed),
+    tracking_clients: server.tracker.clientCount,
+    pubsub_clients: countClients(server, (client) => client.subscriptions.size),
+    watching_clients: countClients(server, (client) => client.watch.size),
+    total_watched_keys: sum(server.keyspace.databases, (db) => db.watchers.size),
+    total_blocking_keys: sum(server.keyspace.databases, (db) => db.waiters.size),
+    total_blocking_keys_on_nokey: sum(server.keyspace.databases, (db) =>
       sum(db.waiters.values(), (waiters) =>
         Number([...waiters].some((each) => each.options.retryOnAnyChange)),
       ),
@@ -99,7 +100,7 @@ const SECTIONS: Record<string, (hub: Hub) => Fields> = {
     ),
 };
 
-export const infoCommand: Command = command('info', -1, 'loading stale', NO_KEYS, ({ hub }, args) => {
+export const infoCommand: Command = command('info', -1, 'loading stale', NO_KEYS, ({ server }, args) => {
   const wanted = new Set(args.length > 1 ? args.slice(1).map((name) => name.toLowerCase()) : ['default']);
   const isWanted = (title: string): boolean =>
     ['all', 'everything', title.toLowerCase()].some((name) => wanted.has(name)) ||
@@ -107,7 +108,7 @@ export const infoCommand: Command = command('info', -1, 'loading stale', NO_KEYS
   const sections = Object.entries(SECTIONS)
     .filter(([title]) => isWanted(title))
     .map(([title, read]) => {
-      const lines = Object.entries(read(hub)).map(([name, value]) => `${name}:${value}\r\n`);
+      const lines = Object.entries(read(server)).map(([name, value]) => `${name}:${value}\r\n`);
       return `# ${title}\r\n${lines.join('')}`;
     });
   return new Verbatim(sections.join('\r\n'));

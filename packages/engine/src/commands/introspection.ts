@@ -1,15 +1,15 @@
+import type { Command, Handler, Session } from '../execution/session';
 import { type Reply, Status, SYNTAX_ERROR, set } from '../protocol/reply';
-import type { Args, Command, Handler } from '../session/command';
-import { keyAccesses } from '../session/key-access';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
+import { keyAccesses } from '../state/key-access';
 import { matchesGlob } from '../values/glob';
 import { fail, toKeyword } from './arguments';
 import { command, container, NO_KEYS } from './define';
 
 const FLAGS = 'loading stale';
 
-export const everyCommand = ({ hub }: Session): Command[] =>
-  hub.commands.commands.flatMap((each) => [each, ...each.subcommands.values()]);
+export const everyCommand = ({ server }: Session): Command[] =>
+  server.commands.commands.flatMap((each) => [each, ...each.subcommands.values()]);
 
 /** Tips and key specifications are left empty: the key positions and GETKEYS say where the keys are. */
 function describe(each: Command): Reply {
@@ -20,11 +20,11 @@ function describe(each: Command): Reply {
   return [each.name, each.arity, flags, first, last, step, categories, set([]), set([]), subcommands];
 }
 
-const describeAll: Handler = ({ hub }) => hub.commands.commands.map(describe);
+const describeAll: Handler = ({ server }) => server.commands.commands.map(describe);
 
-function keysOf({ hub }: Session, args: Args): [key: string, flags: string[]][] {
+function keysOf({ server }: Session, args: Args): [key: string, flags: string[]][] {
   const request = args.slice(2) as readonly string[] as Args;
-  const target = hub.commands.lookup(request) ?? fail('Invalid command specified');
+  const target = server.commands.lookup(request) ?? fail('Invalid command specified');
   if (!target.takesKeys) fail('The command has no key arguments');
   if (!target.accepts(request.length)) fail('Invalid number of arguments specified for command');
   const keys = keyAccesses(target, request);
@@ -52,7 +52,7 @@ function list(session: Session, args: Args): Reply {
 export const commandCommand: Command = container(
   'command',
   [
-    command('command|count', 2, FLAGS, NO_KEYS, ({ hub }) => hub.commands.commands.length),
+    command('command|count', 2, FLAGS, NO_KEYS, ({ server }) => server.commands.commands.length),
     command('command|list', -2, FLAGS, NO_KEYS, list),
     command('command|getkeys', -3, FLAGS, NO_KEYS, (session, args) =>
       keysOf(session, args).map(([key]) => key),

@@ -1,5 +1,5 @@
+import type { Command } from '../execution/session';
 import { cited } from '../protocol/reply';
-import type { Command } from '../session/command';
 import { add, type Int64, narrow, subtract } from '../values/int64';
 import { type ExpiryUnit, fail, toExpiryTime, toInt64 } from './arguments';
 import { command, KEY } from './define';

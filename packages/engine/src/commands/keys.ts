@@ -1,7 +1,6 @@
+import type { Command, Handler, Session } from '../execution/session';
 import type { Database, Entry } from '../keyspace/database';
 import { error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
-import type { Command, Handler } from '../session/command';
-import type { Session } from '../session/session';
 import type { Int64 } from '../values/int64';
 import { typeOf, type Value } from '../values/value';
 import { databaseAt, fail, NO_SUCH_KEY, Options, toInt32 } from './arguments';
@@ -13,8 +12,8 @@ import { globFilter, parseScanOptions, toCursor } from './scanning';
 const SAME_OBJECT = error('source and destination objects are the same');
 
 /** For commands that describe a key without counting as an access to it. */
-export function inspect({ db, hub }: Session, key: string): Entry | undefined {
-  hub.keyspace.touching = false;
+export function inspect({ db, server }: Session, key: string): Entry | undefined {
+  server.keyspace.touching = false;
   return db.find(key);
 }
 
@@ -61,8 +60,8 @@ export const keyCommands: Command[] = [
   command('exists', -2, 'readonly fast', ALL_KEYS, (session, args) =>
     countArgs(args, 1, (key) => inspect(session, key)),
   ),
-  command('touch', -2, 'readonly fast', ALL_KEYS, ({ db, hub }, args) => {
-    hub.keyspace.touching = true;
+  command('touch', -2, 'readonly fast', ALL_KEYS, ({ db, server }, args) => {
+    server.keyspace.touching = true;
     return countArgs(args, 1, (key) => db.find(key));
   }),
   command('type', 2, 'readonly fast', KEY, (session, args) => {
@@ -124,8 +123,8 @@ export const keyCommands: Command[] = [
     return db.entries.keys().find((key) => db.peek(key)) ?? null;
   }),
   container('object', [
-    object('encoding', ({ hub }, entry) => encodingOf(entry.value, hub.config)),
-    object('idletime', ({ hub }, entry) => Math.max(hub.keyspace.second - entry.accessedAt, 0)),
+    object('encoding', ({ server }, entry) => encodingOf(entry.value, server.config)),
+    object('idletime', ({ server }, entry) => Math.max(server.keyspace.second - entry.accessedAt, 0)),
     object('refcount', () => 1),
     object('freq', () =>
       fail(

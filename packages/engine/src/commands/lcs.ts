@@ -1,5 +1,5 @@
+import type { Command } from '../execution/session';
 import { type Reply, record, SYNTAX_ERROR } from '../protocol/reply';
-import type { Command } from '../session/command';
 import { isString } from '../values/value';
 import { fail, Options, toInteger } from './arguments';
 import { command, TWO_KEYS } from './define';

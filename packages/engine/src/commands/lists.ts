@@ -1,6 +1,7 @@
+import type { Command, Session } from '../execution/session';
 import { arityError, NULL_ARRAY, OK, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Block, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Block } from '../state/blocking';
+import type { Args } from '../state/command-spec';
 import { type End, List } from '../values/list';
 import {
   clampRange,
@@ -79,7 +80,7 @@ function move(session: Session, args: Args, from: End, to: End, timeoutText?: st
   db.changed(args[2], 'list', PUSH_EVENT[to]);
   db.shrunk(args[1], source, POP_EVENT[from]);
   // The two halves count as one change.
-  session.hub.keyspace.counters.changes--;
+  session.server.keyspace.counters.changes--;
   session.journal?.state(db, ['LMOVE', args[1], args[2], from, to]);
   return item;
 }

@@ -1,6 +1,6 @@
+import type { Command } from '../execution/session';
 import { Frames, push } from '../protocol/reply';
-import type { Command } from '../session/command';
-import type { SubscriptionKind } from '../session/pubsub';
+import type { SubscriptionKind } from '../state/pubsub';
 import { matchesGlob } from '../values/glob';
 import { fail, subcommandError } from './arguments';
 import { ALL_KEYS, command, container, KEY, NO_KEYS } from './define';
@@ -32,14 +32,14 @@ function subscription(prefix: string, kind: SubscriptionKind): Command[] {
 }
 
 const introspection = (prefix: string, kind: SubscriptionKind): Command[] => [
-  command(`pubsub|${prefix}channels`, -2, FLAGS, NO_KEYS, ({ hub }, args) => {
+  command(`pubsub|${prefix}channels`, -2, FLAGS, NO_KEYS, ({ server }, args) => {
     if (args.length > 3) throw subcommandError(args);
-    return [...hub.pubsub.subscribers[kind].keys()].filter(
+    return [...server.pubsub.subscribers[kind].keys()].filter(
       (name) => args.length === 2 || matchesGlob(args[2], name),
     );
   }),
-  command(`pubsub|${prefix}numsub`, -2, FLAGS, NO_KEYS, ({ hub }, args) =>
-    args.slice(2).flatMap((name) => [name, hub.pubsub.subscribers[kind].get(name)?.size ?? 0]),
+  command(`pubsub|${prefix}numsub`, -2, FLAGS, NO_KEYS, ({ server }, args) =>
+    args.slice(2).flatMap((name) => [name, server.pubsub.subscribers[kind].get(name)?.size ?? 0]),
   ),
 ];
 
@@ -47,13 +47,15 @@ export const pubsubCommands: Command[] = [
   ...subscription('', 'channel'),
   ...subscription('p', 'pattern'),
   ...subscription('s', 'shard'),
-  command('publish', 3, `${FLAGS} fast`, NO_KEYS, ({ hub }, args) => hub.pubsub.publish(args[1], args[2])),
-  command('spublish', 3, `${FLAGS} fast`, KEY, ({ hub }, args) =>
-    hub.pubsub.publishToShard(args[1], args[2]),
+  command('publish', 3, `${FLAGS} fast`, NO_KEYS, ({ server }, args) =>
+    server.pubsub.publish(args[1], args[2]),
+  ),
+  command('spublish', 3, `${FLAGS} fast`, KEY, ({ server }, args) =>
+    server.pubsub.publishToShard(args[1], args[2]),
   ),
   container('pubsub', [
     ...introspection('', 'channel'),
     ...introspection('shard', 'shard'),
-    command('pubsub|numpat', 2, FLAGS, NO_KEYS, ({ hub }) => hub.pubsub.subscribers.pattern.size),
+    command('pubsub|numpat', 2, FLAGS, NO_KEYS, ({ server }) => server.pubsub.subscribers.pattern.size),
   ]),
 ];

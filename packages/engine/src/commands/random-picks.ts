@@ -1,6 +1,6 @@
+import type { Session } from '../execution/session';
 import { type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { INT64_MAX } from '../values/int64';
 import type { Row, Table } from '../values/table';
 import { fail, toKeyword, toNegatable } from './arguments';

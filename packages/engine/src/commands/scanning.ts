@@ -1,5 +1,5 @@
 import { type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args } from '../session/command';
+import type { Args } from '../state/command-spec';
 import { matchesGlob } from '../values/glob';
 import { parseUint64 } from '../values/int64';
 import type { Row, Table } from '../values/table';

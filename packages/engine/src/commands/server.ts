@@ -1,5 +1,6 @@
+import type { Command } from '../execution/session';
 import { NO_REPLY, OK, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
+import type { Args } from '../state/command-spec';
 import { databaseAt, fail, toInt32, toInteger, toKeyword, toTimeoutInMs } from './arguments';
 import { command, NO_KEYS } from './define';
 
@@ -10,16 +11,16 @@ function checkFlushMode(args: Args): void {
 
 export const databaseCommands: Command[] = [
   command('dbsize', 1, 'readonly fast', NO_KEYS, ({ db }) => db.entries.size),
-  command('flushdb', -1, 'write', NO_KEYS, ({ db, hub }, args) => {
+  command('flushdb', -1, 'write', NO_KEYS, ({ db, server }, args) => {
     checkFlushMode(args);
     db.flush();
-    hub.tracker.invalidateAll();
+    server.tracker.invalidateAll();
     return OK;
   }),
-  command('flushall', -1, 'write', NO_KEYS, ({ hub }, args) => {
+  command('flushall', -1, 'write', NO_KEYS, ({ server }, args) => {
     checkFlushMode(args);
-    for (const db of hub.keyspace.databases) db.flush();
-    hub.tracker.invalidateAll();
+    for (const db of server.keyspace.databases) db.flush();
+    server.tracker.invalidateAll();
     return OK;
   }),
   command('swapdb', 3, 'write fast', NO_KEYS, (session, args) => {
@@ -30,21 +31,21 @@ export const databaseCommands: Command[] = [
     const [one, other] = [databaseAt(session, first), databaseAt(session, second)];
     if (one === other) return OK;
     one.swap(other);
-    session.hub.tracker.invalidateAll();
+    session.server.tracker.invalidateAll();
     return OK;
   }),
 ];
 
 export const serverCommands: Command[] = [
-  command('time', 1, 'loading stale fast', NO_KEYS, ({ now, hub }) => [
+  command('time', 1, 'loading stale fast', NO_KEYS, ({ now, server }) => [
     String(Math.floor(now / 1000)),
-    String((now % 1000) * 1000 + (hub.keyspace.clock.microseconds?.(now) ?? 0)),
+    String((now % 1000) * 1000 + (server.keyspace.clock.microseconds?.(now) ?? 0)),
   ]),
   command('role', 1, 'noscript loading stale fast', NO_KEYS, () => ['master', 0, []]),
   command('monitor', 1, 'admin noscript loading stale', NO_KEYS, (session) => {
     if (!session.canBlock) fail("MONITOR isn't allowed for DENY BLOCKING client");
-    if (session.hub.monitors.has(session)) return NO_REPLY;
-    session.hub.monitors.add(session);
+    if (session.server.monitors.has(session)) return NO_REPLY;
+    session.server.monitors.add(session);
     return OK;
   }),
   // The engine has no replicas, so waiting for one lasts until the timeout.

@@ -1,6 +1,5 @@
+import type { Command, Session } from '../execution/session';
 import { SYNTAX_ERROR, set } from '../protocol/reply';
-import type { Command } from '../session/command';
-import type { Session } from '../session/session';
 import { MemberSet } from '../values/member-set';
 import type { Row, Table } from '../values/table';
 import { fail, Options, toAtLeast, toCount, toKeyword, toNegatable } from './arguments';
@@ -94,12 +93,12 @@ export const setCommands: Command[] = [
     const count = toNegatable(args[2]);
     return pickRandom(db.get(args[1], MemberSet), count).map((row) => row.key);
   }),
-  command('sscan', -3, 'readonly', KEY, ({ db, hub }, args) =>
+  command('sscan', -3, 'readonly', KEY, ({ db, server }, args) =>
     scanCollection<Row, MemberSet>(
       args,
       () => db.get(args[1], MemberSet),
       (members) =>
-        members.size <= hub.config['set-max-listpack-entries']
+        members.size <= server.config['set-max-listpack-entries']
           ? members.members().map((key) => members.get(key) as Row)
           : undefined,
     ),

@@ -1,7 +1,7 @@
+import type { Command, Session } from '../execution/session';
 import type { Database } from '../keyspace/database';
 import { type Reply, SYNTAX_ERROR, WRONG_TYPE } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { parseDouble } from '../values/float';
 import { Hash } from '../values/hash';
 import { List } from '../values/list';
@@ -99,7 +99,7 @@ function page({ db, peer }: Session, value: Value | undefined, sort: Sort): stri
 
 /** BY and GET can reach any key, so only a user who may read them all can use these. */
 function checkPatterns(session: Session, { by, gets }: Sort): void {
-  const { user } = session.hub.gate.current ?? session;
+  const { user } = session.server.currentClient ?? session;
   if (!user || user.keyPatterns.get('*')?.includes('R')) return;
   if (by?.includes('*')) fail('BY option of SORT denied due to insufficient ACL permissions.');
   if (gets.length > 0) fail('GET option of SORT denied due to insufficient ACL permissions.');

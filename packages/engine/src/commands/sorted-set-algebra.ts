@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { type Reply, SYNTAX_ERROR, WRONG_TYPE } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { MemberSet } from '../values/member-set';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import { fail, Options, toAtLeast, toDouble, toInteger, toKeyword } from './arguments';

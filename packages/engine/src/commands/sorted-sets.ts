@@ -1,6 +1,7 @@
+import type { Command, Session } from '../execution/session';
 import { arityError, double, formatDouble, NULL_ARRAY, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Block, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Block } from '../state/blocking';
+import type { Args } from '../state/command-spec';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import type { Row } from '../values/table';
 import { fail, toCount, toDouble, toKeyword, toTimeout } from './arguments';
@@ -142,12 +143,12 @@ export const sortedSetCommands: Command[] = [
   command('zrandmember', -2, 'readonly', KEY, (session, args) =>
     randomElements(session, args, 'withscores', () => session.db.get(args[1], SortedSet), withScore),
   ),
-  command('zscan', -3, 'readonly', KEY, ({ db, hub }, args) =>
+  command('zscan', -3, 'readonly', KEY, ({ db, server }, args) =>
     scanCollection<Row & Scored, SortedSet>(
       args,
       () => db.get(args[1], SortedSet),
       (members) =>
-        members.size <= hub.config['zset-max-listpack-entries']
+        members.size <= server.config['zset-max-listpack-entries']
           ? (members.slice() as (Row & Scored)[])
           : undefined,
       (member) => formatDouble(member.score),

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
+import type { Command, Session } from '../execution/session';
 import { arityError, error, OK, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { add, UINT64_MAX } from '../values/int64';
 import { type ReferencePolicy, Stream, type Trim } from '../values/stream';
 import { compareIds, formatId, isMinId, nextId, type StreamId } from '../values/stream-id';
@@ -32,7 +32,7 @@ function parseProducer(request: Request, word: string, options: Options): void {
 }
 
 /** XADD and XTRIM share their options. */
-function parseRequest({ hub }: Session, args: Args, adding: boolean): Request {
+function parseRequest({ server }: Session, args: Args, adding: boolean): Request {
   const request: Request = { fieldsAt: args.length };
   let limit: number | undefined;
   let policy: ReferencePolicy | undefined;
@@ -75,7 +75,7 @@ function parseRequest({ hub }: Session, args: Args, adding: boolean): Request {
   if (limit !== undefined && !trim?.approximate)
     fail('syntax error, LIMIT cannot be used without the special ~ option');
   if (trim?.approximate)
-    trim.limit = limit ?? Math.min(100 * hub.config['stream-node-max-entries'] || 10_000, 1e6);
+    trim.limit = limit ?? Math.min(100 * server.config['stream-node-max-entries'] || 10_000, 1e6);
   if (trim && policy) trim.policy = policy;
   return request;
 }
@@ -113,7 +113,7 @@ function contentId(fields: string[]): string {
 
 function addEntry(session: Session, args: Args): Reply {
   const { db, now, journal } = session;
-  const { config } = session.hub;
+  const { config } = session.server;
   const key = args[1];
   const request = parseRequest(session, args, true);
   const fields = args.slice(request.fieldsAt);
@@ -189,7 +189,7 @@ export const streamAddCommands: Command[] = [
     if (args[3] === '') fail('idempotent ID must be non-empty');
     if (!stream.get(id)) fail('No such message in stream');
     // A log may record a message again, having forgotten it under limits that no longer apply.
-    const { loading } = session.hub.keyspace;
+    const { loading } = session.server.keyspace;
     const known = loading ? undefined : stream.producers.find(args[2], args[3], session.now);
     if (known && compareIds(known, id) !== 0)
       fail('IID already exists for this producer with a different stream ID');

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { OK, type Reply, ReplyError, record } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { ConsumerGroup, type Pending, type PendingList } from '../values/consumer-group';
 import type { Int64 } from '../values/int64';
 import { Stream } from '../values/stream';

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { NULL_ARRAY, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import type { ConsumerGroup, Pending } from '../values/consumer-group';
 import { INT64_MAX, type Int64, subtract } from '../values/int64';
 import { Stream } from '../values/stream';

@@ -1,6 +1,7 @@
+import type { Command, Session } from '../execution/session';
 import { map, NULL_ARRAY, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Block, Command, KeySpec } from '../session/command';
-import type { Session } from '../session/session';
+import type { Block } from '../state/blocking';
+import type { Args, KeySpec } from '../state/command-spec';
 import type { Consumer, Pending } from '../values/consumer-group';
 import { Stream, type StreamEntry } from '../values/stream';
 import { formatId, MIN_ID, nextId, previousId, type StreamId } from '../values/stream-id';

@@ -1,5 +1,5 @@
+import type { Session } from '../execution/session';
 import { error, type Reply, ReplyError } from '../protocol/reply';
-import type { Session } from '../session/session';
 import { Consumer, type ConsumerGroup, type Pending } from '../values/consumer-group';
 import { add, INT64_MAX, type Int64, parseUint64, UINT64_MAX } from '../values/int64';
 import { Producers } from '../values/producers';
@@ -48,8 +48,8 @@ export const isPolicy = (word: string): word is ReferencePolicy =>
 
 export const entryReply = (entry: StreamEntry): Reply[] => [formatId(entry), entry.fields];
 
-export const defaultProducers = ({ hub }: Session): Producers =>
-  new Producers(hub.config['stream-idmp-duration'], hub.config['stream-idmp-maxsize']);
+export const defaultProducers = ({ server }: Session): Producers =>
+  new Producers(server.config['stream-idmp-duration'], server.config['stream-idmp-maxsize']);
 
 export function createStream(session: Session, key: string): Stream {
   const stream = new Stream(defaultProducers(session));

@@ -1,6 +1,6 @@
+import type { Command, Session } from '../execution/session';
 import { NULL_ARRAY, OK, type Reply, SYNTAX_ERROR } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import type { ConsumerGroup } from '../values/consumer-group';
 import type { Int64 } from '../values/int64';
 import { type ReferencePolicy, Stream } from '../values/stream';

@@ -1,7 +1,7 @@
+import type { Session } from '../execution/session';
 import type { Entry } from '../keyspace/database';
 import { SYNTAX_ERROR } from '../protocol/reply';
-import type { Args } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { digest } from '../values/digest';
 import type { Int64 } from '../values/int64';
 import {
@@ -70,8 +70,8 @@ export function satisfies(value: string, comparison: string, operand: string): b
 }
 
 /** Gives a key an expiry time, or deletes it if that has passed. */
-export function expireKey({ db, hub, journal }: Session, entry: Entry, time: Int64): void {
-  if (hub.keyspace.hasPassed(time)) {
+export function expireKey({ db, server, journal }: Session, entry: Entry, time: Int64): void {
+  if (server.keyspace.hasPassed(time)) {
     db.delete(entry.key);
     journal?.state(db, ['DEL', entry.key]);
     return;

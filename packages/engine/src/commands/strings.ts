@@ -1,6 +1,6 @@
+import type { Command, Handler, Session } from '../execution/session';
 import { arityError, OK, type Reply } from '../protocol/reply';
-import type { Args, Command, Handler } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { ByteString } from '../values/byte-string';
 import { digest, loadDigest } from '../values/digest';
 import type { Int64 } from '../values/int64';
@@ -71,7 +71,7 @@ function set(session: Session, args: Args, value: string, options: StringOptions
   const expiresAt = expiryTimeOf(session, args, options);
   const previous = options.get ? (db.getString(key) ?? null) : null;
   if (!allows(session, key, options)) return previous;
-  if (expiresAt === undefined || !session.hub.keyspace.hasPassed(expiresAt)) {
+  if (expiresAt === undefined || !session.server.keyspace.hasPassed(expiresAt)) {
     write(session, key, value, expiresAt, options.expiry === 'keepttl');
   } else if (db.delete(key)) {
     session.journal?.state(db, ['DEL', key]);

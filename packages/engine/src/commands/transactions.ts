@@ -1,6 +1,8 @@
+import { call } from '../execution/command-executor';
+import type { Command, Session } from '../execution/session';
 import { Frames, NULL_ARRAY, OK, type Reply, ReplyError } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import { type Session, Transaction } from '../session/session';
+import { Transaction } from '../state/client';
+import type { Args } from '../state/command-spec';
 import { fail } from './arguments';
 import { ALL_KEYS, command, NO_KEYS } from './define';
 
@@ -32,7 +34,7 @@ function exec(session: Session): Reply {
   let replies: Reply[] = [];
   for (const [queued, args] of queue) {
     const { protocol } = session;
-    const reply = recheck(session, queued, args) ?? (session.hub.gate.call(session, queued, args) as Reply);
+    const reply = recheck(session, queued, args) ?? (call(session, queued, args) as Reply);
     // A queued HELLO changes the protocol of its own reply and later ones only.
     if (session.protocol !== protocol)
       replies = replies.map((each) =>

@@ -19,7 +19,7 @@ export interface Storage {
 
 /** Collects what commands did. It exists only while somebody listens, so handlers write `journal?.state(...)`. */
 export class Journal {
-  /** Whether the running command has stated its own effects. If not, the gate records its request. */
+  /** Whether the running command has stated its own effects. If not, the executor records its request. */
   stated = false;
   readonly #listener: EffectListener;
   #effects: Effect[] = [];

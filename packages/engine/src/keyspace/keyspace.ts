@@ -24,17 +24,14 @@ export class Keyspace implements Shared {
   reading = false;
   touching = true;
   journal: Journal | undefined;
-  readonly #afterExpiry: () => void;
   #timerAt = Infinity;
   #cancelTimer: (() => void) | undefined;
 
   constructor(
     readonly clock: Clock,
     readonly notifier: Notifier,
-    afterExpiry: () => void,
   ) {
     this.startedAt = this.now = clock.now();
-    this.#afterExpiry = afterExpiry;
     this.databases = Array.from({ length: DATABASE_COUNT }, (_, index) => new Database(index, this));
   }
 
@@ -51,6 +48,15 @@ export class Keyspace implements Shared {
 
   signalReady(db: Database, key: string): void {
     this.ready.set(`${db.index} ${key}`, [db, key]);
+  }
+
+  /** Ends a step: serves the clients blocked on the keys that it changed, and on those that they change. */
+  serveBlockedClients(): void {
+    for (const [name, [db, key]] of this.ready) {
+      this.ready.delete(name);
+      for (const waiter of db.waiters.get(key) ?? []) waiter.retry(key);
+    }
+    this.journal?.commit();
   }
 
   expireAfter(time: Int64): void {
@@ -85,6 +91,6 @@ export class Keyspace implements Shared {
         db.peek(entry.key);
       }
     }
-    this.#afterExpiry();
+    this.serveBlockedClients();
   }
 }

@@ -1,54 +1,54 @@
 import { fail, toCount, toKeyword, toRange, toTimeoutInMs } from '../commands/arguments';
 import { command, NO_KEYS } from '../commands/define';
+import type { Command } from '../execution/session';
 import { error, OK, Status, SYNTAX_ERROR } from '../protocol/reply';
-import type { Command } from '../session/command';
-import type { Hub } from '../session/hub';
+import type { ServerState } from '../state/server-state';
 import { Store } from './store';
 
 const FLAGS = 'admin noscript no_async_loading';
 
-export const storeOf = ({ storage }: Hub): Store | undefined =>
+export const storeOf = ({ storage }: ServerState): Store | undefined =>
   storage instanceof Store ? storage : undefined;
 
-const requireStore = (hub: Hub): Store =>
-  storeOf(hub) ?? fail('the engine has nowhere to save: start it with --dir, or the dir option');
+const requireStore = (server: ServerState): Store =>
+  storeOf(server) ?? fail('the engine has nowhere to save: start it with --dir, or the dir option');
 
 /** The engine has one file, so saving and rewriting are the same compaction. */
 export const persistenceCommands: Command[] = [
   command('save', 1, `${FLAGS} no_multi`, NO_KEYS, (session) => {
     const timeoutReply = error('SAVE was unblocked before it ended');
     const wait = session.block({ keys: [], timeout: 0, timeoutReply });
-    requireStore(session.hub).compact((failure) => {
+    requireStore(session.server).compact((failure) => {
       const { waiter } = session;
       if (waiter?.options.timeoutReply !== timeoutReply) return;
       waiter.finish(failure ? error(`cannot save: ${failure.message}`) : OK);
     });
     return wait;
   }),
-  command('bgsave', -1, FLAGS, NO_KEYS, ({ hub }, args) => {
+  command('bgsave', -1, FLAGS, NO_KEYS, ({ server }, args) => {
     if (args.length > 2) throw SYNTAX_ERROR;
     if (args.length === 2) toKeyword(args[1], 'schedule');
-    const store = requireStore(hub);
+    const store = requireStore(server);
     const { isCompacting } = store;
     if (isCompacting && args.length === 1) fail('Background save already in progress');
     store.compact();
     return new Status(`Background saving ${isCompacting ? 'scheduled' : 'started'}`);
   }),
-  command('bgrewriteaof', 1, FLAGS, NO_KEYS, ({ hub }) => {
-    const store = requireStore(hub);
+  command('bgrewriteaof', 1, FLAGS, NO_KEYS, ({ server }) => {
+    const store = requireStore(server);
     if (store.isCompacting) fail('Background append only file rewriting already in progress');
     store.compact();
     return new Status('Background append only file rewriting started');
   }),
-  command('lastsave', 1, 'loading stale fast', NO_KEYS, ({ hub }) =>
-    Math.floor((storeOf(hub)?.savedAt ?? hub.keyspace.startedAt) / 1000),
+  command('lastsave', 1, 'loading stale fast', NO_KEYS, ({ server }) =>
+    Math.floor((storeOf(server)?.savedAt ?? server.keyspace.startedAt) / 1000),
   ),
   // The reply waits for the fsync that it asks for. There are no replicas, so a wait for one runs out.
   command('waitaof', 4, 'blocking', NO_KEYS, (session, args) => {
     const local = toRange(args[1], 0, 1);
     const replicas = toCount(args[2]);
     const timeout = toTimeoutInMs(session, args[3]);
-    const store = storeOf(session.hub);
+    const store = storeOf(session.server);
     if (local && !store) fail('WAITAOF cannot be used when numlocal is set but appendonly is disabled.');
     store?.requireSync();
     const synced = [store ? 1 : 0, 0];

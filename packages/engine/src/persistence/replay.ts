@@ -1,8 +1,9 @@
 import { writeSync } from 'node:fs';
+import { replay } from '../execution/command-executor';
+import type { Command, Session } from '../execution/session';
 import { ReplyError } from '../protocol/reply';
-import type { Args } from '../session/command';
-import type { Hub } from '../session/hub';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
+import type { ServerState } from '../state/server-state';
 import { Stream } from '../values/stream';
 import { CUT_NOTE, IDMP_NOTE, SEEN_NOTE } from './format';
 import { localSession, runLocally } from './local-session';
@@ -21,8 +22,8 @@ function applyNote({ db }: Session, note: string, previous: Args): void {
 }
 
 /** Runs each whole step, and returns the offset at which the last one ends. */
-function* runSteps(hub: Hub, reader: LogReader): Generator<Promise<void>, number> {
-  const session = localSession(hub);
+function* runSteps(server: ServerState<Command>, reader: LogReader): Generator<Promise<void>, number> {
+  const session = localSession(server);
   let step: [offset: number, args: Args][] = [];
   let previous: Args | undefined;
   let isInTransaction = false;
@@ -38,13 +39,13 @@ function* runSteps(hub: Hub, reader: LogReader): Generator<Promise<void>, number
     }
     if (isInTransaction) continue;
     for (const [at, args] of step) {
-      const command = hub.commands.lookup(args);
+      const command = server.commands.lookup(args);
       if (!command?.accepts(args.length) || !(command.writes || command.name === 'select')) {
         throw reader.damage(`${JSON.stringify(args[0].slice(0, 40))} is no write that the engine knows`, at);
       }
       const preparation = command.prepare?.(args);
       if (preparation) yield preparation;
-      const reply = hub.gate.replay(session, command, args);
+      const reply = replay(session, command, args);
       if (reply instanceof ReplyError)
         throw reader.damage(`${command.name} failed with ${reply.message}`, at);
       previous = args;
@@ -56,23 +57,23 @@ function* runSteps(hub: Hub, reader: LogReader): Generator<Promise<void>, number
 }
 
 /**
- * Replaces the hub's data with the file's, and cuts off a torn tail. It yields whatever a command must
+ * Replaces the server's data with the file's, and cuts off a torn tail. It yields whatever a command must
  * load before its first use in this process, and returns the number of bytes cut off.
  */
-export function* replay(hub: Hub, file: LogFile): Generator<Promise<void>, number> {
-  const { keyspace } = hub;
+export function* loadLog(server: ServerState<Command>, file: LogFile): Generator<Promise<void>, number> {
+  const { keyspace } = server;
   const { journal } = keyspace;
   const reader = new LogReader(file);
   keyspace.journal = undefined;
   keyspace.loading = true;
   keyspace.notifier.configure('');
   keyspace.tick();
-  runLocally(hub, 'FLUSHALL');
-  runLocally(hub, 'FUNCTION', 'FLUSH');
-  const end = yield* runSteps(hub, reader);
+  runLocally(server, 'FLUSHALL');
+  runLocally(server, 'FUNCTION', 'FLUSH');
+  const end = yield* runSteps(server, reader);
   keyspace.journal = journal;
   keyspace.loading = false;
-  keyspace.notifier.configure(hub.config['notify-keyspace-events']);
+  keyspace.notifier.configure(server.config['notify-keyspace-events']);
 
   const torn = file.size - end;
   if (reader.tornBlockAt !== undefined) writeSync(file.fd, CUT_NOTE, reader.tornBlockAt);

@@ -1,7 +1,8 @@
+import type { Command } from '../execution/session';
 import type { Entry } from '../keyspace/database';
 import { formatDouble } from '../protocol/reply';
 import { libraryRequests } from '../scripting';
-import type { Hub } from '../session/hub';
+import type { ServerState } from '../state/server-state';
 import type { Hash } from '../values/hash';
 import { isString } from '../values/value';
 import { BlockBuilder } from './format';
@@ -49,10 +50,10 @@ function valueRecords({ key, value }: Entry): Iterable<LogRecord> {
 }
 
 /** Writes commands that rebuild the functions and every database. It does not yield, so they show one moment. */
-export function writeSnapshot(hub: Hub, file: LogFile): void {
+export function writeSnapshot(server: ServerState<Command>, file: LogFile): void {
   const block = new BlockBuilder();
-  for (const request of libraryRequests(hub)) block.command(0, request);
-  for (const { index, entries } of hub.keyspace.databases) {
+  for (const request of libraryRequests(server)) block.command(0, request);
+  for (const { index, entries } of server.keyspace.databases) {
     for (const entry of entries.rows()) {
       for (const record of valueRecords(entry)) {
         if (typeof record === 'string') block.note(record);

@@ -1,13 +1,14 @@
 import { fdatasync, fdatasyncSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
+import type { Command } from '../execution/session';
 import { clearInterval, setImmediate, setInterval } from '../keyspace/clock';
 import { Journal, type Storage } from '../keyspace/journal';
 import { ReplyError } from '../protocol/reply';
-import type { Hub } from '../session/hub';
+import type { ServerState } from '../state/server-state';
 import { Folder } from './folder';
 import { BlockBuilder } from './format';
 import { LogFile } from './log-file';
-import { replay } from './replay';
+import { loadLog } from './replay';
 import { writeSnapshot } from './snapshot';
 
 const TICK_MS = 100;
@@ -22,7 +23,7 @@ export type CommitListener = (failure: ReplyError | 'unknown' | undefined) => vo
 type CompactionListener = (failure: Error | undefined) => void;
 
 /**
- * Keeps a hub's data in an append-only file. The writes of one turn of the event loop form a group,
+ * Keeps a server's data in an append-only file. The writes of one turn of the event loop form a group,
  * which takes one write and at most one fsync. Connections hold all their output until then.
  */
 export class Store implements Storage {
@@ -34,7 +35,7 @@ export class Store implements Storage {
   tornBytes = 0;
   /** When the last snapshot was taken, or else the engine started. */
   savedAt: number;
-  readonly #hub: Hub;
+  readonly #server: ServerState<Command>;
   readonly #folder: Folder;
   readonly #block = new BlockBuilder();
   #file: LogFile;
@@ -54,19 +55,19 @@ export class Store implements Storage {
   #baseSize = 0;
   #changesAtSave = 0;
 
-  private constructor(hub: Hub, folder: Folder) {
-    this.#hub = hub;
+  private constructor(server: ServerState<Command>, folder: Folder) {
+    this.#server = server;
     this.#folder = folder;
     this.#file = new LogFile(folder.logPath);
-    this.savedAt = hub.keyspace.now;
+    this.savedAt = server.keyspace.now;
   }
 
-  /** Locks the folder, loads its data into the hub, and from then on records the hub's writes. */
-  static async open(hub: Hub, dir: string): Promise<Store> {
+  /** Locks the folder, loads its data into the server, and from then on records the server's writes. */
+  static async open(server: ServerState<Command>, dir: string): Promise<Store> {
     const folder = await Folder.claim(dir);
     let store: Store | undefined;
     try {
-      store = new Store(hub, folder);
+      store = new Store(server, folder);
       await store.#load();
       return store;
     } catch (failure) {
@@ -77,8 +78,8 @@ export class Store implements Storage {
   }
 
   async #load(): Promise<void> {
-    const hub = this.#hub;
-    const loading = replay(hub, this.#file);
+    const server = this.#server;
+    const loading = loadLog(server, this.#file);
     let progress = loading.next();
     for (; !progress.done; progress = loading.next()) await progress.value;
     this.tornBytes = progress.value;
@@ -86,10 +87,10 @@ export class Store implements Storage {
     this.#sync();
     this.#folder.sync();
     this.#baseSize = this.#file.size;
-    this.#changesAtSave = hub.keyspace.counters.changes;
-    hub.storage = this;
-    hub.configure({ appendonly: 'yes', dir: Buffer.from(this.#folder.path).toString('latin1') });
-    hub.keyspace.journal = new Journal((effects) => {
+    this.#changesAtSave = server.keyspace.counters.changes;
+    server.storage = this;
+    server.configure({ appendonly: 'yes', dir: Buffer.from(this.#folder.path).toString('latin1') });
+    server.keyspace.journal = new Journal((effects) => {
       this.#block.step(effects);
       this.#schedule();
     });
@@ -121,7 +122,7 @@ export class Store implements Storage {
   info(): Record<string, string | number> {
     const compactionStatus = this.#compactionFailed ? 'err' : 'ok';
     return {
-      rdb_changes_since_last_save: this.#hub.keyspace.counters.changes - this.#changesAtSave,
+      rdb_changes_since_last_save: this.#server.keyspace.counters.changes - this.#changesAtSave,
       rdb_bgsave_in_progress: Number(this.isCompacting),
       rdb_last_save_time: Math.floor(this.savedAt / 1000),
       rdb_last_bgsave_status: compactionStatus,
@@ -135,7 +136,7 @@ export class Store implements Storage {
     };
   }
 
-  /** Stores what is left and unlocks the folder. The hub must have been closed. */
+  /** Stores what is left and unlocks the folder. The server must have been closed. */
   async close(): Promise<void> {
     this.#mustSync = true;
     this.#commit();
@@ -143,7 +144,7 @@ export class Store implements Storage {
     clearInterval(this.#timer);
     await this.#compaction;
     this.#isClosed = true;
-    this.#hub.keyspace.stop();
+    this.#server.keyspace.stop();
     this.#file.close();
     this.#folder.release();
   }
@@ -179,14 +180,14 @@ export class Store implements Storage {
     this.#guarded(() => {
       // While writes are refused only expiries gather. They can wait: a replay would come to the same.
       if (this.#block.size > 0 && !this.refusal) undoneBy = this.#write();
-      const wantsSync = this.#mustSync || this.#hub.config.appendfsync === 'always';
+      const wantsSync = this.#mustSync || this.#server.config.appendfsync === 'always';
       if (wantsSync && this.#syncedSize !== this.#file.size) this.#sync();
       this.#mustSync = false;
     });
     const listeners = this.#listeners;
     this.#listeners = [];
     for (const listener of listeners) listener(this.failure ? 'unknown' : undoneBy);
-    if (undoneBy) this.#hub.gate.settle();
+    if (undoneBy) this.#server.keyspace.serveBlockedClients();
   }
 
   /** If the file does not take the group, the data goes back to what the file holds. */
@@ -198,7 +199,8 @@ export class Store implements Storage {
     } catch (failure) {
       this.#file.truncate();
       this.#sync();
-      if (!replay(this.#hub, this.#file).next().done) throw new Error('it was changed by another program');
+      if (!loadLog(this.#server, this.#file).next().done)
+        throw new Error('it was changed by another program');
       this.#roomNeeded = Math.min(Math.max(size, MIN_ROOM_BYTES), MAX_ROOM_BYTES);
       this.refusal = new ReplyError(`MISCONF Errors writing to the AOF file: ${(failure as Error).message}`);
       return this.refusal;
@@ -215,7 +217,7 @@ export class Store implements Storage {
       this.refusal = undefined;
       this.#schedule();
     }
-    if (++this.#ticks % TICKS_PER_SECOND === 0 && this.#hub.config.appendfsync === 'everysec')
+    if (++this.#ticks % TICKS_PER_SECOND === 0 && this.#server.config.appendfsync === 'everysec')
       this.requireSync();
   }
 
@@ -233,7 +235,8 @@ export class Store implements Storage {
   }
 
   #hasOutgrownBase(): boolean {
-    const { 'auto-aof-rewrite-percentage': growth, 'auto-aof-rewrite-min-size': minimum } = this.#hub.config;
+    const { 'auto-aof-rewrite-percentage': growth, 'auto-aof-rewrite-min-size': minimum } =
+      this.#server.config;
     return growth > 0 && this.#file.size > Math.max(minimum, this.#baseSize * (1 + growth / 100));
   }
 
@@ -251,7 +254,7 @@ export class Store implements Storage {
   }
 
   async #replaceWithSnapshot(): Promise<undefined> {
-    const { keyspace } = this.#hub;
+    const { keyspace } = this.#server;
     const { draftPath, logPath } = this.#folder;
     const covered = this.#file.size;
     const takenAt = keyspace.clock.now();
@@ -259,7 +262,7 @@ export class Store implements Storage {
     const draft = new LogFile(draftPath);
     try {
       draft.truncate(0);
-      writeSnapshot(this.#hub, draft);
+      writeSnapshot(this.#server, draft);
       await promisify(fdatasync)(draft.fd);
       // Writes went on during that wait. From here to the rename, none can.
       if (this.failure) throw this.failure;

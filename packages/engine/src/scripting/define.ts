@@ -1,8 +1,8 @@
 import { fail } from '../commands/arguments';
 import { command, countedKeys } from '../commands/define';
+import type { Command, Session } from '../execution/session';
 import { type Reply, ReplyError } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { loadDigest } from '../values/digest';
 import { nextSlice, suspend } from './busy';
 import { type Job, SLICE_ENDED } from './execution';
@@ -28,8 +28,8 @@ export function needingLua(definition: Command): Command {
 }
 
 /** A script that declares flags is admitted or refused whole. One without is judged command by command. */
-function permissions({ hub }: Session, flags: Flags, calledReadOnly: boolean): Partial<Job> {
-  const isFull = hub.meter !== undefined && hub.meter.total() > hub.config.maxmemory;
+function permissions({ server }: Session, flags: Flags, calledReadOnly: boolean): Partial<Job> {
+  const isFull = server.meter !== undefined && server.meter.total() > server.config.maxmemory;
   if (!flags) return { readOnly: calledReadOnly, ignoresMemory: !isFull };
   const readOnly = flags.includes('no-writes');
   if (calledReadOnly && !readOnly) fail('Can not execute a script with write flag using *_ro command.');
@@ -42,7 +42,7 @@ function invoke(session: Session, definition: Command, request: Args, invocation
   const slice = nextSlice(session, request, invocation.name);
   const job = { ...invocation, ...permissions(session, invocation.flags, definition.onlyReads), slice };
   try {
-    return runnerOf(session.hub).run(session, job, definition);
+    return runnerOf(session.server).run(session, job, definition);
   } catch (thrown) {
     if (thrown !== SLICE_ENDED) throw thrown;
     return suspend(session, request, job.kind === 'eval' ? 'SCRIPT' : 'FUNCTION', slice);

@@ -1,6 +1,6 @@
+import type { Session } from '../execution/session';
 import { type Protocol, type Reply, ReplyError } from '../protocol/reply';
-import type { Session } from '../session/session';
-import { stopwatch } from '../session/stats';
+import { stopwatch } from '../state/stats';
 import type { Host, LuaValue } from './lua/interpreter';
 import { LimitReached } from './lua/machine';
 import { REDIS_API, type ScriptContext } from './redis-api';

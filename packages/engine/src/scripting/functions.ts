@@ -1,10 +1,10 @@
 import { fail, subcommandError, toInteger } from '../commands/arguments';
 import { command, container, NO_KEYS } from '../commands/define';
+import type { Command, Session } from '../execution/session';
 import { systemClock } from '../keyspace/clock';
 import { error, OK, type Reply, record, Status, set } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Hub } from '../session/hub';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
+import type { ServerState } from '../state/server-state';
 import { FormatError, writeString } from '../values/dump/bytes';
 import { bodyOf, isIntact, withFooter } from '../values/dump/payload';
 import { matchesGlob } from '../values/glob';
@@ -19,7 +19,7 @@ import {
   withReadOnlyTwin,
 } from './define';
 import type { LuaValue } from './lua/interpreter';
-import { perHub, runnerOf } from './runner';
+import { perServer, runnerOf } from './runner';
 
 interface Library {
   readonly name: string;
@@ -48,15 +48,15 @@ const NAME_RULE =
   'Library names can only contain letters, numbers, or underscores(_) and must be at least one character long';
 
 /** Functions are found by their names in lower case. */
-const registryOf = perHub(() => ({
+const registryOf = perServer(() => ({
   libraries: new Map<string, Library>(),
   functions: new Map<string, LuaFunction>(),
   loads: 0,
 }));
 
 /** The requests that would load this server's libraries into another, for a snapshot. */
-export const libraryRequests = (hub: Hub): string[][] =>
-  [...registryOf(hub).libraries.values()].map(({ code }) => ['FUNCTION', 'LOAD', code]);
+export const libraryRequests = (server: ServerState<Command>): string[][] =>
+  [...registryOf(server).libraries.values()].map(({ code }) => ['FUNCTION', 'LOAD', code]);
 
 function parseLibrary(code: string, id: string): Library {
   if (!code.startsWith('#!')) fail('Missing library metadata');
@@ -84,19 +84,19 @@ function register(library: Library, args: LuaValue[]): void {
 }
 
 const forget = (session: Session, { id }: Library): Reply =>
-  runnerOf(session.hub).run(session, { kind: 'forget', id, source: '' });
+  runnerOf(session.server).run(session, { kind: 'forget', id, source: '' });
 
 function remove(session: Session, library: Library): void {
-  const { libraries, functions } = registryOf(session.hub);
+  const { libraries, functions } = registryOf(session.server);
   libraries.delete(library.name);
   for (const key of library.functions.keys()) functions.delete(key);
-  session.hub.keyspace.counters.changes++;
+  session.server.keyspace.counters.changes++;
   forget(session, library);
 }
 
 /** Loads all of the libraries or none. `policy` says what becomes of those that are there. */
 function install(session: Session, codes: string[], policy: Policy): Library[] {
-  const registry = registryOf(session.hub);
+  const registry = registryOf(session.server);
   const outgoing = new Set(policy === 'flush' ? registry.libraries.values() : []);
   const incoming: Library[] = [];
   try {
@@ -107,7 +107,7 @@ function install(session: Session, codes: string[], policy: Policy): Library[] {
       if ((old && policy === 'append') || incoming.some((other) => other.name === name))
         fail(`Library '${name}' already exists`);
       if (old) outgoing.add(old);
-      runnerOf(session.hub).run(session, {
+      runnerOf(session.server).run(session, {
         kind: 'load',
         id,
         source,
@@ -131,7 +131,7 @@ function install(session: Session, codes: string[], policy: Policy): Library[] {
     registry.libraries.set(library.name, library);
     for (const [key, each] of library.functions) registry.functions.set(key, each);
   }
-  session.hub.keyspace.counters.changes++;
+  session.server.keyspace.counters.changes++;
   return incoming;
 }
 
@@ -142,8 +142,8 @@ function load(session: Session, args: Args): Reply {
   return (library as Library).name;
 }
 
-function dump({ hub }: Session): Reply {
-  const libraries = [...registryOf(hub).libraries.values()];
+function dump({ server }: Session): Reply {
+  const libraries = [...registryOf(server).libraries.values()];
   return withFooter(
     libraries.map(({ code }) => String.fromCharCode(RDB_LIBRARY) + writeString(code)).join(''),
   );
@@ -163,7 +163,7 @@ function restore(session: Session, args: Args): Reply {
   } catch (thrown) {
     throw thrown instanceof FormatError ? error('Failed loading library payload') : thrown;
   }
-  const { libraries } = registryOf(session.hub);
+  const { libraries } = registryOf(session.server);
   const taken = codes.map((code) => parseLibrary(code, '').name).find((name) => libraries.has(name));
   // Redis words this refusal without the quotes of FUNCTION LOAD's.
   if (taken && policy === 'append') fail(`Library ${taken} already exists`);
@@ -171,8 +171,8 @@ function restore(session: Session, args: Args): Reply {
   return OK;
 }
 
-const find = ({ hub }: Session, name: string): LuaFunction | undefined =>
-  registryOf(hub).functions.get(name.toLowerCase());
+const find = ({ server }: Session, name: string): LuaFunction | undefined =>
+  registryOf(server).functions.get(name.toLowerCase());
 
 function invocation(session: Session, args: Args): Invocation {
   const { name, flags, library } = find(session, args[1]) ?? fail('Function not found');
@@ -180,9 +180,9 @@ function invocation(session: Session, args: Args): Invocation {
   return { kind: 'call', id: library.id, source: library.source, name, flags, ...input };
 }
 
-function stats({ hub }: Session): Reply {
-  const { libraries, functions } = registryOf(hub);
-  const running = suspended(hub, 'FUNCTION');
+function stats({ server }: Session): Reply {
+  const { libraries, functions } = registryOf(server);
+  const running = suspended(server, 'FUNCTION');
   return record({
     running_script: running
       ? record({
@@ -195,7 +195,7 @@ function stats({ hub }: Session): Reply {
   });
 }
 
-function list({ hub }: Session, args: Args): Reply {
+function list({ server }: Session, args: Args): Reply {
   let withCode = false;
   let pattern: string | undefined;
   for (let i = 2; i < args.length; i++) {
@@ -205,7 +205,7 @@ function list({ hub }: Session, args: Args): Reply {
       pattern = args[++i] ?? fail('library name argument was not given');
     else fail(`Unknown argument ${args[i]}`);
   }
-  return [...registryOf(hub).libraries.values()]
+  return [...registryOf(server).libraries.values()]
     .filter(({ name }) => matchesGlob((pattern ?? '*').toLowerCase(), name.toLowerCase()))
     .map((library) =>
       record({
@@ -227,13 +227,13 @@ export const functionCommands: Command[] = [
     needingLua(command('function|restore', -3, 'write denyoom noscript', NO_KEYS, restore)),
     command('function|list', -2, 'noscript', NO_KEYS, list),
     command('function|delete', 3, 'write noscript', NO_KEYS, (session, args) => {
-      remove(session, registryOf(session.hub).libraries.get(args[2]) ?? fail('Library not found'));
+      remove(session, registryOf(session.server).libraries.get(args[2]) ?? fail('Library not found'));
       return OK;
     }),
     command('function|flush', -2, 'write noscript', NO_KEYS, (session, args) => {
       if (args.length > 3) throw subcommandError(args);
       if (!isFlushMode(args)) fail('FUNCTION FLUSH only supports SYNC|ASYNC option');
-      for (const library of registryOf(session.hub).libraries.values()) remove(session, library);
+      for (const library of registryOf(session.server).libraries.values()) remove(session, library);
       return OK;
     }),
     command('function|stats', 2, 'noscript allow_busy', NO_KEYS, stats),

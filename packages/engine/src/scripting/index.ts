@@ -1,4 +1,4 @@
-import type { Command } from '../session/command';
+import type { Command } from '../execution/session';
 import { functionCommands } from './functions';
 import { scriptCommands } from './scripts';
 

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { fail } from '../commands/arguments';
+import { admit } from '../execution/admission';
+import { call } from '../execution/command-executor';
+import type { Command, Session } from '../execution/session';
 import { cited, error, type Reply, ReplyError, Status } from '../protocol/reply';
-import { admit } from '../session/admission';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import type { LuaValue } from './lua/interpreter';
 import { showNumber } from './result';
 
@@ -50,7 +51,7 @@ function refusal({ session, job }: ScriptContext, command: Command, args: Args):
 
 function runCommand(context: ScriptContext, values: LuaValue[]): Reply {
   const { session, job } = context;
-  const { commands, gate, stats } = session.hub;
+  const { commands, stats } = session.server;
   const args = toRequest(values);
   if (args instanceof ReplyError) return args;
   const command = commands.lookup(args);
@@ -61,7 +62,7 @@ function runCommand(context: ScriptContext, values: LuaValue[]): Reply {
     context.hasEffects ||= !command.onlyReads && !/^(?:ping|echo|time|select)$/.test(command.name);
     // Refusing a later write would leave the script half done.
     job.ignoresMemory ||= command.writes;
-    reply = gate.call(session, command, args) as Reply;
+    reply = call(session, command, args) as Reply;
   } else {
     if (command) stats.of(command).rejected++;
     stats.countError(reply as ReplyError);
@@ -125,9 +126,9 @@ export const REDIS_API: Record<string, ApiFunction> = {
     const args = toRequest(values);
     if (args instanceof ReplyError) throw args;
     const command =
-      session.hub.commands.lookup(args) ?? fail('Invalid command passed to redis.acl_check_cmd()');
+      session.server.commands.lookup(args) ?? fail('Invalid command passed to redis.acl_check_cmd()');
     if (!command.accepts(args.length)) fail('Wrong number of args for redis.acl_check_cmd()');
-    return !session.hub.gate.current?.user?.denial(command, args);
+    return !session.server.currentClient?.user?.denial(command, args);
   },
   // These two do nothing outside Redis's debugger.
   breakpoint: () => false,

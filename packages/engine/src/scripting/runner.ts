@@ -1,7 +1,8 @@
+import type { Command } from '../execution/session';
+import { Session } from '../execution/session';
 import { error, type Reply, ReplyError } from '../protocol/reply';
-import type { Command } from '../session/command';
-import type { Hub } from '../session/hub';
-import { type Peer, Session } from '../session/session';
+import type { Peer } from '../state/client';
+import type { ServerState } from '../state/server-state';
 import { Execution, type Job, SLICE_ENDED } from './execution';
 import { Interpreter } from './lua/interpreter';
 import { LimitReached, MAX_MEMORY_BYTES } from './lua/machine';
@@ -15,8 +16,8 @@ export class Runner {
   readonly #session: Session;
   #interpreter: Interpreter | undefined;
 
-  constructor(hub: Hub) {
-    this.#session = new Session(hub, SCRIPT_PEER);
+  constructor(server: ServerState<Command>) {
+    this.#session = new Session(server, SCRIPT_PEER);
     this.#session.canBlock = false;
   }
 
@@ -45,9 +46,9 @@ export class Runner {
     }
     const { reply, countedError } = execution;
     if (!(reply instanceof ReplyError)) return reply;
-    // The gate counts an error that is thrown, and this one has been counted.
+    // The executor counts an error that is thrown, and this one has been counted.
     if (!command || !countedError || !reply.message.startsWith(countedError.message)) throw reply;
-    caller.hub.stats.of(command).failed++;
+    caller.server.stats.of(command).failed++;
     return reply;
   }
 
@@ -60,12 +61,14 @@ export class Runner {
 }
 
 /** Gives each server its own piece of state, made on first use. */
-export function perHub<T>(create: (hub: Hub) => T): (hub: Hub) => T {
-  const states = new WeakMap<Hub, T>();
-  return (hub) => {
-    if (!states.has(hub)) states.set(hub, create(hub));
-    return states.get(hub) as T;
+export function perServer<T>(
+  create: (server: ServerState<Command>) => T,
+): (server: ServerState<Command>) => T {
+  const states = new WeakMap<ServerState<Command>, T>();
+  return (server) => {
+    if (!states.has(server)) states.set(server, create(server));
+    return states.get(server) as T;
   };
 }
 
-export const runnerOf: (hub: Hub) => Runner = perHub((hub) => new Runner(hub));
+export const runnerOf: (server: ServerState<Command>) => Runner = perServer((server) => new Runner(server));

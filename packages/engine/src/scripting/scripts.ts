@@ -1,8 +1,8 @@
 import { fail, toInteger } from '../commands/arguments';
 import { command, container, NO_KEYS } from '../commands/define';
+import type { Command, Session } from '../execution/session';
 import { OK, ReplyError } from '../protocol/reply';
-import type { Args, Command } from '../session/command';
-import type { Session } from '../session/session';
+import type { Args } from '../state/command-spec';
 import { killCommand } from './busy';
 import {
   type Flags,
@@ -15,7 +15,7 @@ import {
   withReadOnlyTwin,
 } from './define';
 import { sha1 } from './redis-api';
-import { perHub, runnerOf } from './runner';
+import { perServer, runnerOf } from './runner';
 
 interface Script {
   readonly sha: string;
@@ -28,10 +28,10 @@ const MAX_EVAL_SCRIPTS = 500;
 const SHA_LENGTH = 40;
 const NO_SCRIPT = new ReplyError('NOSCRIPT No matching script. Please use EVAL.');
 
-const cacheOf = perHub((hub) => {
+const cacheOf = perServer((server) => {
   const scripts = new Map<string, Script>();
-  hub.scriptInfo = () => ({
-    used_memory_lua: runnerOf(hub).usedBytes,
+  server.scriptInfo = () => ({
+    used_memory_lua: runnerOf(server).usedBytes,
     number_of_cached_scripts: scripts.size,
   });
   return { scripts, evictable: new Set<string>() };
@@ -51,13 +51,13 @@ function parseScript(sha: string, text: string): Script {
 }
 
 function load(session: Session, text: string, mayEvict: boolean): Script {
-  const { scripts, evictable } = cacheOf(session.hub);
+  const { scripts, evictable } = cacheOf(session.server);
   const sha = sha1(text);
   if (!mayEvict) evictable.delete(sha);
   const known = scripts.get(sha);
   if (known) return known;
   const script = parseScript(sha, text);
-  runnerOf(session.hub).run(session, { kind: 'compile', id: sha, source: script.source });
+  runnerOf(session.server).run(session, { kind: 'compile', id: sha, source: script.source });
   scripts.set(sha, script);
   if (mayEvict && evictable.add(sha).size > MAX_EVAL_SCRIPTS) {
     const [oldest] = evictable;
@@ -67,18 +67,18 @@ function load(session: Session, text: string, mayEvict: boolean): Script {
   return script;
 }
 
-function invocation({ hub }: Session, args: Args, find: () => Script | undefined): Invocation {
+function invocation({ server }: Session, args: Args, find: () => Script | undefined): Invocation {
   const input = splitKeys(args, toInteger(args[2]));
   const script = find();
   if (!script) throw NO_SCRIPT;
   const { sha, source, flags } = script;
-  const { evictable } = cacheOf(hub);
+  const { evictable } = cacheOf(server);
   if (evictable.delete(sha)) evictable.add(sha);
   return { kind: 'eval', id: sha, name: sha, source, flags, ...input };
 }
 
-const cached = ({ hub }: Session, sha: string): Script | undefined =>
-  cacheOf(hub).scripts.get(sha.toLowerCase());
+const cached = ({ server }: Session, sha: string): Script | undefined =>
+  cacheOf(server).scripts.get(sha.toLowerCase());
 
 function declaredFlags(text: string): Flags {
   try {
@@ -113,12 +113,12 @@ export const scriptCommands: Command[] = [
         (session, args) => load(session, args[2], false).sha,
       ),
     ),
-    command('script|exists', -3, 'noscript', NO_KEYS, ({ hub }, args) =>
-      args.slice(2).map((sha) => Number(cacheOf(hub).scripts.has(sha.toLowerCase()))),
+    command('script|exists', -3, 'noscript', NO_KEYS, ({ server }, args) =>
+      args.slice(2).map((sha) => Number(cacheOf(server).scripts.has(sha.toLowerCase()))),
     ),
-    command('script|flush', -2, 'noscript', NO_KEYS, ({ hub }, args) => {
+    command('script|flush', -2, 'noscript', NO_KEYS, ({ server }, args) => {
       if (!isFlushMode(args)) fail('SCRIPT FLUSH only support SYNC|ASYNC option');
-      const { scripts, evictable } = cacheOf(hub);
+      const { scripts, evictable } = cacheOf(server);
       scripts.clear();
       evictable.clear();
       return OK;

@@ -1,13 +1,16 @@
 import type { Socket } from 'node:net';
+import { submit } from '../execution/command-executor';
+import type { Command } from '../execution/session';
+import { Session } from '../execution/session';
 import { setImmediate } from '../keyspace/clock';
 import { storeOf } from '../persistence/commands';
 import type { Store } from '../persistence/store';
 import { encode } from '../protocol/encode';
 import { NO_REPLY, type Reply, ReplyError } from '../protocol/reply';
 import { RequestParser } from '../protocol/request-parser';
-import { MAX_UNSENT_BYTES } from '../session/config';
-import type { Hub } from '../session/hub';
-import { type Peer, Session } from '../session/session';
+import type { Peer } from '../state/client';
+import { MAX_UNSENT_BYTES } from '../state/config';
+import type { ServerState } from '../state/server-state';
 import { isPush, UnstoredOutput } from './unstored-output';
 
 /** Replies are written once in a turn of the event loop, or sooner when this many bytes have gathered. */
@@ -53,15 +56,15 @@ export class Connection implements Peer {
   #isOutputHeld = false;
   #isFlushPlanned = false;
 
-  constructor(hub: Hub, socket: Socket, interceptor?: Interceptor) {
+  constructor(server: ServerState<Command>, socket: Socket, interceptor?: Interceptor) {
     this.address = formatAddress(socket.remoteAddress, socket.remotePort);
     this.localAddress = formatAddress(socket.localAddress, socket.localPort);
-    this.session = new Session(hub, this);
+    this.session = new Session(server, this);
     this.#socket = socket;
     this.#parser = new RequestParser(this.session);
     this.#interceptor = interceptor;
-    this.#store = storeOf(hub);
-    hub.sessions.add(this.session);
+    this.#store = storeOf(server);
+    server.clients.add(this.session);
 
     socket.on('data', (chunk: Buffer) => {
       if (this.session.closed) return;
@@ -139,21 +142,20 @@ export class Connection implements Peer {
 
   #pump(): void {
     const { session } = this;
-    const { gate, config } = session.hub;
+    const { config } = session.server;
     const interceptor = this.#interceptor;
     this.#pumping = true;
     try {
       const { postponed } = session;
       if (postponed && !session.closed && !session.preparing) {
         session.postponed = undefined;
-        gate.submit(session, postponed);
+        submit(session, postponed);
       }
       while (session.takesRequests && !this.#congested && !this.#isWaiting) {
         const request = this.#parser.next();
         if (!request) break;
         if (isHttp(request[0] as string)) session.close();
-        else if (!(interceptor?.isActive && interceptor.intercept(this, request)))
-          gate.submit(session, request);
+        else if (!(interceptor?.isActive && interceptor.intercept(this, request))) submit(session, request);
       }
     } catch (thrown) {
       if (thrown instanceof ReplyError) this.send(thrown);
@@ -223,7 +225,7 @@ export class Connection implements Peer {
     }
     if (socket.writableLength + this.#output.length <= MAX_UNSENT_BYTES) return;
     // Holding back requests stops replies, but not the messages of a subscriber or monitor.
-    if (session.subscriptions.size > 0 || session.hub.monitors.has(session)) this.#drop();
+    if (session.subscriptions.size > 0 || session.server.monitors.has(session)) this.#drop();
     else if (!this.#isOutputHeld) this.#congested = true;
   }
 

@@ -1,10 +1,11 @@
 import { commands } from '../commands';
+import type { Command } from '../execution/session';
 import { type Clock, systemClock } from '../keyspace/clock';
 import { persistenceCommands } from '../persistence/commands';
 import { scriptingCommands } from '../scripting';
-import { CommandTable } from '../session/command';
-import { Hub } from '../session/hub';
-import { resetHub } from './reset';
+import { CommandTable } from '../state/command-spec';
+import { ServerState } from '../state/server-state';
+import { resetServer } from './reset';
 import {
   type CommandMatch,
   type Faults,
@@ -41,7 +42,8 @@ export interface Engine extends Server {
 
 const table = new CommandTable([...commands, ...scriptingCommands, ...persistenceCommands, shutdownCommand]);
 
-export const createHub = (clock: Clock = systemClock): Hub => new Hub(table, clock);
+export const createServerState = (clock: Clock = systemClock): ServerState<Command> =>
+  new ServerState(table, clock);
 
 /** Starts a Redis server inside this process. */
 export async function startEngine(options: EngineOptions = {}): Promise<Engine> {
@@ -50,18 +52,18 @@ export async function startEngine(options: EngineOptions = {}): Promise<Engine> 
     throw new RangeError(`clock must be real or manual, not ${JSON.stringify(mode)}.`);
   }
   const clock = new TestClock(mode === 'manual');
-  const hub = createHub(clock);
-  const rules = new Rules(hub);
-  const server = await serve(hub, options, rules);
-  const config = { ...hub.config };
+  const server = createServerState(clock);
+  const rules = new Rules(server);
+  const listening = await serve(server, options, rules);
+  const config = { ...server.config };
   let isClosed = false;
   const end = (): void => {
     isClosed = true;
     rules.reset();
   };
-  server.closed.then(end, end);
+  listening.closed.then(end, end);
   return {
-    ...server,
+    ...listening,
     clock,
     faults: rules.faults,
     before: (match, before, ruleOptions) => rules.add(match, { before }, ruleOptions),
@@ -70,7 +72,7 @@ export async function startEngine(options: EngineOptions = {}): Promise<Engine> 
       if (isClosed) throw new Error('The engine is closed.');
       rules.reset();
       clock.reset();
-      await resetHub(hub, config);
+      await resetServer(server, config);
     },
   };
 }

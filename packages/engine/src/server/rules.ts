@@ -1,5 +1,6 @@
+import { refuse, submit } from '../execution/command-executor';
 import { error, ReplyError } from '../protocol/reply';
-import type { Hub } from '../session/hub';
+import type { ServerState } from '../state/server-state';
 import type { Connection, Interceptor } from './connection';
 import { checkMilliseconds } from './test-clock';
 
@@ -70,7 +71,7 @@ const ABANDONED = error('the engine was reset while a hook held this command');
 /** The hooks and faults of one engine. */
 export class Rules implements Interceptor {
   isActive = false;
-  readonly #hub: Hub;
+  readonly #server: ServerState;
   readonly #entries = new Set<Entry>();
   /** Ends each wait for a hook or a delay. */
   readonly #waits = new Set<() => void>();
@@ -89,12 +90,12 @@ export class Rules implements Interceptor {
       );
     },
     disconnectAll: () => {
-      for (const session of this.#hub.sessions) session.close();
+      for (const session of this.#server.clients) session.close();
     },
   };
 
-  constructor(hub: Hub) {
-    this.#hub = hub;
+  constructor(server: ServerState) {
+    this.#server = server;
   }
 
   add(match: CommandMatch, action: Action, { times = 1 }: RuleOptions = {}): Rule {
@@ -184,13 +185,13 @@ export class Rules implements Interceptor {
       };
     }
     if (instead === 'cut') session.close();
-    else if (instead) this.#hub.gate.refuse(session, request, instead);
-    else this.#hub.gate.submit(session, request);
+    else if (instead) refuse(session, request, instead);
+    else submit(session, request);
     for (const { after } of actions) after?.(command);
   }
 
   #sleep(ms: number): Promise<void> {
-    const { clock } = this.#hub.keyspace;
+    const { clock } = this.#server.keyspace;
     let cancel: () => void;
     const elapsed = new Promise<void>((resolve) => {
       cancel = clock.schedule(clock.now() + ms, resolve);
@@ -216,7 +217,7 @@ export class Rules implements Interceptor {
   #compile(match: CommandMatch): Entry['matches'] {
     if (typeof match === 'function') return (_, seen) => match(seen());
     const words = (typeof match === 'string' ? match.trim().split(/\s+/) : match).map(toBytes);
-    const command = words.length > 0 ? this.#hub.commands.lookup(words) : undefined;
+    const command = words.length > 0 ? this.#server.commands.lookup(words) : undefined;
     // A misspelt name would otherwise make a test pass without its fault.
     if (!command) throw new TypeError(`The engine has no command to match ${JSON.stringify(match)}.`);
     const names = command.name.split('|');

@@ -1,9 +1,10 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { type AddressInfo, BlockList, createServer, isIPv6, type Socket } from 'node:net';
+import type { Command } from '../execution/session';
 import { Store } from '../persistence/store';
 import { error } from '../protocol/reply';
-import type { Hub } from '../session/hub';
+import type { ServerState } from '../state/server-state';
 import { Connection, formatAddress, type Interceptor } from './connection';
 import { closers } from './shutdown';
 
@@ -53,9 +54,9 @@ function checkOptions({ port = 0, dir, appendfsync }: ServerOptions): void {
   if (dir === undefined) throw new TypeError('appendfsync needs a dir to keep the data in.');
 }
 
-/** Puts a hub on a TCP port. */
+/** Puts a server on a TCP port. */
 export async function serve(
-  hub: Hub,
+  server: ServerState<Command>,
   options: ServerOptions = {},
   interceptor?: Interceptor,
 ): Promise<Server> {
@@ -63,44 +64,44 @@ export async function serve(
   const { port = 0, host, password = '', dir, appendfsync = 'always' } = options;
   // Resolved here, so that the address that is checked is the one that is bound.
   const address = host ? (await lookup(host)).address : '127.0.0.1';
-  hub.exposed = Boolean(host) && !isLoopback(address);
-  if (hub.exposed && password === '') {
+  server.exposed = Boolean(host) && !isLoopback(address);
+  if (server.exposed && password === '') {
     throw new Error(
       `Other machines could reach the engine on ${host}. Give it a password, or use 127.0.0.1.`,
     );
   }
-  hub.configure({ bind: address, requirepass: Buffer.from(password).toString('latin1'), appendfsync });
+  server.configure({ bind: address, requirepass: Buffer.from(password).toString('latin1'), appendfsync });
 
   const sockets = new Set<Socket>();
-  const server = createServer({ noDelay: true, keepAlive: true, allowHalfOpen: true }, (socket) => {
+  const listener = createServer({ noDelay: true, keepAlive: true, allowHalfOpen: true }, (socket) => {
     sockets.add(socket);
     socket.on('close', () => sockets.delete(socket));
-    const { session } = new Connection(hub, socket, interceptor);
-    if (hub.sessions.size <= hub.config.maxclients) {
-      hub.stats.connections++;
+    const { session } = new Connection(server, socket, interceptor);
+    if (server.clients.size <= server.config.maxclients) {
+      server.stats.connections++;
       return;
     }
-    hub.stats.rejectedConnections++;
+    server.stats.rejectedConnections++;
     session.reply(error('max number of clients reached'));
     session.close();
   });
 
   let store: Store | undefined;
   try {
-    if (dir !== undefined) store = await Store.open(hub, dir);
-    await once(server.listen(port, address), 'listening');
+    if (dir !== undefined) store = await Store.open(server, dir);
+    await once(listener.listen(port, address), 'listening');
   } catch (failure) {
-    hub.close();
+    server.close();
     await store?.close();
     throw failure;
   }
   // A failed accept, as when file descriptors run out, concerns only the client that was connecting.
-  server.on('error', () => hub.stats.rejectedConnections++);
-  hub.configure({ port: (server.address() as AddressInfo).port });
+  listener.on('error', () => server.stats.rejectedConnections++);
+  server.configure({ port: (listener.address() as AddressInfo).port });
 
   async function stop(): Promise<void> {
-    const portFreed = new Promise((resolve) => server.close(resolve));
-    hub.close();
+    const portFreed = new Promise((resolve) => listener.close(resolve));
+    server.close();
     await store?.close();
     for (const socket of sockets) socket.destroy();
     await portFreed;
@@ -122,11 +123,11 @@ export async function serve(
     beginClosing();
     return closed;
   };
-  closers.set(hub, beginClosing);
+  closers.set(server, beginClosing);
   if (store) store.onFailure = beginClosing;
   return {
-    url: `redis://${formatAddress(address, hub.config.port)}`,
-    port: hub.config.port,
+    url: `redis://${formatAddress(address, server.config.port)}`,
+    port: server.config.port,
     tornBytes: store?.tornBytes ?? 0,
     closed,
     close,

@@ -1,11 +1,11 @@
 import { fail, toKeyword } from '../commands/arguments';
 import { command, NO_KEYS } from '../commands/define';
+import type { Command } from '../execution/session';
 import { NO_REPLY, SYNTAX_ERROR } from '../protocol/reply';
-import type { Command } from '../session/command';
-import type { Hub } from '../session/hub';
+import type { ServerState } from '../state/server-state';
 
-/** How to close the server of each hub that has one. */
-export const closers: WeakMap<Hub, () => unknown> = new WeakMap();
+/** How to close the server of each server that has one. */
+export const closers: WeakMap<ServerState, () => unknown> = new WeakMap();
 
 /** SAVE and NOSAVE change nothing for an engine with a folder, whose every write is in the file already. */
 export const shutdownCommand: Command = command(
@@ -14,18 +14,18 @@ export const shutdownCommand: Command = command(
   'admin noscript loading stale no_multi allow_busy',
   NO_KEYS,
   (session, args) => {
-    const { hub } = session;
+    const { server } = session;
     const flags = new Set(
       args.slice(1).map((arg) => toKeyword(arg, 'nosave', 'save', 'now', 'force', 'abort')),
     );
     if ((flags.has('abort') && flags.size > 1) || (flags.has('save') && flags.has('nosave')))
       throw SYNTAX_ERROR;
     if (flags.has('abort')) fail('No shutdown in progress.');
-    if (flags.has('save') && !flags.has('force') && !hub.storage)
+    if (flags.has('save') && !flags.has('force') && !server.storage)
       fail('Errors trying to SHUTDOWN. The engine has no folder to save in.');
     session.closeAfterReply = true;
     // Once this step has ended.
-    void Promise.resolve().then(closers.get(hub));
+    void Promise.resolve().then(closers.get(server));
     return NO_REPLY;
   },
 );

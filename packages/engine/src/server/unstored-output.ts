@@ -1,14 +1,14 @@
+import { execAborted } from '../execution/command-executor';
+import type { Session } from '../execution/session';
 import { encode } from '../protocol/encode';
 import { Aggregate, type Protocol, type Reply, type ReplyError, Status } from '../protocol/reply';
-import type { Command } from '../session/command';
-import { execAborted } from '../session/gate';
-import type { Session } from '../session/session';
+import type { CommandSpec } from '../state/command-spec';
 
 /** Whether the server sent this unasked. Confirmations of SUBSCRIBE come wrapped in `Frames`. */
 export const isPush = (reply: Reply): reply is Aggregate =>
   reply instanceof Aggregate && reply.kind === 'push';
 
-const touchesData = ({ writes, onlyReads, name }: Command): boolean =>
+const touchesData = ({ writes, onlyReads, name }: CommandSpec): boolean =>
   writes || onlyReads || /^(?:exec|eval.*|fcall.*|s?publish|waitaof)$/.test(name);
 
 const isMessage = ({ items: [kind, channel] }: Aggregate): boolean =>
@@ -17,7 +17,7 @@ const isMessage = ({ items: [kind, channel] }: Aggregate): boolean =>
 interface Frame {
   readonly text: string;
   readonly reply: Reply;
-  readonly command: Command | undefined;
+  readonly command: CommandSpec | undefined;
   readonly protocol: Protocol;
 }
 

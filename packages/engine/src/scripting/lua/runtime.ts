@@ -1,4 +1,4 @@
-import { REDIS_VERSION } from '../../session/hub';
+import { REDIS_VERSION } from '../../state/server-state';
 import { WIDE_INTEGERS } from './wide-integers';
 
 /** The global function that runs a job. It is out of the script's sight while it does. */

@@ -1,7 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import type { ReplyError } from '../protocol/reply';
-import type { Args, Command } from './command';
-import type { Session } from './session';
+import type { Args, CommandSpec } from './command-spec';
 
 export interface CommandStats {
   calls: number;
@@ -17,7 +16,7 @@ const MAX_ERROR_CODES = 128;
 export const stopwatch: () => number = performance.now.bind(performance);
 
 /** A request as logs may show it: without its passwords. */
-export function redacted({ name }: Command, args: Args): readonly string[] {
+export function redacted({ name }: CommandSpec, args: Args): readonly string[] {
   const authAt = name === 'auth' || name === 'hello' ? args.findIndex((arg) => /^auth$/i.test(arg)) : -1;
   const isSecret = (i: number): boolean =>
     (authAt >= 0 && i > authAt && i <= authAt + 2) ||
@@ -28,31 +27,19 @@ export function redacted({ name }: Command, args: Args): readonly string[] {
 
 /** The counters behind INFO. */
 export class Stats {
-  readonly commands = new Map<Command, CommandStats>();
+  readonly commands = new Map<CommandSpec, CommandStats>();
   readonly errors = new Map<string, number>();
   connections = 0;
   rejectedConnections = 0;
   errorReplies = 0;
 
-  of(command: Command): CommandStats {
+  of(command: CommandSpec): CommandStats {
     let stats = this.commands.get(command);
     if (!stats) {
       stats = { calls: 0, microseconds: 0, rejected: 0, failed: 0 };
       this.commands.set(command, stats);
     }
     return stats;
-  }
-
-  /** Counts a command that has just ended, and logs it if it was slow. */
-  ran(session: Session, command: Command, args: Args, startedAt: number): void {
-    const microseconds = (stopwatch() - startedAt) * 1000;
-    const stats = this.of(command);
-    stats.calls++;
-    stats.microseconds += microseconds;
-    const { config, slowLog } = session.hub;
-    const threshold = config['slowlog-log-slower-than'];
-    if (microseconds >= threshold && threshold >= 0 && !command.has('skip_slowlog'))
-      slowLog.add(session, redacted(command, args), microseconds);
   }
 
   countError({ message }: ReplyError): void {

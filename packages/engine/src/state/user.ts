@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { matchesGlob } from '../values/glob';
-import { type Args, CATEGORIES, type Command, type CommandTable } from './command';
+import { type Args, CATEGORIES, type CommandSpec, type CommandTable } from './command-spec';
 import { keyAccesses } from './key-access';
 
 export class RuleError extends Error {}
@@ -60,7 +60,7 @@ export class User {
     else if (word !== 'sanitize-payload') throw new RuleError('Syntax error');
   }
 
-  denial(command: Command, args: Args): Denial | undefined {
+  denial(command: CommandSpec, args: Args): Denial | undefined {
     const targets = ['@all', command.name, command.name.split('|')[0]];
     const decisive = this.commandRules.findLast(
       (rule) =>

@@ -1,4 +1,4 @@
-import type { Args, Command } from './command';
+import type { Args, CommandSpec } from './command-spec';
 
 const MOVE = ['RW access delete', 'RW insert'];
 
@@ -48,7 +48,7 @@ const FLAGS = new Map(
   FLAGS_AND_COMMANDS.flatMap(([flags, names]) => names.split(/\s+/).map((name) => [name, flags] as const)),
 );
 
-function flagsOf({ name, onlyReads }: Command, args: Args): string[] {
+function flagsOf({ name, onlyReads }: CommandSpec, args: Args): string[] {
   const mentions = (word: RegExp, from: number): boolean => args.slice(from).some((arg) => word.test(arg));
   if (name === 'set' && mentions(/^get$/i, 3)) return ['RW access update'];
   if (name === 'set' && mentions(/^ifd?(?:eq|ne)$/i, 3)) return ['RW update'];
@@ -58,7 +58,7 @@ function flagsOf({ name, onlyReads }: Command, args: Args): string[] {
 }
 
 /** The keys of a request, each with what the command does to it. */
-export function keyAccesses(command: Command, args: Args): [key: string, flags: string[]][] {
+export function keyAccesses(command: CommandSpec, args: Args): [key: string, flags: string[]][] {
   const flags = flagsOf(command, args).map((each) => each.split(' '));
   return command.keysIn(args).map((key, i) => [key, flags[Math.min(i, flags.length - 1)] as string[]]);
 }

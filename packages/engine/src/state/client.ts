@@ -1,34 +1,55 @@
 import type { Database } from '../keyspace/database';
-import type { Journal } from '../keyspace/journal';
+import type { Keyspace } from '../keyspace/keyspace';
 import { Watch } from '../keyspace/watch';
 import { Frames, type Protocol, type Reply } from '../protocol/reply';
-import { type Args, Block, type Command } from './command';
-import type { Hub } from './hub';
-import { Subscriptions } from './pubsub';
-import type { Tracking } from './tracking';
+import type { BlockedCommand } from './blocking';
+import type { Args, CommandSpec } from './command-spec';
+import type { Config } from './config';
+import { type PubSub, Subscriptions } from './pubsub';
 import type { User } from './user';
-import type { Waiter } from './waiter';
 
-/** The other end of a session: a socket, a script or a log being replayed. */
+/** The other end of a client: a socket, a script or a log being replayed. */
 export interface Peer {
   readonly address: string;
   readonly localAddress: string;
   send(reply: Reply): void;
-  /** The session has stopped waiting, and takes requests again. */
+  /** The client has stopped waiting, and takes requests again. */
   resume(): void;
   /** Ends the connection once what was sent has been written. */
   close(): void;
 }
 
-export class Transaction {
-  readonly queue: [Command, Args][] = [];
+export class Transaction<C extends CommandSpec = CommandSpec> {
+  readonly queue: [C, Args][] = [];
   bytes = 0;
   /** A command was refused while queueing, so EXEC must run none. */
   aborted = false;
 }
 
-/** One client's state, and each handler's way to everything else. */
-export class Session {
+/** One client's CLIENT TRACKING settings. */
+export interface Tracking {
+  mode: 'bcast' | 'optin' | 'optout' | undefined;
+  prefixes: string[];
+  noLoop: boolean;
+  /** The client that gets the messages, if not this one. */
+  redirect: Client | undefined;
+  /** CLIENT CACHING has made the next command an exception to the mode. */
+  excepted: boolean;
+}
+
+/** What a client needs of its server. */
+export interface ClientHost {
+  readonly config: Config;
+  readonly keyspace: Keyspace;
+  readonly pubsub: PubSub;
+  /** The client whose request is running. */
+  readonly currentClient: Client | undefined;
+  lastClientId: number;
+  disconnect(client: Client): void;
+}
+
+/** One client's state. */
+export class Client {
   readonly id: number;
   readonly createdAt: number;
   readonly watch = new Watch();
@@ -51,44 +72,31 @@ export class Session {
   closeAfterReply = false;
   closed = false;
   transaction: Transaction | undefined;
-  waiter: Waiter | undefined;
+  waiter: BlockedCommand | undefined;
   /** A request held back by CLIENT PAUSE or, while `preparing`, by its command's `prepare`. */
   postponed: Args | undefined;
   preparing = false;
-  lastCommand: Command | undefined;
+  lastCommand: CommandSpec | undefined;
   lastActiveAt: number;
   #deferred: Reply[] | undefined;
 
   constructor(
-    readonly hub: Hub,
+    readonly server: ClientHost,
     readonly peer: Peer,
   ) {
-    this.id = ++hub.lastSessionId;
-    this.createdAt = this.lastActiveAt = hub.keyspace.clock.now();
-    this.db = hub.keyspace.databases[0] as Database;
-    this.authenticated = hub.config.requirepass === '';
-    this.subscriptions = new Subscriptions(hub.pubsub, this);
+    this.id = ++server.lastClientId;
+    this.createdAt = this.lastActiveAt = server.keyspace.clock.now();
+    this.db = server.keyspace.databases[0] as Database;
+    this.authenticated = server.config.requirepass === '';
+    this.subscriptions = new Subscriptions(server.pubsub, this);
   }
 
   get now(): number {
-    return this.hub.keyspace.now;
-  }
-
-  get journal(): Journal | undefined {
-    return this.hub.keyspace.journal;
-  }
-
-  get maxBulkBytes(): number {
-    return this.hub.config['proto-max-bulk-len'];
+    return this.server.keyspace.now;
   }
 
   get takesRequests(): boolean {
     return !this.waiter && !this.postponed && !this.closed;
-  }
-
-  /** Waits, or where waiting is not allowed answers as on a timeout. */
-  block(options: Block['options']): Reply | Block {
-    return this.canBlock ? new Block(options) : options.timeoutReply;
   }
 
   /** Answers the current request. */
@@ -107,7 +115,7 @@ export class Session {
 
   /** Sends an unrequested message. One that the client's own command caused follows that command's reply. */
   deliver(message: Reply): void {
-    if (this.hub.gate.current !== this) {
+    if (this.server.currentClient !== this) {
       this.peer.send(message);
       return;
     }
@@ -115,27 +123,13 @@ export class Session {
     this.#deferred.push(message);
   }
 
-  /** Leaves every mode that ties the session to shared state. */
-  detach(): void {
-    this.transaction = undefined;
-    this.watch.clear();
-    this.subscriptions.clear();
-    this.hub.monitors.delete(this);
-    this.hub.tracker.stop(this);
-  }
-
-  /** Closes this session on a client's order. The client that gave it still gets its reply. */
-  kill(caller: Session): void {
+  /** Closes this client on the order of `caller`, who still gets its reply. */
+  kill(caller: Client): void {
     if (this === caller) this.closeAfterReply = true;
     else this.close();
   }
 
   close(): void {
-    if (this.closed) return;
-    this.closed = true;
-    this.waiter?.cancel();
-    this.detach();
-    this.hub.sessions.delete(this);
-    this.peer.close();
+    this.server.disconnect(this);
   }
 }

@@ -1,25 +1,26 @@
 import type { Reply } from '../protocol/reply';
+import { Block, type BlockedCommand } from '../state/blocking';
+import type { Args } from '../state/command-spec';
 import { typeOf } from '../values/value';
-import { type Args, Block, type Command } from './command';
 import type { Session } from './session';
 
 /** A blocked command. It is served by running it again, so no command is written twice. */
-export class Waiter {
+export class Waiter implements BlockedCommand {
   readonly options: Block['options'];
   readonly #session: Session;
-  readonly #command: Command;
+  readonly #runAgain: (args: Args) => Reply | Block;
   readonly #args: Args;
   readonly #cancelTimeout: (() => void) | undefined;
   #cancelRetry: (() => void) | undefined;
 
-  constructor(session: Session, command: Command, args: Args, { options }: Block) {
+  constructor(session: Session, args: Args, { options }: Block, runAgain: (args: Args) => Reply | Block) {
     this.options = options;
     this.#session = session;
-    this.#command = command;
+    this.#runAgain = runAgain;
     this.#args = (options.retryArgs ?? args) as Args;
     for (const key of options.keys) session.db.waiters.add(key, this);
     if (options.timeout > 0) {
-      const { clock } = session.hub.keyspace;
+      const { clock } = session.server.keyspace;
       this.#cancelTimeout = clock.schedule(session.now + options.timeout, () =>
         this.finish(options.timeoutReply),
       );
@@ -46,7 +47,7 @@ export class Waiter {
   }
 
   #run(): void {
-    const result = this.#session.hub.gate.retry(this.#session, this.#command, this.#args);
+    const result = this.#runAgain(this.#args);
     if (result instanceof Block) this.#scheduleRetry(result.options.retryAt);
     else this.finish(result);
   }
@@ -54,11 +55,11 @@ export class Waiter {
   #scheduleRetry(time: number | undefined): void {
     this.#cancelRetry?.();
     if (time === undefined) return;
-    const { keyspace, gate } = this.#session.hub;
+    const { keyspace } = this.#session.server;
     this.#cancelRetry = keyspace.clock.schedule(time, () => {
       keyspace.tick();
       this.#run();
-      gate.settle();
+      keyspace.serveBlockedClients();
     });
   }
 }

@@ -1,32 +1,7 @@
-import { arityError, cited, error, type Reply, ReplyError } from '../protocol/reply';
-import type { ValueType } from '../values/value';
-import type { Session } from './session';
+import { arityError, cited, error, ReplyError } from '../protocol/reply';
 
-/** A request, its command name first. The gate has checked the arity, so handlers may index up to it. */
+/** A request, its command name first. The executor has checked the arity, so handlers may index up to it. */
 export type Args = readonly string[] & Readonly<Record<0 | 1 | 2 | 3 | 4 | 5, string>>;
-
-/** What a handler returns, by way of `session.block`, when it has nothing to answer yet. */
-export class Block {
-  constructor(
-    readonly options: {
-      /** The command runs again when one of these changes and holds a value of `type`. */
-      keys: readonly string[];
-      type?: ValueType;
-      /** Milliseconds; 0 waits for ever. */
-      timeout: number;
-      timeoutReply: Reply;
-      /** The request to run again, if not the original one. */
-      retryArgs?: readonly string[];
-      /** Runs again whatever a changed key holds, so that the command can report its loss. */
-      retryOnAnyChange?: boolean;
-      /** Also runs again at this time. */
-      retryAt?: number;
-    },
-  ) {}
-}
-
-/** Synchronous. It refuses a request by throwing a `ReplyError`, before it has changed anything. */
-export type Handler = (session: Session, args: Args) => Reply | Block;
 
 /** Key positions as COMMAND INFO gives them, and a way to find those that depend on the arguments. */
 export type KeySpec = readonly [first: number, last: number, step: number, find?: (args: Args) => string[]];
@@ -44,19 +19,16 @@ const EXTRA_CATEGORIES: [names: RegExp, categories: string[]][] = [
   [/^function\|/, ['scripting']],
 ];
 
-export class Command {
+/** What COMMAND INFO says of a command. */
+export class CommandSpec {
   readonly flags: readonly string[];
-  readonly subcommands = new Map<string, Command>();
+  readonly subcommands = new Map<string, this>();
   readonly writes: boolean;
   readonly onlyReads: boolean;
   /** Runs at once inside MULTI, instead of being queued. */
   readonly controlsTransaction: boolean;
   /** Its family, as an ACL category. */
   category = '';
-  /** For a command that runs a script: whether a request declares that it only reads. */
-  declaresNoWrites: ((session: Session, args: Args) => boolean) | undefined;
-  /** Loads what a request's handler needs. While this gives a promise, the gate holds the request back. */
-  prepare: ((args: Args) => Promise<void> | undefined) | undefined;
 
   constructor(
     /** Lower case; `parent|child` for a subcommand. */
@@ -66,7 +38,6 @@ export class Command {
     /** Redis's own flags, separated by spaces. */
     flags: string,
     readonly keys: KeySpec,
-    readonly handler: Handler,
   ) {
     this.flags = `${flags}${keys[3] ? ' movablekeys' : ''}`.split(' ').filter(Boolean);
     this.writes = this.has('write');
@@ -112,17 +83,17 @@ export class Command {
 
 const MAX_QUOTED_LENGTH = 128;
 
-export class CommandTable {
-  readonly #byName = new Map<string, Command>();
+export class CommandTable<C extends CommandSpec = CommandSpec> {
+  readonly #byName = new Map<string, C>();
 
-  constructor(readonly commands: readonly Command[]) {
+  constructor(readonly commands: readonly C[]) {
     // Both usual spellings are keys, so that most requests need no case conversion.
     for (const command of commands)
       this.#byName.set(command.name, command).set(command.name.toUpperCase(), command);
   }
 
   /** The command or subcommand that a request names. */
-  lookup(args: readonly string[]): Command | undefined {
+  lookup(args: readonly string[]): C | undefined {
     const name = args[0] as string;
     const command = this.#byName.get(name) ?? this.#byName.get(name.toLowerCase());
     if (!command || command.subcommands.size === 0 || args.length === 1) return command;

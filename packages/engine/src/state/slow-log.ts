@@ -1,6 +1,6 @@
 import Denque from 'denque';
 import type { Reply } from '../protocol/reply';
-import type { Session } from './session';
+import type { Client } from './client';
 
 const MAX_ARGUMENTS = 32;
 const MAX_ARGUMENT_BYTES = 128;
@@ -21,7 +21,7 @@ export class SlowLog {
   readonly entries = new Denque<Reply>();
   #nextId = 0;
 
-  add({ hub, now, peer, name }: Session, args: readonly string[], microseconds: number): void {
+  add({ server, now, peer, name }: Client, args: readonly string[], microseconds: number): void {
     const seconds = Math.floor(now / 1000);
     this.entries.unshift([
       this.#nextId++,
@@ -31,6 +31,6 @@ export class SlowLog {
       peer.address,
       name,
     ]);
-    while (this.entries.length > hub.config['slowlog-max-len']) this.entries.pop();
+    while (this.entries.length > server.config['slowlog-max-len']) this.entries.pop();
   }
 }

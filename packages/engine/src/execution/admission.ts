@@ -1,0 +1,73 @@
+import { error, ReplyError } from '../protocol/reply';
+import type { Args } from '../state/command-spec';
+import type { Denial, User } from '../state/user';
+import type { Command, Session } from './session';
+
+const NO_AUTH = new ReplyError('NOAUTH Authentication required.');
+const ALLOWED_WHILE_SUBSCRIBED = /^(?:[ps]?(?:un)?subscribe|ping|quit|reset)$/;
+const OUT_OF_MEMORY = new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
+
+/** ACL DRYRUN names the key or channel. A refusal does not, since the name may be a secret. */
+export function explainDenial(user: User, { kind, name }: Denial, naming: boolean): string {
+  if (kind === 'command') return `User ${user.name} has no permissions to run the '${name}' command`;
+  return naming
+    ? `User ${user.name} has no permissions to access the '${name}' ${kind}`
+    : `No permissions to access a ${kind}`;
+}
+
+function needsMemory({ transaction }: Session, command: Command): boolean {
+  if (!transaction) return command.has('denyoom');
+  if (command.name === 'exec') return transaction.queue.some(([queued]) => queued.has('denyoom'));
+  return !['discard', 'quit', 'reset'].includes(command.name);
+}
+
+/** Why a busy script, the client's ACL user or `maxmemory` forbids a request, if any does. */
+export function admit(session: Session, command: Command, args: Args): ReplyError | undefined {
+  const { currentClient, meter, config, busy } = session.server;
+  if (busy && busy.client !== session && !command.has('allow_busy')) return busy.refusal;
+  // A script acts for the client that runs it.
+  const { user } = currentClient ?? session;
+  const denial = user?.denial(command, args);
+  if (user && denial) return new ReplyError(`NOPERM ${explainDenial(user, denial, false)}`);
+  if (meter && needsMemory(session, command) && meter.total() > config.maxmemory) return OUT_OF_MEMORY;
+  return undefined;
+}
+
+const changesAnything = (session: Session, command: Command, args: Args): boolean =>
+  command.writes ||
+  (/^(?:s?publish|pfcount|eval|evalsha|fcall)$/.test(command.name) &&
+    !command.declaresNoWrites?.(session, args));
+
+/** Whether CLIENT PAUSE holds a request back. */
+export function isPaused(session: Session, command: Command, args: Args): boolean {
+  const { mode } = session.server.pause;
+  if (mode !== 'write') return mode === 'all';
+  const queued = command.name === 'exec' ? (session.transaction?.queue ?? []) : [];
+  return changesAnything(session, command, args) || queued.some((each) => changesAnything(session, ...each));
+}
+
+/** Why the client's own mode, or a failed disk, forbids a request, if either does. */
+export function refusalByMode(session: Session, command: Command): ReplyError | undefined {
+  if (!session.authenticated && session.server.config.requirepass !== '' && !command.has('no_auth'))
+    return NO_AUTH;
+  if (session.transaction && command.has('no_multi'))
+    return error('Command not allowed inside a transaction');
+  if (
+    session.subscriptions.size > 0 &&
+    session.protocol === 2 &&
+    !ALLOWED_WHILE_SUBSCRIBED.test(command.name)
+  ) {
+    return error(
+      `Can't execute '${command.name}': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context`,
+    );
+  }
+  const { monitors, storage } = session.server;
+  if (storage?.refusal) {
+    const queue = command.name === 'exec' ? session.transaction?.queue : undefined;
+    if (command.writes || queue?.some(([queued]) => queued.writes)) return storage.refusal;
+  }
+  if (monitors.size > 0 && monitors.has(session) && (command.writes || command.onlyReads)) {
+    return error("Replica can't interact with the keyspace");
+  }
+  return undefined;
+}

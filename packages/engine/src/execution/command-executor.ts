@@ -1,0 +1,175 @@
+/** The one way in for commands, whether from a socket, EXEC, a script or a log. All state is kept in `state`. */
+import { quote } from '../protocol/inline';
+import { error, type Reply, ReplyError, Status } from '../protocol/reply';
+import { Block } from '../state/blocking';
+import type { Args } from '../state/command-spec';
+import { redacted, stopwatch } from '../state/stats';
+import { admit, isPaused, refusalByMode } from './admission';
+import type { Command, Session } from './session';
+import { Waiter } from './waiter';
+
+const QUEUED = new Status('QUEUED');
+
+/** Roughly what holding an argument costs besides its bytes. */
+const ARGUMENT_OVERHEAD_BYTES = 24;
+
+export const execAborted = ({ message }: ReplyError): ReplyError =>
+  new ReplyError(`EXECABORT Transaction discarded because of: ${message.replace(/^ERR /, '')}`);
+
+/** Takes one request as an atomic step. The reply goes to the session's peer, now or when it stops blocking. */
+export function submit(session: Session, request: readonly string[]): void {
+  const { commands, keyspace, pause } = session.server;
+  const args = request as Args;
+  const command = commands.lookup(args);
+  keyspace.tick();
+  session.lastCommand = command;
+  session.lastActiveAt = keyspace.now;
+
+  if (!command?.accepts(args.length)) {
+    reject(session, command, commands.refusal(args));
+    return;
+  }
+  const refusal = refusalByMode(session, command) ?? admit(session, command, args);
+  if (refusal) {
+    reject(session, command, refusal);
+    return;
+  }
+  if (isPaused(session, command, args)) {
+    pause.hold(session, args);
+    return;
+  }
+  const preparation = command.prepare?.(args);
+  if (preparation) {
+    void holdUntil(preparation, session, command, args);
+    return;
+  }
+
+  const { transaction } = session;
+  if (transaction && !command.controlsTransaction) {
+    if (!transaction.aborted) {
+      transaction.queue.push([command, args]);
+      for (const arg of args) transaction.bytes += arg.length + ARGUMENT_OVERHEAD_BYTES;
+    }
+    session.reply(QUEUED);
+    return;
+  }
+
+  session.server.currentClient = session;
+  const result = call(session, command, args);
+  session.server.currentClient = undefined;
+  keyspace.journal?.commit();
+  if (result instanceof Block)
+    session.waiter = new Waiter(session, args, result, (again) => retry(session, command, again));
+  else session.reply(result);
+  if (keyspace.ready.size > 0) keyspace.serveBlockedClients();
+}
+
+/** Runs an admitted command within the current step, as EXEC and scripts do. Errors are returned. */
+export function call(session: Session, command: Command, args: Args): Reply | Block {
+  const isMonitored = session.server.monitors.size > 0 && !command.has('admin');
+  // Scripts carry this flag because they are shown before their own commands.
+  const isShownFirst = isMonitored && command.has('skip_monitor');
+  if (isShownFirst && command.category === 'scripting') showMonitors(session, command, args);
+  const startedAt = stopwatch();
+  const result = run(session, command, args);
+  countCall(session, command, args, startedAt);
+  if (isMonitored && !isShownFirst) showMonitors(session, command, args);
+  return result;
+}
+
+/** Runs a command of the engine's own, such as one from its file. Nothing refuses, counts or shows it. */
+export function replay(session: Session, command: Command, args: Args): Reply | Block {
+  return run(session, command, args);
+}
+
+/** Answers a request with an error in place of running it, with the usual consequences for a transaction. */
+export function refuse(session: Session, request: readonly string[], reason: ReplyError): void {
+  const command = session.server.commands.lookup(request);
+  session.lastCommand = command;
+  reject(session, command, reason);
+}
+
+/** Runs a blocked command again, as a step of its own. */
+function retry(session: Session, command: Command, args: Args): Reply | Block {
+  session.server.currentClient = session;
+  const result = run(session, command, args);
+  session.server.currentClient = undefined;
+  session.server.keyspace.journal?.commit();
+  return result;
+}
+
+function run(session: Session, command: Command, args: Args): Reply | Block {
+  const { keyspace, storage } = session.server;
+  // Scripts and blocked commands get here without passing `refusalByMode`.
+  if (storage?.refusal && command.writes) return storage.refusal;
+  const { journal, counters } = keyspace;
+  const { changes } = counters;
+  keyspace.reading = command.onlyReads;
+  keyspace.touching = !session.noTouch;
+  if (journal) journal.stated = false;
+  let result: Reply | Block;
+  try {
+    result = command.handler(session, args);
+  } catch (thrown) {
+    // Such as a value too large for V8. It fails this command, not the process that hosts the engine.
+    const failure =
+      thrown instanceof ReplyError ? thrown : error(`internal error in '${command.name}': ${thrown}`);
+    session.server.stats.of(command).failed++;
+    session.server.stats.countError(failure);
+    result = failure;
+  }
+  if (journal && command.writes && !journal.stated && counters.changes !== changes)
+    journal.append(session.db, args);
+  return result;
+}
+
+async function holdUntil(
+  preparation: Promise<void>,
+  session: Session,
+  command: Command,
+  args: Args,
+): Promise<void> {
+  session.postponed = args;
+  session.preparing = true;
+  try {
+    await preparation;
+  } catch (thrown) {
+    session.postponed = undefined;
+    reject(session, command, error(`cannot load what '${command.name}' needs: ${thrown}`));
+  }
+  session.preparing = false;
+  session.peer.resume();
+}
+
+function reject(session: Session, command: Command | undefined, reason: ReplyError): void {
+  let reply = reason;
+  if (command?.name === 'exec') {
+    session.transaction = undefined;
+    session.watch.clear();
+    reply = execAborted(reason);
+  } else if (session.transaction) {
+    session.transaction.aborted = true;
+  }
+  if (command) session.server.stats.of(command).rejected++;
+  session.server.stats.countError(reply);
+  session.reply(reply);
+}
+
+/** Counts a command that has just ended, and logs it if it was slow. */
+function countCall(session: Session, command: Command, args: Args, startedAt: number): void {
+  const microseconds = (stopwatch() - startedAt) * 1000;
+  const { config, slowLog, stats } = session.server;
+  const counts = stats.of(command);
+  counts.calls++;
+  counts.microseconds += microseconds;
+  const threshold = config['slowlog-log-slower-than'];
+  if (microseconds >= threshold && threshold >= 0 && !command.has('skip_slowlog'))
+    slowLog.add(session, redacted(command, args), microseconds);
+}
+
+function showMonitors(session: Session, command: Command, args: Args): void {
+  const words = redacted(command, args).map((arg) => quote(arg));
+  const time = `${(session.now / 1000).toFixed(3)}000`;
+  const line = new Status(`${time} [${session.db.index} ${session.peer.address}] ${words.join(' ')}`);
+  for (const monitor of session.server.monitors) monitor.deliver(line);
+}

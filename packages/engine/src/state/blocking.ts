@@ -1,0 +1,31 @@
+import type { Reply } from '../protocol/reply';
+import type { ValueType } from '../values/value';
+
+/** What a handler returns, by way of `session.block`, when it has nothing to answer yet. */
+export class Block {
+  constructor(
+    readonly options: {
+      /** The command runs again when one of these changes and holds a value of `type`. */
+      keys: readonly string[];
+      type?: ValueType;
+      /** Milliseconds; 0 waits for ever. */
+      timeout: number;
+      timeoutReply: Reply;
+      /** The request to run again, if not the original one. */
+      retryArgs?: readonly string[];
+      /** Runs again whatever a changed key holds, so that the command can report its loss. */
+      retryOnAnyChange?: boolean;
+      /** Also runs again at this time. */
+      retryAt?: number;
+    },
+  ) {}
+}
+
+/** A command that a client is waiting in. */
+export interface BlockedCommand {
+  readonly options: Block['options'];
+  /** Ends the wait with this reply. */
+  finish(reply: Reply): void;
+  /** Ends the wait without a reply. */
+  cancel(): void;
+}
