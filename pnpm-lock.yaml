@@ -14,15 +14,9 @@ importers:
       denque:
         specifier: ^2.1.0
         version: 2.1.0
-      fs-native-extensions:
-        specifier: 1.5.1
-        version: 1.5.1(bare-url@2.7.0)
       hash-wasm:
         specifier: ^4.13.0
         version: 4.13.0
-      lua-redis-wasm:
-        specifier: 1.5.0
-        version: 1.5.0
       sorted-btree:
         specifier: ^2.1.0
         version: 2.1.0
@@ -42,6 +36,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      lua-redis-wasm:
+        specifier: 1.5.0
+        version: 1.5.0
       publint:
         specifier: ^0.3.25
         version: 0.3.25
@@ -60,6 +57,10 @@ importers:
       vitest:
         specifier: ~4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@7.3.8(@types/node@20.19.43)(tsx@4.23.18)(yaml@2.9.1))
+    optionalDependencies:
+      fs-native-extensions:
+        specifier: 1.5.1
+        version: 1.5.1(bare-url@2.7.0)
 
   bench:
     devDependencies:
@@ -108,18 +109,20 @@ importers:
       denque:
         specifier: ^2.1.0
         version: 2.1.0
-      fs-native-extensions:
-        specifier: 1.5.1
-        version: 1.5.1(bare-url@2.7.0)
       hash-wasm:
         specifier: ^4.13.0
         version: 4.13.0
-      lua-redis-wasm:
-        specifier: 1.5.0
-        version: 1.5.0
       sorted-btree:
         specifier: ^2.1.0
         version: 2.1.0
+    devDependencies:
+      lua-redis-wasm:
+        specifier: 1.5.0
+        version: 1.5.0
+    optionalDependencies:
+      fs-native-extensions:
+        specifier: 1.5.1
+        version: 1.5.1(bare-url@2.7.0)
 
   tests:
     devDependencies:
@@ -2886,6 +2889,7 @@ snapshots:
       bare-semver: 1.1.0
     optionalDependencies:
       bare-url: 2.7.0
+    optional: true
 
   bare-buffer@3.7.4: {}
 
@@ -2903,17 +2907,20 @@ snapshots:
       - bare-abort-controller
       - react-native-b4a
 
-  bare-host-parser@1.0.0: {}
+  bare-host-parser@1.0.0:
+    optional: true
 
   bare-module-resolve@1.12.6(bare-url@2.7.0):
     dependencies:
       bare-semver: 1.1.0
     optionalDependencies:
       bare-url: 2.7.0
+    optional: true
 
   bare-path@3.1.3: {}
 
-  bare-semver@1.1.0: {}
+  bare-semver@1.1.0:
+    optional: true
 
   bare-stream@2.13.5(bare-buffer@3.7.4)(bare-events@2.10.3):
     dependencies:
@@ -3280,6 +3287,7 @@ snapshots:
       which-runtime: 1.4.0
     transitivePeerDependencies:
       - bare-url
+    optional: true
 
   fsevents@2.3.3:
     optional: true
@@ -3676,6 +3684,7 @@ snapshots:
       bare-addon-resolve: 1.12.0(bare-url@2.7.0)
     transitivePeerDependencies:
       - bare-url
+    optional: true
 
   require-directory@2.1.1: {}
 
@@ -4064,7 +4073,8 @@ snapshots:
 
   watskeburt@5.0.3: {}
 
-  which-runtime@1.4.0: {}
+  which-runtime@1.4.0:
+    optional: true
 
   which@2.0.2:
     dependencies:

@@ -1,5 +1,8 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { Journal } from '../../packages/engine/src/keyspace/journal';
+import { readBinary } from '../../packages/engine/src/scripting/lua/binary';
+import { BINARY_SHA256 } from '../../packages/engine/src/scripting/lua/internals';
 import { runnerOf } from '../../packages/engine/src/scripting/runner';
 import { targets, useServer } from '../support/targets';
 import { COUNTER_LIBRARY } from './scripting-cases';
@@ -12,6 +15,10 @@ async function startImpatient() {
   runnerOf(started.state).timeLimit = 200;
   return started;
 }
+
+test('the Lua binary is the one that internals.ts was checked against', () => {
+  expect(createHash('sha256').update(readBinary()).digest('hex')).toBe(BINARY_SHA256);
+});
 
 describe('the time limit', () => {
   test.each([

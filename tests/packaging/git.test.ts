@@ -6,13 +6,13 @@ import { emptyApp, expectSellOut, pnpm, readJson, root, run } from './empty-app'
 
 const repository = `git+${pathToFileURL(root).href.replace(/\/$/, '')}`;
 
-test('the root, which npm installs from git, depends on just what the two packages do', () => {
-  const dependenciesOf = (...path) => readJson(root, ...path, 'package.json').dependencies;
-  expect(dependenciesOf()).toEqual({
-    ...dependenciesOf('packages/client'),
-    ...dependenciesOf('packages/engine'),
-  });
-});
+test.each(['dependencies', 'optionalDependencies'])(
+  'the root, which npm installs from git, has just the %s of the two packages',
+  (field) => {
+    const of = (...path) => readJson(root, ...path, 'package.json')[field];
+    expect(of()).toEqual({ ...of('packages/client'), ...of('packages/engine') });
+  },
+);
 
 // These install the last commit, not the work tree.
 describe.runIf(existsSync(join(root, '.git')))('installed from a git URL', { timeout: 400_000 }, () => {

@@ -6,7 +6,6 @@ import type { Args } from '../state/command-spec';
 import { loadDigest } from '../values/digest';
 import { nextSlice, suspend } from './busy';
 import { type Job, SLICE_ENDED } from './execution';
-import { loadLua } from './lua/machine';
 import { runnerOf } from './runner';
 
 /** The flags of a shebang line or a function. The last three concern only replicas and clusters. */
@@ -19,11 +18,8 @@ export type Flags = readonly string[] | undefined;
 export type Invocation = Job & { name: string; flags: Flags };
 
 export function needingLua(definition: Command): Command {
-  definition.prepare = () => {
-    // A script can call any command, so it needs all that they need.
-    const [lua, digest] = [loadLua(), loadDigest()];
-    return lua || digest ? Promise.all([lua, digest]).then(() => {}) : undefined;
-  };
+  // A script can call any command, so it needs all that they need.
+  definition.prepare = loadDigest;
   return definition;
 }
 

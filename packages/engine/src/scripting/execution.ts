@@ -1,7 +1,8 @@
 import type { Session } from '../execution/session';
 import { type Protocol, type Reply, ReplyError } from '../protocol/reply';
 import { stopwatch } from '../state/stats';
-import type { Host, LuaValue } from './lua/interpreter';
+import type { LuaValue } from './lua/internals';
+import type { Host } from './lua/interpreter';
 import { LimitReached } from './lua/machine';
 import { REDIS_API, type ScriptContext } from './redis-api';
 import { Result } from './result';

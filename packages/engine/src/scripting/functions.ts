@@ -18,7 +18,7 @@ import {
   splitShebang,
   withReadOnlyTwin,
 } from './define';
-import type { LuaValue } from './lua/interpreter';
+import type { LuaValue } from './lua/internals';
 import { perServer, runnerOf } from './runner';
 
 interface Library {

@@ -5,7 +5,7 @@ import { call } from '../execution/command-executor';
 import type { Command, Session } from '../execution/session';
 import { cited, error, type Reply, ReplyError, Status } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
-import type { LuaValue } from './lua/interpreter';
+import type { LuaValue } from './lua/internals';
 import { showNumber } from './result';
 
 export const sha1 = (text: string): string => createHash('sha1').update(text, 'latin1').digest('hex');

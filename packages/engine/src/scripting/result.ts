@@ -9,7 +9,7 @@ import {
   Status,
   set,
 } from '../protocol/reply';
-import type { LuaValue } from './lua/interpreter';
+import type { LuaValue } from './lua/internals';
 import { LimitReached, MAX_MEMORY_BYTES } from './lua/machine';
 
 /** Roughly what holding a piece of a reply costs besides its bytes. */

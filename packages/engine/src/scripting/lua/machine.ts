@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { performance } from 'node:perf_hooks';
-import { adaptBinary, PAGE_BYTES, TICK_IMPORT } from './adapt-binary';
+import { readBinary } from './binary';
+import { adaptBinary, BRIDGE, PAGE_BYTES, TICK_IMPORT } from './internals';
 
 export const MAX_MEMORY_BYTES = 256 * 1024 * 1024;
 
@@ -39,29 +39,21 @@ declare const WebAssembly: {
   Instance: new (module: object, imports: object) => { exports: unknown };
 };
 
-/** `(module (func (export "f") (import "m" "f") (param i32) (result i32)))`: tables take only wasm functions. */
-const BRIDGE = Buffer.from('0061736d0100000001060160017f017f020701016d0166000007050101660000', 'hex');
 const LONG_JUMP = Symbol('longjmp');
 const WITH_OS_CLOCK = 2;
 
-let compiled: { module: object; importNames: string[] } | undefined;
-let loading: Promise<void> | undefined;
-
-async function load(): Promise<void> {
-  const { LuaWasmEngine } = await import('lua-redis-wasm');
-  const binary = await readFile(new URL(LuaWasmEngine.defaultWasmPath()));
-  const importNames = WebAssembly.Module.imports(new WebAssembly.Module(binary)).map(({ name }) => name);
-  const adapted = adaptBinary(binary, importNames.indexOf(TICK_IMPORT), MAX_MEMORY_BYTES);
-  compiled = { module: new WebAssembly.Module(adapted), importNames };
+interface Compiled {
+  module: object;
+  importNames: string[];
 }
 
-/** Must precede the first `Machine`; gives nothing once loaded. */
-export function loadLua(): Promise<void> | undefined {
-  if (compiled) return undefined;
-  loading ??= load().finally(() => {
-    loading = undefined;
-  });
-  return loading;
+let compiled: Compiled | undefined;
+
+function compile(): Compiled {
+  const binary = readBinary();
+  const importNames = WebAssembly.Module.imports(new WebAssembly.Module(binary)).map(({ name }) => name);
+  const adapted = adaptBinary(binary, importNames.indexOf(TICK_IMPORT), MAX_MEMORY_BYTES);
+  return { module: new WebAssembly.Module(adapted), importNames };
 }
 
 /**
@@ -78,12 +70,13 @@ export class Machine {
    * @param tick Is called many times a millisecond while Lua runs, and stops it by throwing.
    */
   constructor(answer: (request: string) => string, tick: () => void) {
-    const { module, importNames } = compiled as NonNullable<typeof compiled>;
+    compiled ??= compile();
+    const { module, importNames } = compiled;
     const provided: Record<string, unknown> = {
       [TICK_IMPORT]: tick,
       host_redis_props: (result: number) => this.heap.fill(0, result, result + 8),
       host_redis_pcall: (result: number, address: number, length: number) => {
-        const bytes = answer(this.read(address, length));
+        const bytes = answer(this.#read(address, length));
         const copy = this.#write(bytes);
         this.heap.writeUInt32LE(copy, result);
         this.heap.writeUInt32LE(bytes.length, result + 4);
@@ -118,18 +111,18 @@ export class Machine {
     const exports = this.#exports;
     const address = this.#write(source);
     exports.eval(this.#result, address, source.length);
-    const result = this.word(this.#result);
-    const failure = this.heap[result] === 0 ? '' : this.read(result + 9, this.word(this.#result + 4) - 9);
+    const result = this.#word(this.#result);
+    const failure = this.heap[result] === 0 ? '' : this.#read(result + 9, this.#word(this.#result + 4) - 9);
     exports.free_mem(address);
     exports.free_mem(result);
     if (failure) throw new Error(failure);
   }
 
-  word(address: number): number {
+  #word(address: number): number {
     return this.heap.readUInt32LE(address);
   }
 
-  read(address: number, length: number): string {
+  #read(address: number, length: number): string {
     return this.heap.toString('latin1', address, address + length);
   }
 

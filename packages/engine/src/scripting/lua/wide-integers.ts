@@ -2,7 +2,7 @@
  * C's `long` has 32 bits in WebAssembly and 64 in Redis. Left alone, `string.format('%d', now)` would give
  * 2147483647. These are the corrections for every library function that depends on it.
  */
-import type { LuaValue } from './interpreter';
+import type { LuaValue } from './internals';
 
 function formatInteger(
   value: number,
