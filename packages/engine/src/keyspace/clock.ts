@@ -1,4 +1,5 @@
 import timers from 'node:timers';
+import { runInNewContext, runInThisContext } from 'node:vm';
 
 /** The engine's only source of time: expiry, TIME, stream ids, idle times and blocking timeouts. */
 export interface Clock {
@@ -11,12 +12,13 @@ export interface Clock {
 }
 
 // Taken at load, so that fake timers installed by a test do not stop the server under it.
-const { now } = Date;
+// Jest can fake Date and process before any module loads, so those come from outside the test's context.
+const { now }: DateConstructor = runInNewContext('Date');
 export const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate } = timers;
 
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
-const { bigint: nanoseconds } = process.hrtime;
+const { bigint: nanoseconds } = (runInThisContext('process') as NodeJS.Process).hrtime;
 let firstReading = { millisecond: 0, at: 0n };
 
 export const systemClock: Required<Clock> = {

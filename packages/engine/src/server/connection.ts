@@ -36,7 +36,7 @@ export class Connection implements Peer {
   readonly localAddress: string;
   readonly session: Session;
   /** Called once, just before the next reply is sent. */
-  beforeReply: (() => void) | undefined;
+  beforeReply: ((reply: Reply) => void) | undefined;
   readonly #socket: Socket;
   readonly #parser: RequestParser;
   readonly #interceptor: Interceptor | undefined;
@@ -86,7 +86,7 @@ export class Connection implements Peer {
     const { beforeReply, session } = this;
     if (beforeReply && !isPush(reply)) {
       this.beforeReply = undefined;
-      beforeReply();
+      beforeReply(reply);
     }
     if (session.closed) return;
     try {

@@ -5,6 +5,7 @@ import { persistenceCommands } from '../persistence/commands';
 import { scriptingCommands } from '../scripting';
 import { CommandTable } from '../state/command-spec';
 import { ServerState } from '../state/server-state';
+import type { Interceptor } from './connection';
 import { resetServer } from './reset';
 import {
   type CommandMatch,
@@ -16,11 +17,14 @@ import {
 } from './rules';
 import { type Server, type ServerOptions, serve } from './serve';
 import { shutdownCommand } from './shutdown';
-import { type EngineClock, TestClock } from './test-clock';
+import { type ClockMode, type EngineClock, TestClock } from './test-clock';
 
 export interface EngineOptions extends ServerOptions {
-  /** A `manual` clock starts frozen at the present, and moves only by `engine.clock.advance`. */
-  clock?: 'real' | 'manual';
+  /**
+   * A `manual` clock starts frozen at the present, and moves only by `engine.clock.advance`. A function gives the
+   * time in milliseconds: `() => Date.now()` follows a test's fake timers.
+   */
+  clock?: ClockMode;
 }
 
 export interface Engine extends Server {
@@ -46,15 +50,21 @@ export const createServerState = (clock: Clock = systemClock): ServerState<Comma
   new ServerState(table, clock);
 
 /** Starts a Redis server inside this process. */
-export async function startEngine(options: EngineOptions = {}): Promise<Engine> {
+export const startEngine = (options: EngineOptions = {}): Promise<Engine> => launchEngine(options);
+
+/** @param wrap Puts another interceptor in front of the hooks and faults. */
+export async function launchEngine(
+  options: EngineOptions,
+  wrap = (rules: Interceptor): Interceptor => rules,
+): Promise<Engine> {
   const { clock: mode = 'real' } = options;
-  if (mode !== 'real' && mode !== 'manual') {
-    throw new RangeError(`clock must be real or manual, not ${JSON.stringify(mode)}.`);
+  if (mode !== 'real' && mode !== 'manual' && typeof mode !== 'function') {
+    throw new RangeError(`clock must be real or manual, or a function, not ${JSON.stringify(mode)}.`);
   }
-  const clock = new TestClock(mode === 'manual');
+  const clock = new TestClock(mode);
   const server = createServerState(clock);
-  const rules = new Rules(server);
-  const listening = await serve(server, options, rules);
+  const rules = new Rules(server, typeof mode === 'function' ? () => clock.fireDueTimers() : undefined);
+  const listening = await serve(server, options, wrap(rules));
   const config = { ...server.config };
   let isClosed = false;
   const end = (): void => {

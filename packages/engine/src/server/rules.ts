@@ -66,12 +66,20 @@ const toBytes = (text: string): string => Buffer.from(text).toString('latin1');
 const toText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 const failureOf = (what: string, thrown: unknown): ReplyError => error(toBytes(`${what} threw ${thrown}`));
 
+export const seenCommand = ({ session }: Connection, request: readonly string[]): SeenCommand => ({
+  name: toText(request[0] as string).toUpperCase(),
+  args: request.slice(1).map(toText),
+  db: session.db.index,
+  clientId: session.id,
+  clientName: session.name,
+});
+
 const ABANDONED = error('the engine was reset while a hook held this command');
 
 /** The hooks and faults of one engine. */
 export class Rules implements Interceptor {
-  isActive = false;
   readonly #server: ServerState;
+  readonly #beforeEach: (() => void) | undefined;
   readonly #entries = new Set<Entry>();
   /** Ends each wait for a hook or a delay. */
   readonly #waits = new Set<() => void>();
@@ -94,8 +102,14 @@ export class Rules implements Interceptor {
     },
   };
 
-  constructor(server: ServerState) {
+  /** @param beforeEach Is called before every request, whatever the rules. */
+  constructor(server: ServerState, beforeEach?: () => void) {
     this.#server = server;
+    this.#beforeEach = beforeEach;
+  }
+
+  get isActive(): boolean {
+    return this.#entries.size > 0 || this.#beforeEach !== undefined;
   }
 
   add(match: CommandMatch, action: Action, { times = 1 }: RuleOptions = {}): Rule {
@@ -104,8 +118,7 @@ export class Rules implements Interceptor {
     }
     const entry: Entry = { ...action, matches: this.#compile(match), times, hits: 0 };
     this.#entries.add(entry);
-    this.isActive = true;
-    const remove = (): void => this.#remove(entry);
+    const remove = (): void => void this.#entries.delete(entry);
     return {
       get hits() {
         return entry.hits;
@@ -119,21 +132,13 @@ export class Rules implements Interceptor {
   reset(): void {
     this.#resets++;
     this.#entries.clear();
-    this.isActive = false;
     for (const end of this.#waits) end();
   }
 
   intercept(connection: Connection, request: readonly string[]): boolean {
-    const { session } = connection;
+    this.#beforeEach?.();
     let command: SeenCommand | undefined;
-    const seen = (): SeenCommand =>
-      (command ??= {
-        name: toText(request[0] as string).toUpperCase(),
-        args: request.slice(1).map(toText),
-        db: session.db.index,
-        clientId: session.id,
-        clientName: session.name,
-      });
+    const seen = (): SeenCommand => (command ??= seenCommand(connection, request));
     const actions: Action[] = [];
     for (const entry of this.#entries) {
       // One fault for each command, so that several set in a row meet its retries one by one.
@@ -144,7 +149,7 @@ export class Rules implements Interceptor {
       } catch (thrown) {
         actions.push({ instead: failureOf('a match function', thrown) });
       }
-      if (++entry.hits === entry.times) this.#remove(entry);
+      if (++entry.hits === entry.times) this.#entries.delete(entry);
     }
     if (actions.length === 0) return false;
     if (actions.some(({ before }) => before))
@@ -178,7 +183,9 @@ export class Rules implements Interceptor {
     const { instead, reply } = actions.find(isFault) ?? {};
     if (reply !== undefined) {
       const resets = this.#resets;
-      connection.beforeReply = () => {
+      const { beforeReply } = connection;
+      connection.beforeReply = (answer) => {
+        beforeReply?.(answer);
         if (this.#resets !== resets) return;
         if (reply === 'lost') session.close();
         else if (reply > 0) connection.holdOutput(this.#sleep(reply));
@@ -207,11 +214,6 @@ export class Rules implements Interceptor {
       this.#waits.add(end);
       promise.then(end, reject);
     }).finally(() => this.#waits.delete(end));
-  }
-
-  #remove(entry: Entry): void {
-    this.#entries.delete(entry);
-    this.isActive = this.#entries.size > 0;
   }
 
   #compile(match: CommandMatch): Entry['matches'] {

@@ -33,6 +33,8 @@ export interface Server extends AsyncDisposable {
   readonly closed: Promise<void>;
   /** Cuts every connection, frees the port and the folder, and settles as `closed`. Calling it again does no harm. */
   close(): Promise<void>;
+  /** Lets the process exit while the engine is still running. */
+  unref(): void;
 }
 
 function isLoopback(address: string): boolean {
@@ -73,8 +75,10 @@ export async function serve(
   server.configure({ bind: address, requirepass: Buffer.from(password).toString('latin1'), appendfsync });
 
   const sockets = new Set<Socket>();
+  let keepsProcessAlive = true;
   const listener = createServer({ noDelay: true, keepAlive: true, allowHalfOpen: true }, (socket) => {
     sockets.add(socket);
+    if (!keepsProcessAlive) socket.unref();
     socket.on('close', () => sockets.delete(socket));
     const { session } = new Connection(server, socket, interceptor);
     if (server.clients.size <= server.config.maxclients) {
@@ -131,6 +135,10 @@ export async function serve(
     tornBytes: store?.tornBytes ?? 0,
     closed,
     close,
+    unref() {
+      keepsProcessAlive = false;
+      for (const handle of [listener, ...sockets]) handle.unref();
+    },
     [Symbol.asyncDispose]: close,
   };
 }

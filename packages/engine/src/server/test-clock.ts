@@ -26,25 +26,34 @@ export function checkMilliseconds(value: number, what: string): number {
   throw new RangeError(`${what} must be a whole number of milliseconds, 0 or more, not ${shown}.`);
 }
 
-/** Follows real time until told otherwise. */
+/** Real time, time that moves only when told, or the time that a function gives. */
+export type ClockMode = 'real' | 'manual' | (() => number);
+
+/** A function does not say when its time jumps, so it is asked this often while a timer is set. */
+const POLL_MS = 10;
+
+/** Follows its source of time until told otherwise. */
 export class TestClock implements Clock, EngineClock {
   readonly #timers = orderedMap<Timer, () => void>((a, b) => a.time - b.time || a.turn - b.turn);
   readonly #initial: number | undefined;
+  readonly #source: () => number;
   #frozenAt: number | undefined;
   #offset = 0;
   #turns = 0;
   #disarm: (() => void) | undefined;
 
-  constructor(isManual: boolean) {
-    this.#initial = this.#frozenAt = isManual ? systemClock.now() : undefined;
+  constructor(mode: ClockMode) {
+    this.#source = typeof mode === 'function' ? () => Math.floor(mode()) : systemClock.now;
+    const start = checkMilliseconds(this.#source(), "The clock's time");
+    this.#initial = this.#frozenAt = mode === 'manual' ? start : undefined;
   }
 
   now(): number {
-    return this.#frozenAt ?? systemClock.now() + this.#offset;
+    return this.#frozenAt ?? this.#source() + this.#offset;
   }
 
   microseconds(millisecond: number): number {
-    return this.#frozenAt === undefined ? systemClock.microseconds(millisecond) : 0;
+    return this.#frozenAt === undefined && this.#isReal ? systemClock.microseconds(millisecond) : 0;
   }
 
   schedule(time: number, callback: () => void): () => void {
@@ -69,7 +78,7 @@ export class TestClock implements Clock, EngineClock {
   }
 
   unfreeze(): void {
-    this.#offset = this.now() - systemClock.now();
+    this.#offset = this.now() - this.#source();
     this.#frozenAt = undefined;
     this.#arm();
   }
@@ -78,6 +87,21 @@ export class TestClock implements Clock, EngineClock {
     this.#frozenAt = this.#initial;
     this.#offset = 0;
     this.#arm();
+  }
+
+  /** Fires the timers that are due. Those set by their callbacks wait, so that clients are served in between. */
+  fireDueTimers(): void {
+    const [now, turns] = [this.now(), this.#turns];
+    for (
+      let due = this.#timers.minKey();
+      due && due.time <= now && due.turn < turns;
+      due = this.#timers.minKey()
+    )
+      this.#fire(due);
+  }
+
+  get #isReal(): boolean {
+    return this.#source === systemClock.now;
   }
 
   /** Each timer sees its own time, as if the wait had been real. */
@@ -91,7 +115,7 @@ export class TestClock implements Clock, EngineClock {
   }
 
   #set(time: number): void {
-    if (this.#frozenAt === undefined) this.#offset = time - systemClock.now();
+    if (this.#frozenAt === undefined) this.#offset = time - this.#source();
     else this.#frozenAt = time;
   }
 
@@ -107,16 +131,12 @@ export class TestClock implements Clock, EngineClock {
     const next = this.#timers.minKey();
     const wait = (next?.time ?? Infinity) - this.now();
     if (!next || (this.#frozenAt !== undefined && wait > 0)) return;
-    this.#disarm = systemClock.schedule(systemClock.now() + wait, () => {
-      // Timers set by these callbacks wait for the next turn, so that clients are served in between.
-      const [now, turns] = [this.now(), this.#turns];
-      for (
-        let due = this.#timers.minKey();
-        due && due.time <= now && due.turn < turns;
-        due = this.#timers.minKey()
-      )
-        this.#fire(due);
-      this.#arm();
-    });
+    this.#disarm = systemClock.schedule(
+      systemClock.now() + (this.#isReal ? wait : Math.min(wait, POLL_MS)),
+      () => {
+        this.fireDueTimers();
+        this.#arm();
+      },
+    );
   }
 }
