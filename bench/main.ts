@@ -6,6 +6,7 @@ import { locateRedis } from '../tests/support/locate-redis';
 import { engineThroughput, testServers } from './checks/engine';
 import { bulk, footprint, soak } from './checks/footprint';
 import { scaling } from './checks/scaling';
+import { timeLimits } from './checks/time-limits';
 import { CLIENT_NAMES } from './drivers';
 import { type RaceOptions, type RaceResult, race } from './harness/race';
 import { Servers } from './harness/servers';
@@ -60,16 +61,21 @@ function setting(binary: string): string {
   return `Node ${process.versions.node}, Redis ${redis}, ${cpus().length} cores of ${cpus()[0]?.model}; ${peers.join(', ')}.`;
 }
 
-async function runRaces(servers: Servers, description: string): Promise<void> {
+function raceOptions(): RaceOptions {
   const clients = CLIENT_NAMES.filter(
     (name) => name === 'pipewatch' || values.clients.split(',').includes(name),
   );
-  const options: RaceOptions = {
+  return {
     clients,
     rounds: count('rounds'),
     roundMs: count('ms'),
     profileDir: values.profile,
   };
+}
+
+async function runRaces(servers: Servers, description: string): Promise<void> {
+  const options = raceOptions();
+  const { clients } = options;
   const workloads = WORKLOADS.filter(({ id }) => isChosen(id));
   if (workloads.length === 0) return;
 
@@ -102,6 +108,7 @@ async function main(): Promise<void> {
     throw new Error('The benchmark needs redis-server on PATH or in PIPEWATCH_REDIS.');
   await using servers = new Servers(binary);
   const checks: Record<string, () => Promise<Table>> = {
+    'time-limits': async () => timeLimits(await servers.get('plain'), raceOptions()),
     footprint: async () => footprint(await servers.get('plain')),
     bulk: async () => bulk(await servers.get('plain')),
     scaling: async () => scaling(await servers.get('plain')),

@@ -13,6 +13,11 @@ export type ScriptCall = (keys: string[], args: string[]) => Promise<unknown>;
 /** The writes of an optimistic transaction: each adds an amount to a key. */
 export type Adjustments = [key: string, amount: number][];
 
+/** The ways to limit how long a call may take. */
+export type Limit = 'client-timeout' | 'view-timeout' | 'call-timeout' | 'call-signal';
+/** Milliseconds: long enough never to be reached. */
+export const TIME_LIMIT = 5000;
+
 /**
  * One client behind the calls that the workloads make. Replies come in the client's own shape, with nothing
  * chained to the promise; the `...Of` methods pick out of them what a check needs.
@@ -23,6 +28,8 @@ export interface Driver {
   /** A typed method that takes Redis's arguments as they are, by its lower-case name. */
   method(name: string): (...args: (string | number)[]) => Promise<unknown>;
   get(key: string, binary: boolean): Promise<unknown>;
+  /** GET under each limit, for the clients that offer them all. */
+  limitedGets?(): Promise<Record<Limit, (key: string) => Promise<unknown>>>;
   set(key: string, value: Raw): Promise<unknown>;
   mget(keys: string[], binary: boolean): Promise<unknown>;
   lrange(key: string, binary: boolean): Promise<unknown>;

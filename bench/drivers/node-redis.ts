@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createClient, createCluster, RESP_TYPES, WatchError } from 'redis';
 import { consumerLoop, pooledWatch } from './by-hand';
-import { type Connect, type Driver, HOST, LAST_FIELD, methodOf, type Target } from './driver';
+import { type Connect, type Driver, HOST, LAST_FIELD, methodOf, type Target, TIME_LIMIT } from './driver';
 
 type Entry = { id: string; message: Record<string, unknown> };
 
@@ -22,6 +22,17 @@ export const connect: Connect = async (target) => {
     raw,
     method: (name) => methodOf(redis, name),
     get: (key, binary) => (binary ? bytes.get(key) : redis.get(key)),
+    async limitedGets() {
+      const socket = { host: HOST, port: target.port };
+      const timed = await createClient({ socket, commandOptions: { timeout: TIME_LIMIT } }).connect();
+      const view = redis.withCommandOptions({ timeout: TIME_LIMIT });
+      return {
+        'client-timeout': (key) => timed.get(key),
+        'view-timeout': (key) => view.get(key),
+        'call-timeout': (key) => redis.withCommandOptions({ timeout: TIME_LIMIT }).get(key),
+        'call-signal': (key) => redis.withAbortSignal(new AbortController().signal).get(key),
+      };
+    },
     set: (key, value) => redis.set(key, value),
     mget: (keys, binary) => (binary ? bytes.mGet(keys) : redis.mGet(keys)),
     lrange: (key, binary) => (binary ? bytes.lRange(key, 0, -1) : redis.lRange(key, 0, -1)),

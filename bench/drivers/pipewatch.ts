@@ -6,7 +6,7 @@ import {
   defineScript,
   type StreamEntry,
 } from '@pipewatch/client';
-import { type Connect, HOST, LAST_FIELD, methodOf, type Target } from './driver';
+import { type Connect, HOST, LAST_FIELD, methodOf, type Target, TIME_LIMIT } from './driver';
 
 export function open({ port, ca, cluster }: Target): Client {
   const url = `redis://${HOST}:${port}`;
@@ -20,6 +20,16 @@ export const connect: Connect = async (target) => {
     raw: (name, ...args) => redis.call(name as string, args),
     method: (name) => methodOf(redis, name),
     get: (key, binary) => (binary ? bytes.get(key) : redis.get(key)),
+    async limitedGets() {
+      const timed = await createClient({ host: HOST, port: target.port, timeout: TIME_LIMIT }).connect();
+      const view = redis.with({ timeout: TIME_LIMIT });
+      return {
+        'client-timeout': (key) => timed.get(key),
+        'view-timeout': (key) => view.get(key),
+        'call-timeout': (key) => redis.with({ timeout: TIME_LIMIT }).get(key),
+        'call-signal': (key) => redis.with({ signal: new AbortController().signal }).get(key),
+      };
+    },
     set: (key, value) => redis.set(key, value),
     mget: (keys, binary) => (binary ? bytes.mget(keys) : redis.mget(keys)),
     lrange: (key, binary) => (binary ? bytes.lrange(key, 0, -1) : redis.lrange(key, 0, -1)),

@@ -1,6 +1,7 @@
 import { CLIENTS, type ClientName } from '../drivers';
 import type { Target } from '../drivers/driver';
 import { WORKLOADS } from '../workloads';
+import { timeLimitWorkloads } from '../workloads/commands';
 import type { Workload } from '../workloads/workload';
 import { serve } from './child';
 import { loadRunner, type Round } from './load';
@@ -12,7 +13,9 @@ let runRound: (ms: number) => Promise<Round>;
 serve<ContestantQuestion>(async (question) => {
   if ('ms' in question) return runRound(question.ms);
   const { client, target } = question;
-  const workload = WORKLOADS.find(({ id }) => id === question.workload) as Workload;
+  const workload = [...WORKLOADS, ...timeLimitWorkloads].find(
+    ({ id }) => id === question.workload,
+  ) as Workload;
   const open = await CLIENTS[client]();
   const namespace = Object.keys(CLIENTS).indexOf(client);
   const run = await workload.prepare({

@@ -23,20 +23,38 @@ export interface RaceOptions {
   profileDir: string | undefined;
 }
 
-/** One process per client. They take turns, each round in another order, and the medians count. */
+export interface Entrant {
+  client: ClientName;
+  workload: Workload;
+}
+
+/** Each client on one workload. */
 export async function race(workload: Workload, server: Server, options: RaceOptions): Promise<RaceResult> {
-  const { clients, rounds, roundMs, profileDir } = options;
+  const { clients } = options;
+  const scores = await measure(
+    clients.map((client) => ({ client, workload })),
+    server,
+    options,
+  );
+  return { workload, scores: Object.fromEntries(clients.map((client, index) => [client, scores[index]])) };
+}
+
+/** One process per entrant. They take turns, each round in another order, and the medians count. */
+export async function measure(field: Entrant[], server: Server, options: RaceOptions): Promise<Score[]> {
+  const { rounds, roundMs, profileDir } = options;
   await server.flush();
-  const profiling = profileDir
-    ? ['--cpu-prof', `--cpu-prof-dir=${profileDir}`, `--cpu-prof-name=${workload.id}.cpuprofile`]
-    : [];
-  const entrants = clients.map((client) => ({
+  const profiling = (workload: Workload): string[] =>
+    profileDir
+      ? ['--cpu-prof', `--cpu-prof-dir=${profileDir}`, `--cpu-prof-name=${workload.id}.cpuprofile`]
+      : [];
+  const entrants = field.map(({ client, workload }) => ({
     client,
-    child: new Child('contestant', client === 'pipewatch' ? profiling : []),
+    workload,
+    child: new Child('contestant', client === 'pipewatch' ? profiling(workload) : []),
     samples: [] as Score[],
   }));
   try {
-    for (const { client, child } of entrants) {
+    for (const { client, workload, child } of entrants) {
       await child.ask({ client, workload: workload.id, target: server.target } satisfies ContestantQuestion);
       await child.ask({ ms: roundMs });
     }
@@ -55,8 +73,5 @@ export async function race(workload: Workload, server: Server, options: RaceOpti
     const of = (name: keyof Score): number => median(samples.map((sample) => sample[name]));
     return { rate: of('rate'), cpu: of('cpu'), p99: of('p99'), serverLoad: of('serverLoad') };
   };
-  return {
-    workload,
-    scores: Object.fromEntries(entrants.map(({ client, samples }) => [client, summary(samples)])),
-  };
+  return entrants.map(({ samples }) => summary(samples));
 }

@@ -1,4 +1,4 @@
-import type { Raw } from '../drivers/driver';
+import type { Limit, Raw } from '../drivers/driver';
 import { chineseText, jsonText, shortText } from './data';
 import { cycle, expectEqual, store, times, type Workload } from './workload';
 
@@ -14,7 +14,7 @@ function expectSameValue(actual: unknown, expected: Raw): void {
   else expectEqual((actual as Raw).slice(-64), expected.slice(-64));
 }
 
-function get(row: Row, makeValues: () => Raw[] = small): Workload {
+function get(row: Row, makeValues: () => Raw[] = small, limit?: Limit): Workload {
   return {
     ...row,
     async prepare(context) {
@@ -22,8 +22,12 @@ function get(row: Row, makeValues: () => Raw[] = small): Workload {
       const keys = values.map((_, index) => context.key(index));
       const binary = typeof values[0] !== 'string';
       await store(context, keys, values);
+      const limitedGet = limit && (await context.driver.limitedGets?.())?.[limit];
+      if (limit && !limitedGet) throw new Error(`${context.client} has no ${limit}.`);
       return {
-        call: (index) => context.driver.get(cycle(keys, index), binary),
+        call: limitedGet
+          ? (index) => limitedGet(cycle(keys, index))
+          : (index) => context.driver.get(cycle(keys, index), binary),
         check: (reply, index) => expectSameValue(reply, cycle(values, index)),
       };
     },
@@ -124,6 +128,17 @@ export const commandWorkloads: Workload[] = [
   set({ id: 'set-json', title: 'SET, 4 KB JSON', target: 1.5, callers: 100 }, json),
   ...largeValues('256k', '256 KB', 256 * 1024, 8),
   ...largeValues('10m', '10 MB', 10 * 1024 * 1024, 2),
+];
+
+const limited = (id: Limit, title: string): Workload => get({ id, title, callers: 1000 }, small, id);
+
+/** Raced against each other, by the check `time-limits`. The first is the measure of the rest. */
+export const timeLimitWorkloads: Workload[] = [
+  get({ id: 'no-limit', title: 'Default options', callers: 1000 }),
+  limited('client-timeout', 'A timeout on the client'),
+  limited('view-timeout', 'A timeout on a kept view'),
+  limited('call-timeout', 'A timeout on a view per call'),
+  limited('call-signal', 'A signal per call'),
 ];
 
 export const clusterWorkloads: Workload[] = [
