@@ -38,7 +38,7 @@ export class Acknowledger {
     if (ids.length === 0) return;
     this.#ids = [];
     const { redis, stream, group } = this.#member;
-    const sending = this.#lifetime.persist(() => redis.xack(stream, group, ids));
+    const sending = this.#lifetime.retry(() => redis.xack(stream, group, ids));
     this.#unconfirmed.set(
       ids,
       sending.then(() => this.#unconfirmed.delete(ids)),

@@ -6,12 +6,12 @@ import { clearTimeout, setTimeout, sleep } from '../../timers';
 import { isClientFinished } from '../client-finished';
 import { Acknowledger } from './acknowledger';
 import { assertCanHoldDeadLetters, bury, deadLetterKeyFor } from './dead-letters';
-import { Intake } from './intake';
 import { type ConsumerLag, measureLag } from './lag';
 import { Lifetime } from './lifetime';
+import { forgetDeadConsumers, leaveGroup, renewClaims, trimAcknowledged } from './maintenance';
 import { isGone, Membership } from './membership';
 import { type ConsumerOptions, settingsFrom } from './options';
-import { forgetDeadConsumers, leaveGroup, renewClaims, trimAcknowledged } from './upkeep';
+import { StreamReader } from './stream-reader';
 import { Workers } from './workers';
 
 const DEFAULT_STOP_TIMEOUT = 30_000;
@@ -52,7 +52,7 @@ class StreamConsumer implements Consumer {
   readonly #lifetime: Lifetime;
   readonly #acks: Acknowledger;
   readonly #workers: Workers;
-  readonly #intake: Intake;
+  readonly #reader: StreamReader;
   readonly #ended: Promise<void>;
   #joining: Promise<Joined> | undefined;
 
@@ -64,7 +64,7 @@ class StreamConsumer implements Consumer {
     this.#workers = new Workers(member, this.#lifetime, this.#acks, async (entry, reason) =>
       bury(member, await this.deadLetterKey(), entry, reason),
     );
-    this.#intake = new Intake(member, this.#lifetime, this.#workers, this.#acks);
+    this.#reader = new StreamReader(member, this.#lifetime, this.#workers, this.#acks);
     this.#ended = this.#run();
   }
 
@@ -114,7 +114,7 @@ class StreamConsumer implements Consumer {
     const halted = new Promise<undefined>((resolve) =>
       lifetime.halted.addEventListener('abort', () => resolve(undefined)),
     );
-    const joined = await Promise.race([lifetime.persist(() => this.#join()), halted]);
+    const joined = await Promise.race([lifetime.retry(() => this.#join()), halted]);
     if (joined !== undefined) {
       await Promise.race([this.#serve(joined), halted]);
       await this.#leave();
@@ -127,13 +127,13 @@ class StreamConsumer implements Consumer {
     const member = this.#member;
     const interval = member.settings.claimAfter / 4;
     void this.#every(interval, async () => {
-      if (await renewClaims(member, this.#workers, interval / 2)) this.#intake.mayHaveStrays = true;
+      if (await renewClaims(member, this.#workers, interval / 2)) this.#reader.mayHaveUnreceived = true;
     });
     void this.#every(interval, async () => {
       await forgetDeadConsumers(member);
       if (member.settings.trim) await trimAcknowledged(member);
     });
-    await this.#intake.run(origin);
+    await this.#reader.run(origin);
     await this.#workers.untilBelow(0);
     await this.#acks.flush();
   }
@@ -150,11 +150,11 @@ class StreamConsumer implements Consumer {
     }
   }
 
-  async #every(interval: number, chore: () => Promise<void>): Promise<void> {
+  async #every(interval: number, task: () => Promise<void>): Promise<void> {
     const { halted, failed } = this.#lifetime;
     for (await sleep(interval, halted); !halted.aborted; await sleep(interval, halted)) {
-      // A deleted group is the intake's to mend.
-      await chore().catch((error) => isGone(error) || failed(error));
+      // A deleted group is made again by the reader.
+      await task().catch((error) => isGone(error) || failed(error));
     }
   }
 }
@@ -162,7 +162,7 @@ class StreamConsumer implements Consumer {
 async function join(member: Membership): Promise<Joined> {
   const { redis, stream, group, settings } = member;
   await member.createGroup(settings.from === 'start' ? '0' : '$', 'MKSTREAM');
-  const deadLetterKey = settings.deadLetter ?? deadLetterKeyFor(stream, await member.checkIn());
+  const deadLetterKey = settings.deadLetter ?? deadLetterKeyFor(stream, await member.markAlive());
   // As a transaction, this also finds a dead-letter stream in another cluster slot before it is needed.
   const [groups, type] = await redis.multi().xinfoGroups(stream).type(deadLetterKey).exec();
   assertCanHoldDeadLetters(deadLetterKey, String(type));

@@ -11,10 +11,11 @@ export interface ConsumerLag {
   pending: number;
 }
 
-export async function measureLag({ redis, stream, group }: Membership): Promise<ConsumerLag> {
+export async function measureLag(member: Membership): Promise<ConsumerLag> {
+  const { redis, stream } = member;
   const info = await redis.xinfoStream(stream).catch(ifGone(undefined));
   if (!info) return { waiting: 0, pending: 0 };
-  const found = (await redis.xinfoGroups(stream).catch(ifGone([]))).find(({ name }) => name === group);
+  const found = await member.groupInfo().catch(ifGone(undefined));
   const { pending = 0, lastDeliveredId = '0-0', lag } = found ?? {};
   if (info.firstEntry === null || rankOf(lastDeliveredId) < rankOf(info.firstEntry.id))
     return { waiting: info.length, pending };

@@ -37,7 +37,7 @@ export class Lifetime {
   }
 
   /** Repeats a step that is safe to repeat until it works. Draining leaves it one more try, then gives undefined. */
-  async persist<T>(step: () => Promise<T>): Promise<T | undefined> {
+  async retry<T>(step: () => Promise<T>): Promise<T | undefined> {
     for (let failures = 1, isLast = false; !this.halted.aborted; failures++) {
       try {
         return await step();

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Client } from '../../client/client';
-import type { PendingEntry } from '../../commands/public-types';
+import type { PendingEntry, StreamGroupInfo } from '../../commands/public-types';
 import { BatchError, PipewatchError, ReplyError } from '../../errors';
 import { now } from '../../timers';
 import { FAR_ID } from './ids';
@@ -20,6 +20,11 @@ export function isGone(error: unknown): boolean {
   );
 }
 
+/** The server is at `maxmemory`. */
+export function isOutOfMemory(error: unknown): boolean {
+  return error instanceof ReplyError && (error.code === 'OOM' || isOutOfMemory(error.cause));
+}
+
 /** A `catch` handler that gives `fallback` where the group or its stream was deleted. */
 export function ifGone<T>(fallback: T): (error: unknown) => T {
   return (error) => {
@@ -29,7 +34,7 @@ export function ifGone<T>(fallback: T): (error: unknown) => T {
 }
 
 /** Some of this consumer's pending entries, and when the server said so. */
-export interface Sighting {
+export interface PendingSnapshot {
   entries: PendingEntry[];
   at: number;
 }
@@ -53,12 +58,20 @@ export class Membership {
     try {
       await this.redis.xgroupCreate(this.stream, this.group, after, ...options);
     } catch (error) {
-      if (!(error instanceof ReplyError && error.code === 'BUSYGROUP')) throw error;
+      if (error instanceof ReplyError && error.code === 'BUSYGROUP') return;
+      // A full server refuses the command before it looks for the group.
+      if (!isOutOfMemory(error) || (await this.groupInfo().catch(ifGone(undefined))) === undefined)
+        throw error;
     }
   }
 
+  /** The group as XINFO GROUPS shows it, if it exists. */
+  async groupInfo(): Promise<StreamGroupInfo | undefined> {
+    return (await this.redis.xinfoGroups(this.stream)).find(({ name }) => name === this.group);
+  }
+
   /** Marks this consumer as alive, and gives the stream's key as the server knows it: with any key prefix. */
-  async checkIn(): Promise<string> {
+  async markAlive(): Promise<string> {
     const { group, name, stream } = this;
     const reply = await this.redis.call<unknown[]>(
       'XREADGROUP',
@@ -73,7 +86,7 @@ export class Membership {
   }
 
   /** Everything that is pending for this consumer. */
-  async pending(): Promise<Sighting> {
+  async pending(): Promise<PendingSnapshot> {
     const entries: PendingEntry[] = [];
     for (let start = '-'; ; start = `(${entries.at(-1)?.id}`) {
       const page = await this.redis.xpendingRange(this.stream, this.group, start, '+', PAGE, this.name);
@@ -82,7 +95,7 @@ export class Membership {
     }
   }
 
-  /** Whose an entry is; undefined when it is not pending at all. */
+  /** Which consumer holds an entry; undefined when it is not pending at all. */
   async claimOn(id: string): Promise<PendingEntry | undefined> {
     return (await this.redis.xpendingRange(this.stream, this.group, id, id, 1).catch(ifGone([])))[0];
   }
@@ -92,7 +105,7 @@ export class Membership {
    * idle time: asking for all that has built up leaves alone an entry that changed hands since it was seen.
    */
   async reclaim(
-    { entries, at }: Sighting,
+    { entries, at }: PendingSnapshot,
     ...options: [] | ['IDLE' | 'RETRYCOUNT', number]
   ): Promise<string[]> {
     const since = Math.floor(now() - at) - ROUNDING;
@@ -107,7 +120,7 @@ export class Membership {
   async recordDelivery({ id, deliveries }: ConsumedEntry): Promise<boolean> {
     for (;;) {
       const claim = await this.claimOn(id);
-      // One that was trimmed away is in nobody else's reach, so this copy is its last chance.
+      // No other consumer can get an entry that was trimmed away, so this copy is its last chance.
       if (claim === undefined) return (await this.fieldsOf([id]))[0] === undefined;
       if (claim.consumer !== this.name) return false;
       if (claim.deliveries >= deliveries) return true;

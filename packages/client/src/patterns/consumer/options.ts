@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { UsageError } from '../../errors';
 import {
   aBoolean,
@@ -65,18 +66,24 @@ function warn(error: unknown): void {
   process.emitWarning(error instanceof Error ? error : String(error));
 }
 
+/** Gives each call an async context of its own, so that a store that it enters does not reach the next entry. */
+function isolated<Args extends unknown[]>(callback: (...args: Args) => unknown): (...args: Args) => unknown {
+  return (...args) => new AsyncResource('pipewatch:consumer').runInAsyncScope(callback, undefined, ...args);
+}
+
 /** The options, checked and with their defaults. */
 export function settingsFrom(options: ConsumerOptions) {
   checkOptions('consume()', options, RULES);
   for (const name of ['stream', 'group', 'handler'] as const) {
     if (options[name] === undefined) throw new UsageError(`consume() needs the option "${name}".`);
   }
-  const { stream, group, handler, deadLetter, onError = warn } = options;
+  const { stream, group, deadLetter } = options;
+  const onError = isolated(options.onError ?? warn);
   if (deadLetter === stream) throw new UsageError('The dead-letter stream must not be the stream itself.');
   return {
     stream,
     group,
-    handler,
+    handler: isolated(options.handler),
     deadLetter,
     concurrency: options.concurrency ?? 1,
     from: options.from ?? 'start',

@@ -8,28 +8,33 @@ import type { ConsumedEntry } from './options';
 
 const MAX_RETRY_FACTOR = 100;
 
-export type Burier = (entry: ConsumedEntry, reason: string) => Promise<void>;
+export type MoveToDeadLetters = (entry: ConsumedEntry, reason: string) => Promise<void>;
 
 /** The entries that a consumer holds, and the loops that run its handler on them. */
 export class Workers {
   readonly #member: Membership;
   readonly #lifetime: Lifetime;
   readonly #acks: Acknowledger;
-  readonly #bury: Burier;
+  readonly #moveToDeadLetters: MoveToDeadLetters;
   #queue = new Denque<ConsumedEntry>();
   readonly #running = new Set<{ id: string }>();
   #isSuspended = false;
-  #suspects: Promise<unknown> = Promise.resolve();
+  #lastSerialRedelivery: Promise<unknown> = Promise.resolve();
   #waiter: { below: number; wake(): void } | undefined;
   #finished = 0;
   #busyTime = 0;
   #busySince = 0;
 
-  constructor(member: Membership, lifetime: Lifetime, acks: Acknowledger, bury: Burier) {
+  constructor(
+    member: Membership,
+    lifetime: Lifetime,
+    acks: Acknowledger,
+    moveToDeadLetters: MoveToDeadLetters,
+  ) {
     this.#member = member;
     this.#lifetime = lifetime;
     this.#acks = acks;
-    this.#bury = bury;
+    this.#moveToDeadLetters = moveToDeadLetters;
     lifetime.halted.addEventListener('abort', () => this.suspend());
   }
 
@@ -123,20 +128,20 @@ export class Workers {
     this.#notify();
   }
 
-  /** Handles an entry from a consumer that died, perhaps of this very entry. */
+  /** Handles an entry taken over from a dead consumer. The entry may be what killed that consumer. */
   async #resume(entry: ConsumedEntry): Promise<void> {
     if (entry.deliveries > this.#member.settings.maxDeliveries) {
       const last = { ...entry, deliveries: entry.deliveries - 1 };
-      return this.#giveUp(last, 'Its consumer died or stopped before acknowledging it.');
+      return this.#deadLetter(last, 'Its consumer died or stopped before acknowledging it.');
     }
     const redeliver = async () => {
-      // If this one ends the process, those before it must not share the blame.
+      // If this entry kills the process, entries handled before it must not be counted as delivered again.
       await this.#acks.flush();
       return this.#redeliver(entry);
     };
     // For the same reason, entries that have outlived two consumers run one at a time.
-    const attempt = entry.deliveries > 2 ? this.#suspects.then(redeliver) : redeliver();
-    if (entry.deliveries > 2) this.#suspects = attempt;
+    const attempt = entry.deliveries > 2 ? this.#lastSerialRedelivery.then(redeliver) : redeliver();
+    if (entry.deliveries > 2) this.#lastSerialRedelivery = attempt;
     const failure = await attempt;
     if (failure !== undefined) await this.#retry(entry, failure.error);
   }
@@ -151,7 +156,7 @@ export class Workers {
       const { error } = failure;
       report(error, entry);
       if (entry.deliveries >= maxDeliveries)
-        return this.#giveUp(
+        return this.#deadLetter(
           entry,
           error instanceof Error ? `${error.name}: ${error.message}` : inspect(error),
         );
@@ -166,7 +171,7 @@ export class Workers {
   }
 
   async #redeliver(entry: ConsumedEntry): Promise<{ error: unknown } | undefined> {
-    const isMine = await this.#lifetime.persist(() => this.#member.recordDelivery(entry));
+    const isMine = await this.#lifetime.retry(() => this.#member.recordDelivery(entry));
     if (isMine === undefined) this.#leaveUnfinished();
     if (!isMine) return undefined;
     try {
@@ -179,9 +184,9 @@ export class Workers {
     }
   }
 
-  async #giveUp(entry: ConsumedEntry, reason: string): Promise<void> {
-    const isBuried = await this.#lifetime.persist(() => this.#bury(entry, reason).then(() => true));
-    if (!isBuried) this.#leaveUnfinished();
+  async #deadLetter(entry: ConsumedEntry, reason: string): Promise<void> {
+    const isMoved = await this.#lifetime.retry(() => this.#moveToDeadLetters(entry, reason).then(() => true));
+    if (!isMoved) this.#leaveUnfinished();
   }
 
   /** Where order is promised, nothing may overtake an entry that is left for the next consumer. */

@@ -1,6 +1,6 @@
 import type { PendingSummary } from '../../commands/public-types';
 import { idAt, rankOf } from './ids';
-import { type Membership, NAME_PREFIX } from './membership';
+import { isOutOfMemory, type Membership, NAME_PREFIX } from './membership';
 import type { Workers } from './workers';
 
 /** A consumer is forgotten after this many times `claimAfter` without a sign of life. */
@@ -9,7 +9,10 @@ const ALL = 2 ** 31 - 1;
 /** Makes an entry due for takeover under any `claimAfter`. */
 const LONG_IDLE = 2 * 24 * 60 * 60 * 1000;
 
-/** Renews the claims on all that the workers hold, and drops what they have lost. True if there are strays. */
+/**
+ * Renews the claims on the workers' entries, and drops those that another consumer has taken over. True if
+ * entries are pending for this consumer that it never received.
+ */
 export async function renewClaims(member: Membership, workers: Workers, minIdle: number): Promise<boolean> {
   const held = workers.heldIds();
   const { entries, at } = await member.pending();
@@ -32,10 +35,10 @@ export async function leaveGroup(member: Membership, stillRunning: string[]): Pr
   await member.reclaim({ entries: entries.filter(({ id }) => !running.has(id)), at }, 'IDLE', LONG_IDLE);
 }
 
-/** Removes the names of consumers that died. Only Pipewatch's, as only they check in while idle. */
+/** Removes the names of consumers that died. Only Pipewatch's, as only they show signs of life while idle. */
 export async function forgetDeadConsumers(member: Membership): Promise<void> {
   const { redis, stream, group, settings } = member;
-  await member.checkIn();
+  await member.markAlive();
   for (const { name, pending, idle } of await redis.xinfoConsumers(stream, group)) {
     if (name.startsWith(NAME_PREFIX) && pending === 0 && idle > settings.claimAfter * FORGET_FACTOR)
       await forget(member, name);
@@ -47,8 +50,13 @@ async function forget({ redis, stream, group }: Membership, name: string): Promi
     .multi()
     .xpendingRange(stream, group, '-', '+', ALL, name)
     .xgroupDelConsumer(stream, group, name)
-    .exec();
-  // It came back to life at the last moment, and DELCONSUMER took its entries off the pending list.
+    .exec()
+    .catch((error) => {
+      // A full server takes no transaction. The name can wait for a later round; the trimming that follows cannot.
+      if (isOutOfMemory(error)) return [[]] as const;
+      throw error;
+    });
+  // The consumer came back to life at the last moment, and DELCONSUMER took its entries off the pending list.
   const ids = dropped.map(({ id }) => id);
   if (ids.length > 0) await redis.xclaimJustId(stream, group, name, 0, ids, 'FORCE');
 }

@@ -9,7 +9,7 @@ import type { ConsumedEntry } from './options';
 import type { Workers } from './workers';
 
 /** Milliseconds of work to fetch at a time. More would keep entries from idle consumers and slow `stop`. */
-const HORIZON = 100;
+const PREFETCH_TIME = 100;
 const MAX_GROWTH = 4;
 const MAX_BLOCK = 1000;
 const MAX_ACK_BACKLOG = 64;
@@ -21,10 +21,10 @@ interface Read {
   outcome: Promise<DeliveredEntry[] | Error>;
 }
 
-/** The one loop that brings entries to the workers: new ones, stray ones of its own, and dead consumers'. */
-export class Intake {
-  /** Entries may be pending under this consumer's name that it never received. */
-  mayHaveStrays = false;
+/** The one loop that brings entries to the workers: new entries, those of a lost reply, and those of dead consumers. */
+export class StreamReader {
+  /** Entries may be pending under this consumer's name although the reply that carried them was lost. */
+  mayHaveUnreceived = false;
   readonly #member: Membership;
   readonly #lifetime: Lifetime;
   readonly #workers: Workers;
@@ -35,8 +35,8 @@ export class Intake {
   #size: number;
   #hasBacklog = false;
   #takeOverAt = 0;
-  /** Until then, a read that was lost with its connection may yet reach the server and take entries. */
-  #waryUntil = 0;
+  /** Until this time, a read that was lost with its connection may yet reach the server and take entries. */
+  #lateReadUntil = 0;
 
   constructor(member: Membership, lifetime: Lifetime, workers: Workers, acks: Acknowledger) {
     this.#member = member;
@@ -61,10 +61,11 @@ export class Intake {
       } catch (error) {
         // A later read must not overtake one whose reply was lost. Both are found again in the pending list.
         await Promise.all(this.#reads.splice(0).map(({ outcome }) => outcome));
-        this.mayHaveStrays = true;
+        this.mayHaveUnreceived = true;
         const { concurrency, claimAfter } = this.#member.settings;
-        if (concurrency === 1 && error instanceof OutcomeUnknownError) this.#waryUntil = now() + claimAfter;
-        if (isGone(error)) await lifetime.persist(() => this.#rejoin(origin));
+        if (concurrency === 1 && error instanceof OutcomeUnknownError)
+          this.#lateReadUntil = now() + claimAfter;
+        if (isGone(error)) await lifetime.retry(() => this.#rejoin(origin));
         else if (!this.#isOwnInterruption(error as Error)) lifetime.failed(error);
         if (failures++ > 0) await lifetime.pause(failures - 1);
       }
@@ -82,7 +83,7 @@ export class Intake {
     if (reads.length === 0) {
       if (this.#workers.queued >= this.#size) return this.#workers.untilBelow(this.#size);
       if (this.#acks.backlog > MAX_ACK_BACKLOG) return this.#acks.flush();
-      if (this.mayHaveStrays) return this.#recoverStrays();
+      if (this.mayHaveUnreceived) return this.#recoverUnreceived();
       if (now() >= this.#takeOverAt) return this.#takeOver();
       this.#read();
     }
@@ -93,7 +94,7 @@ export class Intake {
     if (delivered instanceof Error) throw delivered;
     this.#hasBacklog = delivered.length === count;
     const entries = delivered.map(({ id, fields }) => ({ id, fields, deliveries: 1 }) as ConsumedEntry);
-    if (now() < this.#waryUntil) await this.#recoverStrays(entries);
+    if (now() < this.#lateReadUntil) await this.#recoverUnreceived(entries);
     else this.#workers.add(entries);
   }
 
@@ -104,16 +105,16 @@ export class Intake {
       (this.#size > concurrency || this.#size === batchSize) &&
       this.#workers.queued < this.#size &&
       this.#acks.backlog <= MAX_ACK_BACKLOG &&
-      !this.mayHaveStrays &&
+      !this.mayHaveUnreceived &&
       !this.#lifetime.draining.aborted &&
-      now() >= this.#waryUntil &&
+      now() >= this.#lateReadUntil &&
       now() < this.#takeOverAt
     );
   }
 
   #nextSize(): number {
     const { concurrency, batchSize } = this.#member.settings;
-    const wanted = Math.min(Math.floor(this.#workers.measurePace() * HORIZON), this.#size * MAX_GROWTH);
+    const wanted = Math.min(Math.floor(this.#workers.measurePace() * PREFETCH_TIME), this.#size * MAX_GROWTH);
     this.#size = Math.min(batchSize, Math.max(concurrency, wanted));
     return this.#size;
   }
@@ -143,13 +144,13 @@ export class Intake {
   }
 
   /** Passes on, in order, all that is pending for this consumer and that the workers do not have yet. */
-  async #recoverStrays(justRead: ConsumedEntry[] = []): Promise<void> {
-    this.mayHaveStrays = false;
-    // Taken first: an entry that is acknowledged during the look-up must not pass for a stray.
+  async #recoverUnreceived(justRead: ConsumedEntry[] = []): Promise<void> {
+    this.mayHaveUnreceived = false;
+    // Taken first: an entry that is acknowledged during the look-up must not look unreceived.
     const held = this.#workers.heldIds();
-    const strays = (await this.#member.pending()).entries.filter(({ id }) => !held.has(id));
-    const isKnown = strays.every(({ id }, index) => id === justRead[index]?.id);
-    this.#workers.add(isKnown ? justRead : await this.#member.load(strays, 0));
+    const unreceived = (await this.#member.pending()).entries.filter(({ id }) => !held.has(id));
+    const isKnown = unreceived.every(({ id }, index) => id === justRead[index]?.id);
+    this.#workers.add(isKnown ? justRead : await this.#member.load(unreceived, 0));
   }
 
   async #takeOver(): Promise<void> {
