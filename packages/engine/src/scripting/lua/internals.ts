@@ -125,7 +125,11 @@ function startLoopsWith(prologue: Buffer, body: Reader): Buffer {
   return sized(...parts, body.rest(copied));
 }
 
-export function adaptBinary(binary: Uint8Array, tickIndex: number, maxMemoryBytes: number): Buffer {
+export function adaptBinary(
+  binary: Uint8Array,
+  tickIndex: number,
+  memoryBytes: { initial: number; max: number },
+): Buffer {
   const file = new Reader(binary);
   file.at = 8;
   const parts = [binary.subarray(0, file.at)];
@@ -135,8 +139,7 @@ export function adaptBinary(binary: Uint8Array, tickIndex: number, maxMemoryByte
     const section = file.sized();
     parts.push(Buffer.of(id));
     if (id === SECTION.memory) {
-      section.skipNumbers(2);
-      parts.push(sized([1, 1], leb(section.number()), leb(maxMemoryBytes / PAGE_BYTES)));
+      parts.push(sized([1, 1], leb(memoryBytes.initial / PAGE_BYTES), leb(memoryBytes.max / PAGE_BYTES)));
     } else if (id === SECTION.global) {
       counter = section.number();
       const mutableOne = [0x7f, 1, 0x41, 1, 0x0b];

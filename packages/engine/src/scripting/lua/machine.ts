@@ -7,6 +7,9 @@ export const MAX_MEMORY_BYTES = 256 * 1024 * 1024;
 /** The binary's own 64 KB would overflow, unnoticed, before Lua's limit on nested calls is reached. */
 const C_STACK_BYTES = 4 * 1024 * 1024;
 
+/** With the binary's own 64 MB, V8 would make a full garbage collection for each new machine. */
+const INITIAL_MEMORY_BYTES = C_STACK_BYTES + 1024 * 1024;
+
 /** Thrown through Lua, where no pcall can catch it. The machine is unusable afterwards. */
 export class LimitReached {
   constructor(readonly limit: 'time' | 'memory') {}
@@ -52,7 +55,10 @@ let compiled: Compiled | undefined;
 function compile(): Compiled {
   const binary = readBinary();
   const importNames = WebAssembly.Module.imports(new WebAssembly.Module(binary)).map(({ name }) => name);
-  const adapted = adaptBinary(binary, importNames.indexOf(TICK_IMPORT), MAX_MEMORY_BYTES);
+  const adapted = adaptBinary(binary, importNames.indexOf(TICK_IMPORT), {
+    initial: INITIAL_MEMORY_BYTES,
+    max: MAX_MEMORY_BYTES,
+  });
   return { module: new WebAssembly.Module(adapted), importNames };
 }
 
