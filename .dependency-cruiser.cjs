@@ -11,6 +11,8 @@ const LAYERS = {
     'scripting',
     'persistence',
     'server',
+    'explore',
+    'setup',
   ],
 };
 

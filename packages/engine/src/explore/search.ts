@@ -1,0 +1,142 @@
+import { type Change, draw, MAX_FAULTS, PLAIN_PLAN, type Plan } from './policies';
+import type { Step } from './schedule';
+
+/** One run in this many starts afresh with random priorities. The others add one change to an earlier run. */
+const FRESH_EVERY = 3;
+
+/** The pauses to expect in each fresh run, in rotation. Infinity has the connections take turns at each command. */
+const FRESH_PAUSES = [0, 1, 0, Infinity, 2, 0, 3, 8];
+
+/** Changes that add the same action at commands of the same shape, and so are likely to have the same effect. */
+interface Group {
+  readonly name: string;
+  readonly weight: number;
+  readonly untried: { parent: Plan; change: Change }[];
+  tries: number;
+}
+
+/** Marks each step that a later step of another connection does not commute with. */
+function findRaces(steps: readonly Step[]): boolean[] {
+  const [readers, writers] = [new Map<string, Set<number>>(), new Map<string, Set<number>>()];
+  const [everyone, keyless] = [new Set<number>(), new Set<number>()];
+  const races = steps.toReversed().map(({ connection, keys, writes }) => {
+    const hasOther = (set?: Set<number>): boolean =>
+      set !== undefined && set.size > Number(set.has(connection));
+    const isRace =
+      hasOther(keys.length === 0 ? everyone : keyless) ||
+      keys.some((key) => hasOther(writers.get(key)) || (writes && hasOther(readers.get(key))));
+    const users = writes ? writers : readers;
+    for (const key of keys) users.set(key, (users.get(key) ?? new Set<number>()).add(connection));
+    if (keys.length === 0) keyless.add(connection);
+    everyone.add(connection);
+    return isRace;
+  });
+  return races.reverse();
+}
+
+/**
+ * Chooses the plan of each run. As in partial-order reduction, it learns from earlier runs where a pause would
+ * reverse two conflicting commands. It favours plans with few changes, and changes unlike those it has tried, so a
+ * race at the thousandth command is found about as soon as one at the first.
+ */
+export class Search {
+  readonly #seed: number;
+  readonly #groups = new Map<string, Group>();
+  /** The group from which the latest plan came. */
+  #source: Group | undefined;
+  #plans = 0;
+  #draws = 0;
+  #typicalLength = 1;
+
+  constructor(seed: number) {
+    this.#seed = seed;
+  }
+
+  get hasUntriedChanges(): boolean {
+    return [...this.#groups.values()].some(({ untried }) => untried.length > 0);
+  }
+
+  next(): Plan {
+    const number = this.#plans++;
+    this.#source = number % FRESH_EVERY === 0 ? undefined : this.#cheapestGroup();
+    if (number === 0) return PLAIN_PLAN;
+    if (!this.#source) return this.#freshPlan(number);
+    const { untried } = this.#source;
+    this.#source.tries++;
+    const [{ parent, change }] = untried.splice(Math.floor(this.#random() * untried.length), 1) as [
+      Group['untried'][number],
+    ];
+    return { seed: parent.seed, changes: [...parent.changes, change] };
+  }
+
+  /** Takes the steps of the latest plan, if they were a new schedule. */
+  learn(plan: Plan, steps: readonly Step[]): void {
+    if (plan.changes.length === 0) this.#typicalLength = Math.max(steps.length, 1);
+    if (plan.odds) return;
+    const last = plan.changes.at(-1);
+    const races = findRaces(steps);
+    const mayFault = plan.changes.filter(({ action }) => action !== 'pause').length < MAX_FAULTS;
+    const previousShapes = new Map<number, string>();
+    const from = this.#firstOpenStep(steps, last);
+    for (const [at, step] of steps.entries()) {
+      const { connection, position, shape } = step;
+      const place = `${previousShapes.get(connection)}, ${shape}`;
+      previousShapes.set(connection, shape);
+      if (at < from || step.fault) continue;
+      const add = (action: Change['action'], weight: number): void =>
+        this.#add(`${action} at ${place}`, weight, plan, { connection, position, action });
+      // Commands that commute can still race through the program's own state, or through keys that a script hides.
+      if (step.hadRival && !(last?.connection === connection && last.position === position))
+        add('pause', races[at] ? 1 : 4);
+      for (const fault of mayFault ? step.possibleFaults : []) {
+        // To lose the reply of a read is the same as to cut it off.
+        if (fault !== 'loseReply' || step.writes) add(fault, fault === 'cut' ? 2 : 1);
+      }
+    }
+  }
+
+  /** Changes are added in the order of time, so that no plan is reached twice. */
+  #firstOpenStep(steps: readonly Step[], last: Change | undefined): number {
+    if (!last) return 0;
+    const isOwn = ({ connection }: Step): boolean => connection === last.connection;
+    // A paused command runs late. The pause itself came after the command before.
+    const position = last.action === 'pause' ? last.position - 1 : last.position;
+    return steps.findIndex((step) => isOwn(step) && step.position === position) + 1;
+  }
+
+  #add(kind: string, weight: number, parent: Plan, change: Change): void {
+    const name = `${this.#source?.name ?? ''}\n${weight} ${kind}`;
+    const group = this.#groups.get(name) ?? {
+      name,
+      weight: weight * 2 * (this.#source?.weight ?? 1),
+      untried: [],
+      tries: 0,
+    };
+    this.#groups.set(name, group);
+    group.untried.push({ parent, change });
+  }
+
+  #cheapestGroup(): Group | undefined {
+    let [cheapest, lowest]: [Group | undefined, number] = [undefined, Infinity];
+    for (const group of this.#groups.values()) {
+      const cost = group.untried.length > 0 ? group.weight * (group.tries + 1 + this.#random()) : Infinity;
+      if (cost < lowest) [cheapest, lowest] = [group, cost];
+    }
+    return cheapest;
+  }
+
+  #freshPlan(number: number): Plan {
+    const seed = 1 + Math.floor(this.#random() * 2 ** 30);
+    const pauses = FRESH_PAUSES[(Math.floor(number / FRESH_EVERY) - 1) % FRESH_PAUSES.length] ?? 0;
+    if (pauses === 0) return { seed, changes: [] };
+    return {
+      seed,
+      changes: [],
+      odds: { pause: pauses / this.#typicalLength, fault: 1.5 / this.#typicalLength },
+    };
+  }
+
+  #random(): number {
+    return draw(this.#seed, this.#draws++);
+  }
+}

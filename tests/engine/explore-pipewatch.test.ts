@@ -1,0 +1,79 @@
+import { createClient, flashSale, leaseLock } from '@pipewatch/client';
+import { explore } from '@pipewatch/engine';
+import { expect, test } from 'vitest';
+
+// Pipewatch's own guarantees, under other orders of commands, cut connections and lost replies.
+
+const runs = Number(process.env.EXPLORE_RUNS ?? 60);
+const seed = Number(process.env.EXPLORE_SEED ?? 1);
+
+/** @param body Gets three clients, as three processes would have, and `quietly` for its set-up and checks. */
+async function exploreWithFaults(body) {
+  const report = await explore(
+    async (engine) => {
+      const clients = [0, 1, 2].map(() => createClient(engine.url));
+      try {
+        await body(clients, engine.withoutFaults);
+      } finally {
+        await engine.withoutFaults(() => Promise.all(clients.map((client) => client.close())));
+      }
+    },
+    { faults: true, runs, seed, timeLimit: Infinity, timeout: 30_000 },
+  );
+  expect(report.schedulesWithFaults).toBeGreaterThan(10);
+  expect(report.schedules - report.schedulesWithFaults).toBeGreaterThan(1);
+}
+
+/** What became of a call: `yes`, or else what its error says. */
+const appliedOf = (call) =>
+  call.then(
+    () => 'yes',
+    (error) => error.applied ?? Promise.reject(error),
+  );
+
+const increment = async (tx) => tx.multi().set('n', Number(await tx.get('n')) + 1);
+
+test('watch loses no update, and says truly whether it committed', () =>
+  exploreWithFaults(async (clients, quietly) => {
+    const applied = await Promise.all(clients.map((redis) => appliedOf(redis.watch(['n'], increment))));
+    const n = Number(await quietly(() => clients[0].get('n')));
+    expect(n).toBeGreaterThanOrEqual(applied.filter((each) => each === 'yes').length);
+    expect(n).toBeLessThanOrEqual(applied.filter((each) => each !== 'no').length);
+  }));
+
+test('watch with `once` commits exactly once', () =>
+  exploreWithFaults(async (clients, quietly) => {
+    await Promise.all(clients.map((redis, i) => redis.watch(['n'], increment, { once: `request${i % 2}` })));
+    expect(await quietly(() => clients[0].get('n'))).toBe('2');
+  }));
+
+test('a sale sells its stock exactly, and a repeated request makes one order', () =>
+  exploreWithFaults(async (clients, quietly) => {
+    const sales = clients.map((redis) => flashSale(redis, 'drop'));
+    await quietly(() => sales[0].open({ stock: 2, perUser: 1 }));
+    const purchases = await Promise.all([
+      sales[0].buy({ user: 'ann', requestId: 'r1' }),
+      sales[1].buy({ user: 'ann', requestId: 'r1' }),
+      sales[1].buy({ user: 'bob', requestId: 'r2' }),
+      sales[2].buy({ user: 'cy', requestId: 'r3' }),
+    ]);
+    expect(purchases[1].orderId).toBe(purchases[0].orderId);
+    const orders = new Set(purchases.filter(({ status }) => status === 'ok').map(({ orderId }) => orderId));
+    expect(orders.size).toBe(2);
+    expect(await quietly(() => sales[0].audit())).toMatchObject({ ok: true, available: 0, orders: 2 });
+  }));
+
+test('a lock has one holder at a time, and its tokens rise', () =>
+  exploreWithFaults(async (clients) => {
+    const tokens = [];
+    let holders = 0;
+    const work = (redis) =>
+      leaseLock(redis, 'job').run(async ({ token }) => {
+        tokens.push(token);
+        expect(++holders).toBe(1);
+        await redis.get('anything');
+        holders--;
+      });
+    await Promise.all(clients.slice(0, 2).map(work));
+    expect(tokens[1]).toBeGreaterThan(tokens[0]);
+  }));
