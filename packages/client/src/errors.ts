@@ -110,6 +110,38 @@ export class BatchError extends PipewatchError {
   }
 }
 
+/** A command failed, or its reply was not as expected, and the whole transaction was undone. */
+export class RolledBackError extends PipewatchError {
+  override name = 'RolledBackError';
+  /** The server's error, if the command failed. */
+  declare readonly cause: ReplyError | undefined;
+  /** The position of that command in the batch, from 0. */
+  readonly index: number;
+  /** What the command replied, if an expectation was not met. */
+  readonly reply: unknown;
+
+  constructor(why: string, index: number, { reply, cause }: { reply?: unknown; cause?: ReplyError }) {
+    super(`Nothing was applied: ${why}`, 'no', cause);
+    this.index = index;
+    this.reply = reply;
+  }
+}
+
+/** The server may evict any key when it is full, even one that a guarantee rests on. Nothing was applied. */
+export class EvictionPolicyError extends UsageError {
+  override name = 'EvictionPolicyError';
+  /** The server's `maxmemory-policy`. */
+  readonly policy: string;
+
+  constructor(policy: string) {
+    super(
+      `The server has a memory limit and the policy ${policy}, so it may evict the keys that once ids, locks ` +
+        "and sales rest on. Set maxmemory-policy to noeviction or a volatile-* one, or pass eviction: 'accept'.",
+    );
+    this.policy = policy;
+  }
+}
+
 /** A transaction kept losing to other writers until its retries or its deadline ran out. */
 export class ConflictError extends PipewatchError {
   override name = 'ConflictError';

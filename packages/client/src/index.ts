@@ -11,8 +11,17 @@ export type { Credentials, LifecycleEvents } from './endpoint/settings';
 export * from './errors';
 export * from './patterns';
 export type { AddressMap, HostAndPort } from './routing/address-map';
+export type { Atomic, AtomicCommit, AtomicResult } from './transactions/atomic-types';
 export type { Commit, Committable, Multi, Outcome, Pipeline, WatchResult } from './transactions/batch-types';
 export type { GroupMember, GroupPlan } from './transactions/group-commit';
-export type { AlreadyCommitted, CommitOptions, Durability, WatchOptions } from './transactions/options';
+export type {
+  AlreadyCommitted,
+  CommitOptions,
+  Durability,
+  Eviction,
+  WatchOptions,
+} from './transactions/options';
+export type { Bounds, Expectation } from './transactions/step/expectation';
+export type { Unmet } from './transactions/step/outcome';
 export type { Tx } from './transactions/tx';
 export type { Updater } from './transactions/update';

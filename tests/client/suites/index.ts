@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import { type Connect, useClients } from '../../support/clients';
+import { atomicSuite } from './atomic';
 import { batchSuite } from './batches';
 import { blockingSuite } from './blocking';
 import { bulkSuite } from './bulk';
@@ -14,6 +15,7 @@ import { watchSuite } from './watch';
 const SUITES: Record<string, (connect: Connect) => void> = {
   calls: callSuite,
   batches: batchSuite,
+  atomic: atomicSuite,
   watch: watchSuite,
   'taking turns': turnSuite,
   once: onceSuite,

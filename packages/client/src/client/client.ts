@@ -10,6 +10,8 @@ import type { Sender } from '../connection/direct';
 import { UsageError } from '../errors';
 import { aFunction, anInteger, anObject, checkOptions, either, milliseconds, oneOf } from '../options-check';
 import type { Argument } from '../resp/types';
+import { AtomicBatch } from '../transactions/atomic';
+import type { Atomic } from '../transactions/atomic-types';
 import { ClientBatch } from '../transactions/batch';
 import type { Multi, Pipeline, WatchResult } from '../transactions/batch-types';
 import { GroupCommit, type GroupPlan } from '../transactions/group-commit';
@@ -79,6 +81,12 @@ export class Client<F extends Format = DefaultFormat> {
   multi(...none: []): Multi<[], F> {
     refuseArguments('multi', none);
     return new ClientBatch(this.#settings, this.#core.runMulti) as unknown as Multi<[], F>;
+  }
+
+  /** Collects commands to apply all or nothing. A failed command or an unmet `expect` undoes them all. */
+  atomic(...none: []): Atomic<[], F> {
+    refuseArguments('atomic', none);
+    return new AtomicBatch(this.#settings, this.#core.committer) as unknown as Atomic<[], F>;
   }
 
   /**

@@ -3,6 +3,7 @@ import { ClosedError } from '../errors';
 import { Dispatcher } from '../routing/dispatcher';
 import type { Router } from '../routing/router';
 import type { Executor } from '../transactions/batch';
+import { Committer } from '../transactions/committer';
 import { multiExecutor, pipelineExecutor } from '../transactions/executors';
 import { KeyQueue } from '../transactions/key-queue';
 import type { Lines } from '../transactions/line';
@@ -20,6 +21,7 @@ export class Core implements TransactionContext {
   readonly updates: Updates;
   readonly runPipeline: Executor;
   readonly runMulti: Executor;
+  readonly committer: Committer;
   readonly #reconnectWait: number;
   /** A connection decodes all its messages one way, so text and binary each have their own. */
   readonly #subscribers = new Map<boolean, Subscriber>();
@@ -28,6 +30,7 @@ export class Core implements TransactionContext {
   constructor(router: Router, settings: EndpointSettings, events: Events, traceArguments: boolean) {
     this.dispatcher = new Dispatcher(router, traceArguments);
     this.events = events;
+    this.committer = new Committer(this.dispatcher, settings.mode === 'cluster');
     this.lines = { turns: 0, spareLeases: Math.floor(settings.maxTransactionConnections / 2) };
     this.updates = new Updates(this);
     this.runPipeline = pipelineExecutor(this);

@@ -1,6 +1,7 @@
 import type { Argument, Reply } from '../resp/types';
 import { BLOCKING, type BlockingTime } from './blocking';
 import { type KeyFinder, keyFinderFor } from './key-finders';
+import type { Undo, Undoable } from './undo';
 
 /**
  * - `read`: changes nothing, and WATCH on its keys guards what it returns. Offered on `tx`.
@@ -55,6 +56,8 @@ export interface Traits {
   alwaysBinary?: boolean;
   /** Every array of strings in the reply alternates between a name, which is read as text, and a value. */
   hasNames?: boolean;
+  /** How the commit step takes the command back. A `read` needs none. */
+  undo?: Undo;
 }
 
 /** Everything the client knows about one method. */
@@ -73,6 +76,7 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
   readonly applyPrefix: Traits['applyPrefix'];
   readonly alwaysBinary: boolean;
   readonly hasNames: boolean;
+  readonly undo: Undo | undefined;
   readonly blockingTime: BlockingTime | undefined;
   /** Undefined for a command whose keys are not known, such as a module's. */
   readonly findKeys: KeyFinder | undefined;
@@ -95,6 +99,7 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
     this.applyPrefix = traits.applyPrefix;
     this.alwaysBinary = traits.alwaysBinary ?? false;
     this.hasNames = traits.hasNames ?? false;
+    this.undo = traits.undo;
     this.blockingTime = BLOCKING.get(this.id);
     this.findKeys = keyFinderFor(this.id);
   }
@@ -105,13 +110,18 @@ export function takes<Args extends unknown[]>(expand?: Expander): Parameters<Arg
   return { expand };
 }
 
+/** The compiler learns from a command's traits whether `atomic()` offers it. */
+type Declared<Args extends unknown[], Result, A extends Access, Given> = Given extends Undoable
+  ? Command<Args, Result, A> & Undoable
+  : Command<Args, Result, A>;
+
 function declarer<A extends Access>(access: A) {
-  return <Args extends unknown[], Result>(
+  return <Args extends unknown[], Result, Given extends Traits = Traits>(
     name: string,
     parameters: Parameters<Args>,
     reader: Reader<Result>,
-    traits?: Traits,
-  ): Command<Args, Result, A> => new Command(access, name, parameters, reader, traits);
+    traits?: Given,
+  ) => new Command(access, name, parameters, reader, traits) as Declared<Args, Result, A, Given>;
 }
 
 export const read = declarer('read');

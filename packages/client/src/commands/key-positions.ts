@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { Argument } from '../resp/types';
 import type { Call, Command } from './command';
 
@@ -13,4 +14,10 @@ export function keysOf({ command, args }: Call): Argument[] | undefined {
   const positions = keyPositions(command, args);
   if (positions?.length === 1) return [args[positions[0] as number] as Argument];
   return positions?.map((at) => args[at] as Argument);
+}
+
+/** The same for a key given as text and as bytes. No text starts with a lone surrogate once it is sent. */
+export function keyId(key: Argument): string {
+  if (typeof key === 'string') return key;
+  return isUtf8(key) ? Buffer.from(key).toString() : `\ud800${Buffer.from(key).toString('latin1')}`;
 }

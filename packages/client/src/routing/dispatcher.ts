@@ -13,6 +13,7 @@ import {
 } from '../diagnostics';
 import { ClosedError } from '../errors';
 import { now, sleep } from '../timers';
+import { CallOrder } from './call-order';
 import type { Router } from './router';
 
 const DRAIN_POLL = 2;
@@ -20,6 +21,7 @@ const DRAIN_POLL = 2;
 /** The one door through which callers' requests reach the router, and which `close` shuts. */
 export class Dispatcher {
   readonly router: Router;
+  readonly order = new CallOrder();
   /** New work is refused from here on. */
   isClosing = false;
   isClosed = false;
@@ -42,7 +44,8 @@ export class Dispatcher {
       applyLimits(request, request.settings);
       if (request.settled) return;
     }
-    via.send(request);
+    if (this.order.isEmpty) via.send(request);
+    else this.order.send(request, via);
   }
 
   trace(request: Request): void {
@@ -54,7 +57,8 @@ export class Dispatcher {
     this.isClosing = true;
     this.router.beginClose();
     const giveUpAt = now() + timeout;
-    while ((this.tasks > 0 || this.router.isBusy) && now() < giveUpAt) await sleep(DRAIN_POLL);
+    while ((this.tasks > 0 || !this.order.isEmpty || this.router.isBusy) && now() < giveUpAt)
+      await sleep(DRAIN_POLL);
     this.isClosed = true;
     this.router.close();
   }

@@ -1,5 +1,13 @@
 import { UsageError } from '../errors';
-import { aBoolean, anInteger, anObject, checkOptions, milliseconds, type Rules } from '../options-check';
+import {
+  aBoolean,
+  anInteger,
+  anObject,
+  checkOptions,
+  milliseconds,
+  oneOf,
+  type Rules,
+} from '../options-check';
 
 /** How safe a commit must be before it is reported as a success. */
 export interface Durability {
@@ -11,6 +19,9 @@ export interface Durability {
   timeout?: number | undefined;
 }
 
+/** What to do on a server whose `allkeys-*` policy and memory limit let it evict any key. */
+export type Eviction = 'refuse' | 'accept';
+
 export interface CommitOptions {
   /**
    * Makes the transaction commit at most once, and settles a lost reply in place of `OutcomeUnknownError`.
@@ -21,6 +32,8 @@ export interface CommitOptions {
   onceTtl?: number | undefined;
   /** Waits for replicas or the disk. A commit that falls short is a `DurabilityError`. */
   durable?: Durability | undefined;
+  /** `'refuse'` gives `EvictionPolicyError` where any key may be evicted. The default with a `once` id. */
+  eviction?: Eviction | undefined;
 }
 
 export interface WatchOptions extends CommitOptions {
@@ -43,6 +56,7 @@ const DURABILITY_RULES: Rules<Durability> = {
 const COMMIT_RULES: Rules<CommitOptions> = {
   once: [(value) => value === true || (typeof value === 'string' && value !== ''), 'an id string, or true'],
   onceTtl: anInteger(1000),
+  eviction: oneOf('refuse', 'accept'),
   durable: [anObject[0], 'an object such as { replicas: 1 } or { fsync: true }'],
 };
 

@@ -2,6 +2,8 @@ import { read, takes, write } from '../command';
 import { listAt } from '../expanders';
 import { integer, integerOrNull, integers, listOf } from '../readers';
 import type { Key, Many, Numeric, Optional } from '../types';
+import { replacesFirstKey, undoneBy, withLargeIntegers } from '../undo';
+import { wordOf } from '../words';
 
 type Bit = 0 | 1;
 type Range = [start: Numeric, end: Numeric, ...Optional<[unit: 'BYTE' | 'BIT']>];
@@ -16,7 +18,12 @@ export const bitmaps = {
   /** The bit at an offset; 0 beyond the end. */
   getbit: read('GETBIT', takes<[key: Key, offset: Numeric]>(), integer),
   /** Sets or clears a bit, and gives what it was before. */
-  setbit: write('SETBIT', takes<[key: Key, offset: Numeric, bit: Bit]>(), integer),
+  setbit: write(
+    'SETBIT',
+    takes<[key: Key, offset: Numeric, bit: Bit]>(),
+    integer,
+    undoneBy(([key, offset]) => [['bytes', key, `${Math.floor(Number(wordOf(offset)) / 8) || 0}`, '1']]),
+  ),
   /** How many bits are set, in all or in a range. BYTE and BIT need Redis 7.0. */
   bitcount: read('BITCOUNT', takes<[key: Key, ...Optional<Range>]>(), integer),
   /** The offset of the first bit with this value, or -1. BYTE and BIT need Redis 7.0. */
@@ -26,13 +33,20 @@ export const bitmaps = {
     'BITOP',
     takes<[operation: Operation, destination: Key, ...keys: Many<Key>]>(listAt(2)),
     integer,
+    undoneBy(([, destination]) => [['key', destination]]),
   ),
   /** Reads and changes integers packed in a string. One result each; null where OVERFLOW FAIL stopped it. */
   bitfield: write(
     'BITFIELD',
     takes<[key: Key, ...operations: Many<WritePart>]>(operations),
     listOf(integerOrNull),
+    withLargeIntegers('list', replacesFirstKey),
   ),
   /** As `bitfield`, with GET alone. */
-  bitfieldRo: read('BITFIELD_RO', takes<[key: Key, ...operations: Many<ReadPart>]>(operations), integers),
+  bitfieldRo: read(
+    'BITFIELD_RO',
+    takes<[key: Key, ...operations: Many<ReadPart>]>(operations),
+    integers,
+    withLargeIntegers('list'),
+  ),
 };

@@ -14,6 +14,7 @@ import {
   unless,
 } from '../readers';
 import type { Both, Count, Integer, Key, Many, Numeric, Optional, Text, Value } from '../types';
+import { every, replacesFirstKey, undoneBy } from '../undo';
 import { skipWords } from '../words';
 
 /** A point on Earth, in degrees. */
@@ -91,6 +92,7 @@ export const geo = {
       ]
     >(collectionAt((args) => skipWords(args, ADD_OPTIONS, 1), flatPlaces)),
     integer,
+    undoneBy((args) => [['scores', args[0], ...every(3, args, skipWords(args, ADD_OPTIONS, 1) + 2)]]),
   ),
   /** The positions of members, with null for each missing one. */
   geopos: read('GEOPOS', takes<Members>(members), listOf(orNull(position))),
@@ -115,6 +117,7 @@ export const geo = {
     'GEOSEARCHSTORE',
     takes<[destination: Key, source: Key, ...Search, ...Optional<[option: 'STOREDIST']>]>(),
     integer,
+    replacesFirstKey,
   ),
   /** The members within a circle around a point: an older form of `geosearch`. */
   georadius: write('GEORADIUS', takes<AroundPoint>(), found),

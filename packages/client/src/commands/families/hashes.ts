@@ -1,3 +1,4 @@
+import type { Argument } from '../../resp/types';
 import { read, takes, write } from '../command';
 import { countedAfter, inserting, listAt, pairsAt, spreadCountedPairs } from '../expanders';
 import {
@@ -31,7 +32,17 @@ import type {
   Text,
   Value,
 } from '../types';
-import { wordOf } from '../words';
+import {
+  countedItems,
+  every,
+  givenExactly,
+  givenItems,
+  type Save,
+  type Undoable,
+  undoneBy,
+  withLargeIntegers,
+} from '../undo';
+import { indexOfWord, wordOf } from '../words';
 
 /** A number is a field name like any other, as it is in an object. */
 type Field = Value;
@@ -55,6 +66,15 @@ function hasNoValues(args: readonly unknown[]): boolean {
   for (let at = 2; at < args.length; at += 2) if (wordOf(args[at]) === 'NOVALUES') return true;
   return false;
 }
+
+const saveField = ([key, field]: readonly Argument[]): Save[] => [['fields', key, field]];
+const undoSet = undoneBy((args) => [['fields', args[0], ...every(2, args, 1)]], givenItems('hash', 2));
+/** For the fields after FIELDS. A time in the past deletes them, and the key with the last of them. */
+const undoListed = (size: number): Undoable =>
+  undoneBy((args) => [
+    ['expiry', args[0]],
+    ['fields', args[0], ...countedItems(args, indexOfWord(args, 'FIELDS', 1) + 1, size)],
+  ]);
 
 export const hashes = {
   /** The value of a field, or null if there is none. */
@@ -93,24 +113,51 @@ export const hashes = {
   hscanNoValues: read('HSCAN', takes<ScanArguments>(inserting('NOVALUES', 2)), fieldPage),
 
   /** Stores fields, and gives how many of them are new. */
-  hset: write('HSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), integer),
+  hset: write('HSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), integer, undoSet),
   /** Stores fields: the older form of `hset`. */
-  hmset: write('HMSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), ok),
+  hmset: write('HMSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), ok, undoSet),
   /** Stores a field only if it is missing. Gives 1 if it did. */
-  hsetnx: write('HSETNX', takes<[key: Key, field: Field, value: Value]>(), integer),
+  hsetnx: write(
+    'HSETNX',
+    takes<[key: Key, field: Field, value: Value]>(),
+    integer,
+    undoneBy(saveField, givenExactly(3, 'hash')),
+  ),
   /** Deletes fields, and gives how many existed. */
-  hdel: write('HDEL', takes<[key: Key, ...fields: Many<Field>]>(listAt(1)), integer),
+  hdel: write(
+    'HDEL',
+    takes<[key: Key, ...fields: Many<Field>]>(listAt(1)),
+    integer,
+    undoneBy(
+      ([key, ...names]) => [
+        ['expiry', key],
+        ['fields', key, ...names],
+      ],
+      givenItems('hash'),
+    ),
+  ),
   /** Adds to an integer field, and gives the result. */
-  hincrby: write('HINCRBY', takes<[key: Key, field: Field, increment: Numeric]>(), integer),
+  hincrby: write(
+    'HINCRBY',
+    takes<[key: Key, field: Field, increment: Numeric]>(),
+    integer,
+    withLargeIntegers('counter', undoneBy(saveField)),
+  ),
   /** Adds to a decimal field. The result is a string, since Redis keeps more digits than a number holds. */
-  hincrbyfloat: write('HINCRBYFLOAT', takes<[key: Key, field: Field, increment: Numeric | string]>(), string),
+  hincrbyfloat: write(
+    'HINCRBYFLOAT',
+    takes<[key: Key, field: Field, increment: Numeric | string]>(),
+    string,
+    undoneBy(saveField),
+  ),
   /** Gives the values of fields and deletes them. Redis 8.0. */
-  hgetdel: write('HGETDEL', takes<[key: Key, ...Fields]>(fields), textsOrNulls),
+  hgetdel: write('HGETDEL', takes<[key: Key, ...Fields]>(fields), textsOrNulls, undoListed(1)),
   /** Gives the values of fields and sets or removes their expiry. Redis 8.0. */
   hgetex: write(
     'HGETEX',
     takes<[key: Key, ...expiry: Optional<Expiry | [option: 'PERSIST']>, ...Fields]>(fields),
     textsOrNulls,
+    undoListed(1),
   ),
   /** Stores fields with an expiry. Gives 0 if FNX or FXX kept them all out. Redis 8.0. */
   hsetex: write(
@@ -119,18 +166,19 @@ export const hashes = {
       [key: Key, ...options: Both<[condition: 'FNX' | 'FXX'], Expiry | [option: 'KEEPTTL']>, ...FieldValues]
     >(countedAfter('FIELDS', 1, spreadCountedPairs)),
     integer,
+    undoListed(2),
   ),
 
   /** Makes fields expire after some seconds. For each: 1 set, 0 condition failed, 2 deleted, -2 missing. Redis 7.4. */
-  hexpire: write('HEXPIRE', takes<ExpireArguments>(fields), integers),
+  hexpire: write('HEXPIRE', takes<ExpireArguments>(fields), integers, undoListed(1)),
   /** As `hexpire`, in milliseconds. Redis 7.4. */
-  hpexpire: write('HPEXPIRE', takes<ExpireArguments>(fields), integers),
+  hpexpire: write('HPEXPIRE', takes<ExpireArguments>(fields), integers, undoListed(1)),
   /** As `hexpire`, at a Unix time in seconds. Redis 7.4. */
-  hexpireat: write('HEXPIREAT', takes<ExpireArguments>(fields), integers),
+  hexpireat: write('HEXPIREAT', takes<ExpireArguments>(fields), integers, undoListed(1)),
   /** As `hexpire`, at a Unix time in milliseconds. Redis 7.4. */
-  hpexpireat: write('HPEXPIREAT', takes<ExpireArguments>(fields), integers),
+  hpexpireat: write('HPEXPIREAT', takes<ExpireArguments>(fields), integers, undoListed(1)),
   /** Removes the expiry of fields. For each: 1 removed, -1 had none, -2 missing. Redis 7.4. */
-  hpersist: write('HPERSIST', takes<[key: Key, ...Fields]>(fields), integers),
+  hpersist: write('HPERSIST', takes<[key: Key, ...Fields]>(fields), integers, undoListed(1)),
   /** The seconds that each field has left; -1 if it does not expire, -2 if it is missing. Redis 7.4. */
   httl: read('HTTL', takes<[key: Key, ...Fields]>(fields), integers),
   /** As `httl`, in milliseconds. Redis 7.4. */

@@ -1,3 +1,4 @@
+import { UsageError } from '../../errors';
 import { query, read, takes, write } from '../command';
 import { checked, listAt, nonEmpty, spliced } from '../expanders';
 import { keyNames, prefixedPattern, prefixedScan, prefixedSort, refusedWithPrefix } from '../prefix';
@@ -24,6 +25,15 @@ import type {
   Optional,
   ScanFilters,
 } from '../types';
+import {
+  givenExactly,
+  isPositive,
+  nothingToUndo,
+  replacesFirstKey,
+  saveForExpiry,
+  type Undoable,
+  undoneBy,
+} from '../undo';
 import { wordOf } from '../words';
 
 /** What `type` gives. Modules add names of their own. */
@@ -57,21 +67,55 @@ const migratedKeys = checked((args, name) => {
   return spliced(args, at, 1, nonEmpty(list, at, name));
 });
 
+const undoDelete = undoneBy((args) => args.map((key) => ['key', key]), {
+  accepts: (args) => args.length > 0,
+  replacesWith: 'none',
+});
+const undoExpire = (unit: string): Undoable =>
+  undoneBy(([key, time]) => saveForExpiry(key, unit, time), {
+    accepts: (args) => args.length === 2 && isPositive(args[1]),
+    mayDelete: unit.endsWith('AT'),
+  });
+const undoCopy = undoneBy(([, destination, ...options]) => {
+  if (options.some((option) => wordOf(option) === 'DB')) {
+    throw new UsageError('A COPY to another database cannot be undone.');
+  }
+  return [[options.length > 0 ? 'key' : 'absence', destination]];
+});
+
 export const keys = {
   /** Deletes keys, and gives how many existed. */
-  del: write('DEL', takes<Many<Key>>(listAt(0)), integer),
+  del: write('DEL', takes<Many<Key>>(listAt(0)), integer, undoDelete),
   /** As `del`, but the server frees the memory in the background. */
-  unlink: write('UNLINK', takes<Many<Key>>(listAt(0)), integer),
+  unlink: write('UNLINK', takes<Many<Key>>(listAt(0)), integer, undoDelete),
   /** How many of these keys exist. A key given twice counts twice. */
-  exists: read('EXISTS', takes<Many<Key>>(listAt(0)), integer),
+  exists: read(
+    'EXISTS',
+    takes<Many<Key>>(listAt(0)),
+    integer,
+    nothingToUndo({ accepts: (args) => args.length > 0 }),
+  ),
   /** The kind of value that a key holds, or `'none'`. */
-  type: read('TYPE', takes<[key: Key]>(), asIs<KeyType>()),
+  type: read('TYPE', takes<[key: Key]>(), asIs<KeyType>(), nothingToUndo(givenExactly(1))),
   /** Marks keys as just used, and gives how many exist. */
   touch: query('TOUCH', takes<Many<Key>>(listAt(0)), integer),
   /** Gives a key a new name, replacing any key of that name. */
-  rename: write('RENAME', takes<[key: Key, newKey: Key]>(), ok),
+  rename: write(
+    'RENAME',
+    takes<[key: Key, newKey: Key]>(),
+    ok,
+    undoneBy(([key, newKey]) => [
+      ['key', newKey],
+      ['inverse', 'RENAME', newKey, key],
+    ]),
+  ),
   /** Gives a key a new name only if that name is free. Gives 1 if it did. */
-  renamenx: write('RENAMENX', takes<[key: Key, newKey: Key]>(), integer),
+  renamenx: write(
+    'RENAMENX',
+    takes<[key: Key, newKey: Key]>(),
+    integer,
+    undoneBy(([key, newKey]) => [['inverse', 'RENAME', newKey, key]]),
+  ),
   /** Copies a key. Gives 0 if the source is missing or the destination is taken. */
   copy: write(
     'COPY',
@@ -79,24 +123,50 @@ export const keys = {
       [source: Key, destination: Key, ...options: Both<[option: 'DB', db: Numeric], [option: 'REPLACE']>]
     >(),
     integer,
+    undoCopy,
   ),
   /** Moves a key to another database. Gives 0 if it is missing here or taken there. */
   move: write('MOVE', takes<[key: Key, db: Numeric]>(), integer),
 
   /** Makes a key expire after some seconds. Gives 0 if it is missing or the condition fails. */
-  expire: write('EXPIRE', takes<[key: Key, seconds: Numeric, ...ExpiryCondition]>(), integer),
+  expire: write(
+    'EXPIRE',
+    takes<[key: Key, seconds: Numeric, ...ExpiryCondition]>(),
+    integer,
+    undoExpire('EX'),
+  ),
   /** As `expire`, in milliseconds. */
-  pexpire: write('PEXPIRE', takes<[key: Key, milliseconds: Numeric, ...ExpiryCondition]>(), integer),
+  pexpire: write(
+    'PEXPIRE',
+    takes<[key: Key, milliseconds: Numeric, ...ExpiryCondition]>(),
+    integer,
+    undoExpire('PX'),
+  ),
   /** Makes a key expire at a Unix time in seconds. Gives 0 if it is missing or the condition fails. */
-  expireat: write('EXPIREAT', takes<[key: Key, unixSeconds: Numeric, ...ExpiryCondition]>(), integer),
+  expireat: write(
+    'EXPIREAT',
+    takes<[key: Key, unixSeconds: Numeric, ...ExpiryCondition]>(),
+    integer,
+    undoExpire('EXAT'),
+  ),
   /** As `expireat`, in milliseconds. */
-  pexpireat: write('PEXPIREAT', takes<[key: Key, unixMilliseconds: Numeric, ...ExpiryCondition]>(), integer),
+  pexpireat: write(
+    'PEXPIREAT',
+    takes<[key: Key, unixMilliseconds: Numeric, ...ExpiryCondition]>(),
+    integer,
+    undoExpire('PXAT'),
+  ),
   /** Removes a key's expiry. Gives 1 if it had one. */
-  persist: write('PERSIST', takes<[key: Key]>(), integer),
+  persist: write(
+    'PERSIST',
+    takes<[key: Key]>(),
+    integer,
+    undoneBy(([key]) => [['expiry', key]], givenExactly(1)),
+  ),
   /** The seconds that a key has left; -1 if it does not expire, -2 if it is missing. */
-  ttl: read('TTL', takes<[key: Key]>(), integer),
+  ttl: read('TTL', takes<[key: Key]>(), integer, nothingToUndo(givenExactly(1))),
   /** As `ttl`, in milliseconds. */
-  pttl: read('PTTL', takes<[key: Key]>(), integer),
+  pttl: read('PTTL', takes<[key: Key]>(), integer, nothingToUndo(givenExactly(1))),
   /** The Unix time in seconds when a key expires; -1 if never, -2 if it is missing. Redis 7.0. */
   expiretime: read('EXPIRETIME', takes<[key: Key]>(), integer),
   /** As `expiretime`, in milliseconds. Redis 7.0. */
@@ -133,6 +203,7 @@ export const keys = {
     'RESTORE',
     takes<[key: Key, ttl: Numeric, dump: Uint8Array, ...options: RestoreOptions]>(),
     ok,
+    replacesFirstKey,
   ),
   /** Has the server hand keys to another server. To move several, give `''` as the key and use KEYS. */
   migrate: write(

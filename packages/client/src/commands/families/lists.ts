@@ -16,6 +16,8 @@ import {
   unlessOver,
 } from '../readers';
 import type { Both, Count, Counted, Key, KeysThenTimeout, Many, Numeric, Optional, Value } from '../types';
+import { countedItems, countOption, endOf, givenItems, isInteger, type Undoable, undoneBy } from '../undo';
+import { wordOf } from '../words';
 
 type End = 'LEFT' | 'RIGHT';
 type PushArguments = [key: Key, ...elements: Many<Value>];
@@ -26,6 +28,25 @@ const elements = listAt(1);
 const popped = unlessOver(1, textsOrNone, textOrNull);
 const poppedFromKey = orNull(tuple({ key: keyName, value: text }));
 const manyPoppedFromKey = orNull(tuple({ key: keyName, values: texts }));
+
+const undoPush = (end: End): Undoable => undoneBy(([key]) => [['end', key, end, '0']], givenItems('list'));
+const undoPop = (end: End): Undoable => undoneBy(([key, count = '1']) => [['end', key, end, count]]);
+const undoPopFromAny = undoneBy((args) => {
+  const keys = countedItems(args, 0);
+  const after = keys.length + 1;
+  return keys.map((key) => ['end', key, endOf(args[after]), countOption(args, after)]);
+});
+const undoRemove = undoneBy(
+  ([key, count, element]) => {
+    const digits = wordOf(count);
+    return [['matches', key, digits.startsWith('-') ? 'RIGHT' : 'LEFT', digits.replace('-', ''), element]];
+  },
+  { accepts: (args) => args.length === 3 && isInteger(args[1]), needs: 'list' },
+);
+const undoTrim = undoneBy(([key, start, stop]) => [['outside', key, start, stop]], {
+  accepts: (args) => args.length === 3 && isInteger(args[1]) && isInteger(args[2]),
+  needs: 'list',
+});
 
 export const lists = {
   /** The elements from `start` to `stop`, both included. Negative indexes count from the end. */
@@ -48,40 +69,62 @@ export const lists = {
   ),
 
   /** Adds elements at the head, one after another, and gives the new length. */
-  lpush: write('LPUSH', takes<PushArguments>(elements), integer),
+  lpush: write('LPUSH', takes<PushArguments>(elements), integer, undoPush('LEFT')),
   /** Adds elements at the tail, and gives the new length. */
-  rpush: write('RPUSH', takes<PushArguments>(elements), integer),
+  rpush: write('RPUSH', takes<PushArguments>(elements), integer, undoPush('RIGHT')),
   /** As `lpush`, but only if the list exists. */
-  lpushx: write('LPUSHX', takes<PushArguments>(elements), integer),
+  lpushx: write('LPUSHX', takes<PushArguments>(elements), integer, undoPush('LEFT')),
   /** As `rpush`, but only if the list exists. */
-  rpushx: write('RPUSHX', takes<PushArguments>(elements), integer),
+  rpushx: write('RPUSHX', takes<PushArguments>(elements), integer, undoPush('RIGHT')),
   /** Adds an element next to `pivot`. Gives the new length, or -1 if the pivot is not there. */
   linsert: write(
     'LINSERT',
     takes<[key: Key, where: 'BEFORE' | 'AFTER', pivot: Value, element: Value]>(),
     integer,
+    undoneBy(([key, , pivot]) => [['matches', key, 'LEFT', '1', pivot]]),
   ),
   /** Replaces the element at an index. */
-  lset: write('LSET', takes<[key: Key, index: Numeric, element: Value]>(), ok),
+  lset: write(
+    'LSET',
+    takes<[key: Key, index: Numeric, element: Value]>(),
+    ok,
+    undoneBy(([key, index]) => [['element', key, index]]),
+  ),
   /** Removes up to `count` equal elements (from the tail if negative, all if 0), and gives how many. */
-  lrem: write('LREM', takes<[key: Key, count: Numeric, element: Value]>(), integer),
+  lrem: write('LREM', takes<[key: Key, count: Numeric, element: Value]>(), integer, undoRemove),
   /** Keeps only the elements from `start` to `stop`, both included. */
-  ltrim: write('LTRIM', takes<[key: Key, start: Numeric, stop: Numeric]>(), ok),
+  ltrim: write('LTRIM', takes<[key: Key, start: Numeric, stop: Numeric]>(), ok, undoTrim),
 
   /** Takes the first element, or gives null. */
-  lpop: write('LPOP', takes<[key: Key]>(), popped),
+  lpop: write('LPOP', takes<[key: Key]>(), popped, undoPop('LEFT')),
   /** Takes up to `count` elements from the head. */
-  lpopCount: write('LPOP', takes<[key: Key, count: Numeric]>(), textsOrNone),
+  lpopCount: write('LPOP', takes<[key: Key, count: Numeric]>(), textsOrNone, undoPop('LEFT')),
   /** Takes the last element, or gives null. */
-  rpop: write('RPOP', takes<[key: Key]>(), popped),
+  rpop: write('RPOP', takes<[key: Key]>(), popped, undoPop('RIGHT')),
   /** Takes up to `count` elements from the tail. */
-  rpopCount: write('RPOP', takes<[key: Key, count: Numeric]>(), textsOrNone),
+  rpopCount: write('RPOP', takes<[key: Key, count: Numeric]>(), textsOrNone, undoPop('RIGHT')),
   /** Takes elements from the first of these lists that has any, or gives null. Redis 7.0. */
-  lmpop: write('LMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey),
+  lmpop: write('LMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey, undoPopFromAny),
   /** Moves one element from an end of one list to an end of another, and gives it. */
-  lmove: write('LMOVE', takes<[source: Key, destination: Key, from: End, to: End]>(), textOrNull),
+  lmove: write(
+    'LMOVE',
+    takes<[source: Key, destination: Key, from: End, to: End]>(),
+    textOrNull,
+    undoneBy(([source, destination, from, to]) => [
+      ['expiry', source],
+      ['inverse', 'LMOVE', destination, source, to, from],
+    ]),
+  ),
   /** The older form of `lmove` from RIGHT to LEFT. */
-  rpoplpush: write('RPOPLPUSH', takes<[source: Key, destination: Key]>(), textOrNull),
+  rpoplpush: write(
+    'RPOPLPUSH',
+    takes<[source: Key, destination: Key]>(),
+    textOrNull,
+    undoneBy(([source, destination]) => [
+      ['expiry', source],
+      ['inverse', 'LMOVE', destination, source, 'LEFT', 'RIGHT'],
+    ]),
+  ),
 
   /** Takes the head of the first list that has one, waiting `timeout` seconds (0: no limit), then null. */
   blpop: write('BLPOP', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey),

@@ -3,12 +3,15 @@ import { listAt } from '../expanders';
 import { notPrefixed } from '../prefix';
 import { integer, recordOf, strings } from '../readers';
 import type { Key, Many, Optional, Value } from '../types';
+import { givenExactly } from '../undo';
 
 const channels = listAt(0, { mayBeEmpty: true });
 
 export const pubsub = {
   /** Sends a message to a channel, and gives how many subscribers on this server got it. */
-  publish: write('PUBLISH', takes<[channel: Key, message: Value]>(), integer),
+  publish: write('PUBLISH', takes<[channel: Key, message: Value]>(), integer, {
+    undo: { unfailing: givenExactly(2) },
+  }),
   /** As `publish`, for a channel that lives on one shard of a cluster. Redis 7.0. */
   spublish: write('SPUBLISH', takes<[channel: Key, message: Value]>(), integer, notPrefixed),
   /** The channels that have subscribers, or those of them that match a glob. */

@@ -2,9 +2,15 @@ import { read, takes, write } from '../command';
 import { countedAt, listAt } from '../expanders';
 import { integer, integers, string, textOrNull, texts, tuple } from '../readers';
 import type { Counted, Cursor, Key, Many, Numeric, Optional, ScanFilters, Value } from '../types';
+import { givenItems, replacesFirstKey, undoneBy } from '../undo';
 
 type Members = [key: Key, ...members: Many<Value>];
 type StoreArguments = [destination: Key, ...keys: Many<Key>];
+
+const undoPop = undoneBy(([key]) => [
+  ['expiry', key],
+  ['popped', key],
+]);
 
 export const sets = {
   /** All members of a set, in no order. */
@@ -27,15 +33,40 @@ export const sets = {
   ),
 
   /** Adds members, and gives how many of them are new. */
-  sadd: write('SADD', takes<Members>(listAt(1)), integer),
+  sadd: write(
+    'SADD',
+    takes<Members>(listAt(1)),
+    integer,
+    undoneBy(([key, ...members]) => [['members', key, ...members]], givenItems('set')),
+  ),
   /** Removes members, and gives how many were there. */
-  srem: write('SREM', takes<Members>(listAt(1)), integer),
+  srem: write(
+    'SREM',
+    takes<Members>(listAt(1)),
+    integer,
+    undoneBy(
+      ([key, ...members]) => [
+        ['expiry', key],
+        ['members', key, ...members],
+      ],
+      givenItems('set'),
+    ),
+  ),
   /** Takes any one member, or gives null. */
-  spop: write('SPOP', takes<[key: Key]>(), textOrNull),
+  spop: write('SPOP', takes<[key: Key]>(), textOrNull, undoPop),
   /** Takes up to `count` random members. */
-  spopCount: write('SPOP', takes<[key: Key, count: Numeric]>(), texts),
+  spopCount: write('SPOP', takes<[key: Key, count: Numeric]>(), texts, undoPop),
   /** Moves a member to another set. Gives 0 if the source lacks it. */
-  smove: write('SMOVE', takes<[source: Key, destination: Key, member: Value]>(), integer),
+  smove: write(
+    'SMOVE',
+    takes<[source: Key, destination: Key, member: Value]>(),
+    integer,
+    undoneBy(([source, destination, member]) => [
+      ['expiry', source],
+      ['members', source, member],
+      ['members', destination, member],
+    ]),
+  ),
 
   /** The members of the first set that none of the others has. */
   sdiff: read('SDIFF', takes<Many<Key>>(listAt(0)), texts),
@@ -50,9 +81,9 @@ export const sets = {
     integer,
   ),
   /** Stores what `sdiff` would give, and gives its size. */
-  sdiffstore: write('SDIFFSTORE', takes<StoreArguments>(listAt(1)), integer),
+  sdiffstore: write('SDIFFSTORE', takes<StoreArguments>(listAt(1)), integer, replacesFirstKey),
   /** Stores what `sinter` would give, and gives its size. */
-  sinterstore: write('SINTERSTORE', takes<StoreArguments>(listAt(1)), integer),
+  sinterstore: write('SINTERSTORE', takes<StoreArguments>(listAt(1)), integer, replacesFirstKey),
   /** Stores what `sunion` would give, and gives its size. */
-  sunionstore: write('SUNIONSTORE', takes<StoreArguments>(listAt(1)), integer),
+  sunionstore: write('SUNIONSTORE', takes<StoreArguments>(listAt(1)), integer, replacesFirstKey),
 };

@@ -1,4 +1,5 @@
 import { UsageError } from '../../errors';
+import type { Argument } from '../../resp/types';
 import { type Expander, type Reader, read, takes, write } from '../command';
 import {
   appending,
@@ -49,6 +50,17 @@ import type {
   Text,
   Value,
 } from '../types';
+import {
+  countedItems,
+  countOption,
+  every,
+  givenItems,
+  isScore,
+  replacesFirstKey,
+  type Save,
+  type Undoable,
+  undoneBy,
+} from '../undo';
 import { indexOfWord, skipWords, wordOf } from '../words';
 
 /** A member of a sorted set with its score. */
@@ -140,29 +152,75 @@ const manyPoppedFromKey = orNull(tuple({ key: keyName, members: scored }));
 const rankWithScore = orNull(tuple({ rank: integer, score: double }));
 const rank = unlessOver(2, rankWithScore, integerOrNull);
 
+const undoAdd = undoneBy(
+  (args) => [['scores', args[0], ...every(2, args, skipWords(args, ADD_OPTIONS, 1) + 1)]],
+  {
+    accepts: (args) => args.length > 1 && args.length % 2 === 1 && every(2, args, 1).every(isScore),
+    needs: 'zset',
+  },
+);
+const undoRemoveRange = (lister: string): Undoable =>
+  undoneBy(([key, from, to]) => [
+    ['expiry', key],
+    ['range', key, lister, from, to],
+  ]);
+
+function savePopped(key: Argument | undefined, end: string, count: Argument = '1'): Save[] {
+  const last = Math.min(Number(wordOf(count)), Number.MAX_SAFE_INTEGER) - 1;
+  if (!(last >= 0)) return [];
+  return [
+    ['expiry', key],
+    ['range', key, end === 'MIN' ? 'ZRANGE' : 'ZREVRANGE', '0', `${last}`],
+  ];
+}
+
+const undoPopFromAny = undoneBy((args) => {
+  const keys = countedItems(args, 0);
+  const after = keys.length + 1;
+  return keys.flatMap((key) => savePopped(key, wordOf(args[after]), countOption(args, after)));
+});
+
 export const sortedSets = {
   /** Adds members or changes their scores. Gives how many are new; under CH, new or changed. */
   zadd: write(
     'ZADD',
     takes<AddArguments>(collectionAt((args) => skipWords(args, ADD_OPTIONS, 1), flatMembers)),
     added,
+    undoAdd,
   ),
   /** Adds to a member's score under a condition. Gives the new score, or null if the condition failed. */
   zaddIncr: write(
     'ZADD',
     takes<[key: Key, ...AddCondition, increment: Score, member: Value]>(inserting('INCR', 1)),
     doubleOrNull,
+    undoAdd,
   ),
   /** Adds to a member's score, and gives the result. */
-  zincrby: write('ZINCRBY', takes<[key: Key, increment: Score, member: Value]>(), double),
+  zincrby: write(
+    'ZINCRBY',
+    takes<[key: Key, increment: Score, member: Value]>(),
+    double,
+    undoneBy(([key, , member]) => [['scores', key, member]]),
+  ),
   /** Removes members, and gives how many were there. */
-  zrem: write('ZREM', takes<[key: Key, ...members: Many<Value>]>(listAt(1)), integer),
+  zrem: write(
+    'ZREM',
+    takes<[key: Key, ...members: Many<Value>]>(listAt(1)),
+    integer,
+    undoneBy(
+      ([key, ...members]) => [
+        ['expiry', key],
+        ['scores', key, ...members],
+      ],
+      givenItems('zset'),
+    ),
+  ),
   /** Removes the members between two ranks, and gives how many. */
-  zremrangebyrank: write('ZREMRANGEBYRANK', takes<RankRange>(), integer),
+  zremrangebyrank: write('ZREMRANGEBYRANK', takes<RankRange>(), integer, undoRemoveRange('ZRANGE')),
   /** Removes the members between two scores, and gives how many. */
-  zremrangebyscore: write('ZREMRANGEBYSCORE', takes<Between>(), integer),
+  zremrangebyscore: write('ZREMRANGEBYSCORE', takes<Between>(), integer, undoRemoveRange('ZRANGEBYSCORE')),
   /** Removes the members between two names, and gives how many. */
-  zremrangebylex: write('ZREMRANGEBYLEX', takes<Between>(), integer),
+  zremrangebylex: write('ZREMRANGEBYLEX', takes<Between>(), integer, undoRemoveRange('ZRANGEBYLEX')),
 
   /** How many members a sorted set has. */
   zcard: read('ZCARD', takes<[key: Key]>(), integer),
@@ -212,6 +270,7 @@ export const sortedSets = {
     'ZRANGESTORE',
     takes<[destination: Key, source: Key, ...Range<'BYSCORE' | 'BYLEX'>]>(),
     integer,
+    replacesFirstKey,
   ),
   /** The members between two ranks, highest score first. */
   zrevrange: read('ZREVRANGE', takes<RankRange>(), range),
@@ -231,15 +290,35 @@ export const sortedSets = {
   zrevrangebylex: read('ZREVRANGEBYLEX', takes<Descending>(), texts),
 
   /** Takes the member with the lowest score, or gives null. */
-  zpopmin: write('ZPOPMIN', takes<[key: Key]>(), popped),
+  zpopmin: write(
+    'ZPOPMIN',
+    takes<[key: Key]>(),
+    popped,
+    undoneBy(([key, count]) => savePopped(key, 'MIN', count)),
+  ),
   /** Takes up to `count` members, lowest score first. */
-  zpopminCount: write('ZPOPMIN', takes<[key: Key, count: Numeric]>(), scored),
+  zpopminCount: write(
+    'ZPOPMIN',
+    takes<[key: Key, count: Numeric]>(),
+    scored,
+    undoneBy(([key, count]) => savePopped(key, 'MIN', count)),
+  ),
   /** Takes the member with the highest score, or gives null. */
-  zpopmax: write('ZPOPMAX', takes<[key: Key]>(), popped),
+  zpopmax: write(
+    'ZPOPMAX',
+    takes<[key: Key]>(),
+    popped,
+    undoneBy(([key, count]) => savePopped(key, 'MAX', count)),
+  ),
   /** Takes up to `count` members, highest score first. */
-  zpopmaxCount: write('ZPOPMAX', takes<[key: Key, count: Numeric]>(), scored),
+  zpopmaxCount: write(
+    'ZPOPMAX',
+    takes<[key: Key, count: Numeric]>(),
+    scored,
+    undoneBy(([key, count]) => savePopped(key, 'MAX', count)),
+  ),
   /** Takes members from the first of these sorted sets that has any, or gives null. Redis 7.0. */
-  zmpop: write('ZMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey),
+  zmpop: write('ZMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey, undoPopFromAny),
   /** Takes the lowest member of the first set that has one, waiting `timeout` seconds (0: no limit). */
   bzpopmin: write('BZPOPMIN', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey),
   /** As `bzpopmin`, for the highest member. */
@@ -252,13 +331,23 @@ export const sortedSets = {
   /** As `zdiff`, with the scores. */
   zdiffWithScores: read('ZDIFF', takes<Counted<Key>>(appending('WITHSCORES', countedAt(0))), scored),
   /** Stores what `zdiff` would give, and gives its size. */
-  zdiffstore: write('ZDIFFSTORE', takes<[destination: Key, ...keys: Counted<Key>]>(countedAt(1)), integer),
+  zdiffstore: write(
+    'ZDIFFSTORE',
+    takes<[destination: Key, ...keys: Counted<Key>]>(countedAt(1)),
+    integer,
+    replacesFirstKey,
+  ),
   /** The members that all these sorted sets have, ordered by their combined scores. */
   zinter: read('ZINTER', takes<Combination>(combinationAt(0)), combined),
   /** As `zinter`, with the scores. */
   zinterWithScores: read('ZINTER', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored),
   /** Stores what `zinter` would give, and gives its size. */
-  zinterstore: write('ZINTERSTORE', takes<[destination: Key, ...Combination]>(combinationAt(1)), integer),
+  zinterstore: write(
+    'ZINTERSTORE',
+    takes<[destination: Key, ...Combination]>(combinationAt(1)),
+    integer,
+    replacesFirstKey,
+  ),
   /** How many members all these sorted sets have, counting no further than LIMIT. Redis 7.0. */
   zintercard: read(
     'ZINTERCARD',
@@ -270,5 +359,10 @@ export const sortedSets = {
   /** As `zunion`, with the scores. */
   zunionWithScores: read('ZUNION', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored),
   /** Stores what `zunion` would give, and gives its size. */
-  zunionstore: write('ZUNIONSTORE', takes<[destination: Key, ...Combination]>(combinationAt(1)), integer),
+  zunionstore: write(
+    'ZUNIONSTORE',
+    takes<[destination: Key, ...Combination]>(combinationAt(1)),
+    integer,
+    replacesFirstKey,
+  ),
 };

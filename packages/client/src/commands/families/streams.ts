@@ -1,4 +1,5 @@
 import { UsageError } from '../../errors';
+import type { Argument } from '../../resp/types';
 import { query, read, takes, write } from '../command';
 import {
   appending,
@@ -15,6 +16,15 @@ import {
 } from '../expanders';
 import { integer, integers, ok, stringOrNull, strings, unless, unlessGiven, unlessOver } from '../readers';
 import type { Both, Count, Counted, Key, Many, ManyPairs, Numeric, Optional } from '../types';
+import {
+  givenExactly,
+  isInteger,
+  isStreamId,
+  nothingToUndo,
+  saveFirstKey,
+  type Unfailing,
+  undoneBy,
+} from '../undo';
 import { streamsAt, wordOf } from '../words';
 import {
   autoclaimedEntries,
@@ -100,7 +110,7 @@ const ADD_OPTIONS = new Map(
   }),
 );
 
-function afterEntryId(args: unknown[]): number {
+function afterEntryId(args: readonly unknown[]): number {
   for (let at = 1; ; ) {
     const word = wordOf(args[at]);
     const size = ADD_OPTIONS.get(word);
@@ -128,11 +138,37 @@ const streamsAndIds = checked((args, name) => {
   );
 });
 
+/** The position after a well-formed MAXLEN or MINID that follows the key; 1 if there is none. */
+function afterPlainTrim(args: readonly Argument[]): number {
+  const at = args[2] === '~' || args[2] === '=' ? 3 : 2;
+  if (args[1] === 'MAXLEN' && isStreamId(args[at]) && isInteger(args[at])) return at + 1;
+  return args[1] === 'MINID' && isStreamId(args[at]) ? at + 1 : 1;
+}
+
+const undoAdd = undoneBy(
+  (args) => {
+    const onlyAppends = afterEntryId(args) === (wordOf(args[1]) === 'NOMKSTREAM' ? 3 : 2);
+    return [[onlyAppends ? 'lastId' : 'key', args[0]]];
+  },
+  {
+    accepts(args) {
+      const id = afterPlainTrim(args);
+      return args[id] === '*' && args.length > id + 1 && (args.length - id) % 2 === 1;
+    },
+    needs: 'stream',
+    generatesId: true,
+  },
+);
+const givenIdsFrom = (position: number): Unfailing => ({
+  accepts: (args) => args.length > position && args.slice(position).every(isStreamId),
+  needs: 'stream',
+});
+
 export const streams = {
   /** Appends an entry and gives its id; null only under NOMKSTREAM, for a missing stream. */
-  xadd: write('XADD', takes<AddArguments>(collectionAt(afterEntryId, flatPairs)), stringOrNull),
+  xadd: write('XADD', takes<AddArguments>(collectionAt(afterEntryId, flatPairs)), stringOrNull, undoAdd),
   /** How many entries a stream has. */
-  xlen: read('XLEN', takes<[key: Key]>(), integer),
+  xlen: read('XLEN', takes<[key: Key]>(), integer, nothingToUndo(givenExactly(1, 'stream'))),
   /** The entries between two ids, oldest first. `'-'` and `'+'` are the ends; `(` leaves an id out. */
   xrange: read('XRANGE', takes<[key: Key, start: Id, end: Id, ...Optional<Count>]>(), entries, {
     hasNames: true,
@@ -144,11 +180,24 @@ export const streams = {
   /** The entries after an id in each stream that has any; empty if BLOCK ran out. */
   xread: query('XREAD', takes<[...ReadOptions, ...Streams]>(streamsAndIds), entriesByStream),
   /** Deletes entries, and gives how many existed. */
-  xdel: write('XDEL', takes<[key: Key, ...ids: Many<Id>]>(listAt(1)), integer),
+  xdel: write(
+    'XDEL',
+    takes<[key: Key, ...ids: Many<Id>]>(listAt(1)),
+    integer,
+    undoneBy(saveFirstKey, givenIdsFrom(1)),
+  ),
   /** Deletes entries. For each: 1 deleted, -1 missing, 2 kept since a group still needs it. Redis 8.2. */
   xdelex: write('XDELEX', takes<[key: Key, ...References, ...Ids]>(countedAfter('IDS', 1)), integers),
   /** Drops the oldest entries, and gives how many. */
-  xtrim: write('XTRIM', takes<[key: Key, ...Trim, ...References]>(), integer),
+  xtrim: write(
+    'XTRIM',
+    takes<[key: Key, ...Trim, ...References]>(),
+    integer,
+    undoneBy(saveFirstKey, {
+      accepts: (args) => args.length > 1 && afterPlainTrim(args) === args.length,
+      needs: 'stream',
+    }),
+  ),
   /** Sets the id that the next generated one must exceed. */
   xsetid: write(
     'XSETID',
@@ -193,7 +242,12 @@ export const streams = {
   /** Delivers new entries (id `'>'`) to a consumer, or its pending ones after an id; empty if BLOCK ran out. */
   xreadgroup: write('XREADGROUP', takes<ReadGroupArguments>(streamsAndIds), deliveriesByStream),
   /** Takes entries off a group's pending list, and gives how many were on it. */
-  xack: write('XACK', takes<[...Group, ...ids: Many<Id>]>(listAt(2)), integer),
+  xack: write(
+    'XACK',
+    takes<[...Group, ...ids: Many<Id>]>(listAt(2)),
+    integer,
+    undoneBy(([key, group, ...ids]) => [['pending', key, group, ...ids]], givenIdsFrom(2)),
+  ),
   /** Acknowledges entries and deletes them, with a result for each as in `xdelex`. Redis 8.2. */
   xackdel: write('XACKDEL', takes<[...Group, ...References, ...Ids]>(countedAfter('IDS', 2)), integers),
   /** Hands pending entries back for another delivery, and gives how many. Redis 8.8. */
@@ -210,7 +264,7 @@ export const streams = {
     integer,
   ),
   /** How many entries a group has pending, in all and for each consumer. */
-  xpending: query('XPENDING', takes<Group>(), unlessOver(2, pendingEntries, pendingSummary)),
+  xpending: query('XPENDING', takes<Group>(), unlessOver(2, pendingEntries, pendingSummary), nothingToUndo()),
   /** A group's pending entries between two ids, with their owners and idle times. */
   xpendingRange: query(
     'XPENDING',
@@ -225,6 +279,7 @@ export const streams = {
       ]
     >(),
     unless((_, { args }) => args.length === 2, pendingSummary, pendingEntries),
+    nothingToUndo(),
   ),
   /** Takes over those of these pending entries that were idle for `minIdle` milliseconds. */
   xclaim: write(
@@ -244,7 +299,12 @@ export const streams = {
   xautoclaimJustId: write('XAUTOCLAIM', takes<AutoclaimArguments>(inserting('JUSTID', 5)), autoclaimedIds),
 
   /** A stream's length, ids, and first and last entries. */
-  xinfoStream: query('XINFO STREAM', takes<[key: Key]>(), unlessOver(2, streamDetails, streamInfo)),
+  xinfoStream: query(
+    'XINFO STREAM',
+    takes<[key: Key]>(),
+    unlessOver(2, streamDetails, streamInfo),
+    nothingToUndo(),
+  ),
   /** A stream with its entries, groups and pending lists: 10 of each list unless COUNT says otherwise. */
   xinfoStreamFull: query(
     'XINFO STREAM',
@@ -252,7 +312,7 @@ export const streams = {
     streamDetails,
   ),
   /** The groups of a stream, and how far each has got. */
-  xinfoGroups: query('XINFO GROUPS', takes<[key: Key]>(), groupInfos),
+  xinfoGroups: query('XINFO GROUPS', takes<[key: Key]>(), groupInfos, nothingToUndo()),
   /** The consumers of a group, and what each has pending. */
-  xinfoConsumers: query('XINFO CONSUMERS', takes<Group>(), consumerInfos),
+  xinfoConsumers: query('XINFO CONSUMERS', takes<Group>(), consumerInfos, nothingToUndo()),
 };

@@ -16,6 +16,16 @@ import {
   unlessGiven,
 } from '../readers';
 import type { Both, Expiry, Integer, Key, Many, ManyPairs, Numeric, Optional, Pairs, Value } from '../types';
+import {
+  countedItems,
+  every,
+  isPositive,
+  replacesFirstKey,
+  saveForExpiry,
+  undoneBy,
+  withLargeIntegers,
+} from '../undo';
+import { wordOf } from '../words';
 
 type Comparison = [condition: 'IFEQ' | 'IFNE' | 'IFDEQ' | 'IFDNE', valueOrDigest: Value];
 type Presence = [condition: 'NX' | 'XX'];
@@ -49,15 +59,30 @@ const commonRuns = report<{ matches: CommonRun<Integer>[]; len: Integer }>({
   matches: listOf(tuple<CommonRun<Integer>>({ first: offsets, second: offsets, length: integer })),
 });
 
+const undoNumber = undoneBy(([key]) => [['string', key]]);
+const undoCounter = withLargeIntegers('counter', undoNumber);
+const undoSet = undoneBy(([key, , option]) => [[wordOf(option) === 'NX' ? 'absence' : 'key', key]], {
+  accepts: ({ length, 2: option, 3: time }) =>
+    length === 2 ||
+    (length === 3 && option === 'KEEPTTL') ||
+    (length === 4 && /^[EP]X(AT)?$/.test(wordOf(option)) && isPositive(time)),
+  replacesWith: 'string',
+});
+
 export const strings = {
   /** The value of a key, or null if there is none. */
   get: read('GET', takes<[key: Key]>(), textOrNull),
   /** The values of several keys, with null for each missing one. */
   mget: read('MGET', takes<Many<Key>>(listAt(0)), textsOrNulls),
   /** Gives the value of a key and deletes the key. */
-  getdel: write('GETDEL', takes<[key: Key]>(), textOrNull),
+  getdel: write('GETDEL', takes<[key: Key]>(), textOrNull, replacesFirstKey),
   /** Gives the value of a key and sets or removes its expiry. */
-  getex: write('GETEX', takes<[key: Key, ...expiry: Optional<Expiry | [option: 'PERSIST']>]>(), textOrNull),
+  getex: write(
+    'GETEX',
+    takes<[key: Key, ...expiry: Optional<Expiry | [option: 'PERSIST']>]>(),
+    textOrNull,
+    undoneBy(([key, unit, time]) => saveForExpiry(key, wordOf(unit), time)),
+  ),
   /** The bytes from `start` to `end`, both included. Negative offsets count from the end. */
   getrange: read('GETRANGE', takes<[key: Key, start: Numeric, end: Numeric]>(), text),
   /** The older name of `getrange`. */
@@ -68,21 +93,39 @@ export const strings = {
   digest: read('DIGEST', takes<[key: Key]>(), stringOrNull),
 
   /** Stores a value. Gives null when a condition such as NX kept it from being stored. */
-  set: write('SET', takes<SetArguments>(), asIs<'OK' | null>()),
+  set: write('SET', takes<SetArguments>(), asIs<'OK' | null>(), undoSet),
   /** As `set`, but gives the value that the key had before, or null. */
-  setGet: write('SET', takes<SetArguments>(inserting('GET', 2)), textOrNull),
+  setGet: write('SET', takes<SetArguments>(inserting('GET', 2)), textOrNull, undoSet),
   /** Stores a value and gives the one it replaced: the older form of `setGet`. */
-  getset: write('GETSET', takes<[key: Key, value: Value]>(), textOrNull),
+  getset: write('GETSET', takes<[key: Key, value: Value]>(), textOrNull, replacesFirstKey),
   /** Stores a value only if the key is missing. Gives 1 if it did. */
-  setnx: write('SETNX', takes<[key: Key, value: Value]>(), integer),
+  setnx: write(
+    'SETNX',
+    takes<[key: Key, value: Value]>(),
+    integer,
+    undoneBy(([key]) => [['absence', key]]),
+  ),
   /** Stores a value that expires after some seconds. */
-  setex: write('SETEX', takes<[key: Key, seconds: Numeric, value: Value]>(), ok),
+  setex: write('SETEX', takes<[key: Key, seconds: Numeric, value: Value]>(), ok, replacesFirstKey),
   /** Stores a value that expires after some milliseconds. */
-  psetex: write('PSETEX', takes<[key: Key, milliseconds: Numeric, value: Value]>(), ok),
+  psetex: write('PSETEX', takes<[key: Key, milliseconds: Numeric, value: Value]>(), ok, replacesFirstKey),
   /** Stores several values at once. */
-  mset: write('MSET', takes<ManyPairs>(pairsAt(0)), ok),
+  mset: write(
+    'MSET',
+    takes<ManyPairs>(pairsAt(0)),
+    ok,
+    undoneBy((args) => every(2, args, 0).map((key) => ['key', key]), {
+      accepts: (args) => args.length > 0 && args.length % 2 === 0,
+      replacesWith: 'string',
+    }),
+  ),
   /** Stores several values only if none of the keys exists. Gives 1 if it did. */
-  msetnx: write('MSETNX', takes<ManyPairs>(pairsAt(0)), integer),
+  msetnx: write(
+    'MSETNX',
+    takes<ManyPairs>(pairsAt(0)),
+    integer,
+    undoneBy((args) => every(2, args, 0).map((key) => ['absence', key])),
+  ),
   /** Stores several values with one expiry. Gives 0 if NX or XX kept them all out. Redis 8.4. */
   msetex: write(
     'MSETEX',
@@ -91,24 +134,35 @@ export const strings = {
       | [count: number, key: Key, value: Value, ...rest: Value[]]
     >(countedAt(0, spreadCountedPairs)),
     integer,
+    undoneBy((args) => countedItems(args, 0, 2).map((key) => ['key', key])),
   ),
   /** Adds to the end of a value, and gives the new length. */
-  append: write('APPEND', takes<[key: Key, value: Value]>(), integer),
+  append: write(
+    'APPEND',
+    takes<[key: Key, value: Value]>(),
+    integer,
+    undoneBy(([key]) => [['bytes', key, '', '1']]),
+  ),
   /** Overwrites a value from `offset` on, and gives the new length. */
-  setrange: write('SETRANGE', takes<[key: Key, offset: Numeric, value: Value]>(), integer),
+  setrange: write(
+    'SETRANGE',
+    takes<[key: Key, offset: Numeric, value: Value]>(),
+    integer,
+    undoneBy(([key, offset, value = '']) => [['bytes', key, offset, `${Buffer.byteLength(value)}`]]),
+  ),
   /** Deletes a key if its value or digest meets the condition. Gives 1 if it did. Redis 8.4. */
-  delex: write('DELEX', takes<[key: Key, ...condition: Optional<Comparison>]>(), integer),
+  delex: write('DELEX', takes<[key: Key, ...condition: Optional<Comparison>]>(), integer, replacesFirstKey),
 
   /** Adds 1 to an integer, and gives the result. */
-  incr: write('INCR', takes<[key: Key]>(), integer),
+  incr: write('INCR', takes<[key: Key]>(), integer, undoCounter),
   /** Adds to an integer, and gives the result. */
-  incrby: write('INCRBY', takes<[key: Key, increment: Numeric]>(), integer),
+  incrby: write('INCRBY', takes<[key: Key, increment: Numeric]>(), integer, undoCounter),
   /** Takes 1 from an integer, and gives the result. */
-  decr: write('DECR', takes<[key: Key]>(), integer),
+  decr: write('DECR', takes<[key: Key]>(), integer, undoCounter),
   /** Takes from an integer, and gives the result. */
-  decrby: write('DECRBY', takes<[key: Key, decrement: Numeric]>(), integer),
+  decrby: write('DECRBY', takes<[key: Key, decrement: Numeric]>(), integer, undoCounter),
   /** Adds to a decimal. The result is a string, since Redis keeps more digits than a number holds. */
-  incrbyfloat: write('INCRBYFLOAT', takes<[key: Key, increment: Numeric | string]>(), string),
+  incrbyfloat: write('INCRBYFLOAT', takes<[key: Key, increment: Numeric | string]>(), string, undoNumber),
   /** Adds to an integer within bounds, and sets its expiry. Redis 8.8. */
   increx: write(
     'INCREX',
@@ -119,12 +173,14 @@ export const strings = {
       floatIncrement,
       tuple<Increment<Integer>>({ value: integer, increment: integer }),
     ),
+    withLargeIntegers('list', replacesFirstKey),
   ),
   /** As `increx`, for a decimal. The results are strings, as with `incrbyfloat`. Redis 8.8. */
   increxByFloat: write(
     'INCREX',
     takes<[key: Key, increment: Numeric | string, ...options: IncrexOptions]>(inserting('BYFLOAT', 1)),
     floatIncrement,
+    replacesFirstKey,
   ),
 
   /** The longest subsequence that two values share. Redis 7.0. */

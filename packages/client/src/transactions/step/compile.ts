@@ -1,0 +1,151 @@
+import type { Call } from '../../commands/command';
+import { keyId, keysOf } from '../../commands/key-positions';
+import type { DataType, Unfailing } from '../../commands/undo';
+import { UsageError } from '../../errors';
+import type { Argument } from '../../resp/types';
+import type { Instructions } from './expectation';
+import { encode, MAX_ARGUMENTS, MAX_COMMANDS, MAX_TOTAL_ARGUMENTS, OP } from './instructions';
+
+/** The commands of a transaction, and the checks on their replies by position. */
+export interface Batched {
+  readonly calls: Call[];
+  readonly checks?: readonly (Instructions | undefined)[] | undefined;
+}
+
+/** A transaction as the commit script takes it. */
+export interface Step extends Instructions {
+  readonly calls: readonly Call[];
+  readonly keys: readonly Argument[];
+  /** The positions of the commands that run last. */
+  readonly deferred: readonly (Unfailing | undefined)[];
+}
+
+const NO_KEYS: Argument[] = [];
+
+/** True for a command that can run at any position of a transaction that may be rolled back. */
+export const canUndo = ({ access, undo }: Call['command']): boolean =>
+  access === 'read' || undo?.save !== undefined;
+
+function checkSize(calls: readonly Call[]): void {
+  let total = 0;
+  for (const { command, args } of calls) {
+    total += args.length;
+    if (args.length <= MAX_ARGUMENTS) continue;
+    throw new UsageError(
+      `${command.name} has ${args.length} arguments, and a command in atomic() or with once takes up to ` +
+        `${MAX_ARGUMENTS}. Split it into several commands of the same transaction.`,
+    );
+  }
+  if (calls.length <= MAX_COMMANDS && total <= MAX_TOTAL_ARGUMENTS) return;
+  throw new UsageError(
+    `A transaction in atomic() or with once takes up to ${MAX_COMMANDS} commands with ${MAX_TOTAL_ARGUMENTS} ` +
+      `arguments in all, and this one has ${calls.length} with ${total}.`,
+  );
+}
+
+/**
+ * Finds the commands that can run after all that may fail, and so need no undo. Such a command cannot fail once
+ * its keys' types are known, and nothing that stays in place after it names one of its keys.
+ */
+function findDeferred({ calls, checks }: Batched, keys: readonly Argument[][]): (Unfailing | undefined)[] {
+  const deferred = new Array<Unfailing | undefined>(calls.length);
+  /** What the later commands need of each key: a type, or that earlier commands stay in place too. */
+  const needs = new Map<string, DataType | 'in place' | undefined>();
+  for (let at = calls.length - 1; at >= 0; at--) {
+    const { command, args } = calls[at] as Call;
+    const ids = (keys[at] as Argument[]).map(keyId);
+    const rule = checks?.[at] === undefined ? command.undo?.unfailing : undefined;
+    const leaves = rule?.replacesWith ?? rule?.needs;
+    const fits = (id: string): boolean => {
+      const need = needs.get(id);
+      if (need === undefined) return true;
+      if (need === 'in place' || rule?.mayDelete) return false;
+      return leaves === undefined || leaves === 'none' || leaves === need;
+    };
+    if (rule?.accepts(args) && ids.every(fits)) {
+      deferred[at] = rule;
+      if (leaves !== undefined) for (const id of ids) needs.set(id, rule.needs);
+    } else {
+      for (const id of ids) needs.set(id, 'in place');
+    }
+  }
+  return deferred;
+}
+
+class StepBuilder implements Step {
+  codes = '';
+  readonly args: Argument[] = [];
+  readonly keys: Argument[] = [];
+  /** What is sure of each key so far, as the deferred commands will find it. */
+  readonly #known = new Map<string, 'nothing' | 'type' | 'type and ids'>();
+  #hasDeferred = false;
+
+  constructor(
+    readonly calls: readonly Call[],
+    readonly deferred: (Unfailing | undefined)[],
+  ) {}
+
+  add(at: number, keys: readonly Argument[], checks: Instructions | undefined): void {
+    const call = this.calls[at] as Call;
+    for (const key of keys) {
+      if (this.#known.has(keyId(key))) continue;
+      this.#known.set(keyId(key), 'nothing');
+      this.keys.push(key);
+    }
+    const { command, args } = call;
+    const rule = this.deferred[at];
+    if (rule === undefined && !canUndo(command)) {
+      throw new UsageError(
+        `${command.name} at index ${at} cannot be undone, so once cannot keep its promise that all commands ` +
+          'succeed or none is applied. Nothing was sent. Send it by itself, or leave out once.',
+      );
+    }
+    const largeIntegers = command.undo?.largeIntegers;
+    const saves = rule === undefined ? command.undo?.save?.(args) : undefined;
+    // A command that fails changes nothing, so the last thing that can fail needs no undo.
+    const isFinal = at === this.calls.length - 1 && !this.#hasDeferred && !checks && largeIntegers !== 'list';
+    if (rule !== undefined && !isFinal) {
+      this.#defer(call, keys, rule);
+      return;
+    }
+    if (!isFinal) for (const save of saves ?? []) this.#emit(OP.save, save);
+    this.#emit(largeIntegers === 'counter' ? OP.runCounter : OP.run, args, command.word);
+    if (largeIntegers === 'list') this.#emit(OP.requireSafeIntegers, NO_KEYS);
+    if (checks === undefined) return;
+    this.codes += checks.codes;
+    for (const arg of checks.args) this.args.push(arg);
+  }
+
+  #defer({ command, args }: Call, keys: readonly Argument[], rule: Unfailing): void {
+    for (const key of keys) {
+      const id = keyId(key);
+      const known = this.#known.get(id);
+      if (rule.needs !== undefined && known === 'nothing') this.#emit(OP.requireType, [key, rule.needs]);
+      // The first deferred command may still fail safely.
+      if (rule.generatesId && known !== 'type and ids' && this.#hasDeferred)
+        this.#emit(OP.requireFreeIds, [key]);
+      if (rule.generatesId || rule.replacesWith !== undefined) this.#known.set(id, 'type and ids');
+      else if (rule.needs !== undefined && known === 'nothing') this.#known.set(id, 'type');
+    }
+    this.#emit(OP.defer, args, command.word);
+    this.#hasDeferred = true;
+  }
+
+  #emit(op: number, args: readonly (Argument | undefined)[], word?: string): void {
+    this.codes += encode(op, word === undefined ? args.length : args.length + 1);
+    if (word !== undefined) this.args.push(word);
+    // An argument is missing only where the server is about to refuse the command.
+    for (const arg of args) this.args.push(arg ?? '');
+  }
+}
+
+/** Throws a UsageError for a transaction that the commit script cannot run all or nothing. */
+export function compile(batch: Batched): Step {
+  const { calls, checks } = batch;
+  checkSize(calls);
+  const keys = calls.map((call) => keysOf(call) ?? NO_KEYS);
+  const mayDefer = calls.some(({ command }) => command.undo?.unfailing !== undefined);
+  const builder = new StepBuilder(calls, mayDefer ? findDeferred(batch, keys) : []);
+  for (let at = 0; at < calls.length; at++) builder.add(at, keys[at] as Argument[], checks?.[at]);
+  return builder;
+}

@@ -1,0 +1,47 @@
+/**
+ * What the commit script can be told to do. Up to `fence`, an instruction's operand is the number of
+ * arguments that it takes. From `length` on, it checks the last reply, and the operand is the position of an
+ * item in that reply, or 0 for the whole of it.
+ */
+const INSTRUCTIONS = [
+  'run',
+  'runCounter',
+  'defer',
+  'save',
+  'requireType',
+  'requireFreeIds',
+  'requireSafeIntegers',
+  'requireNoEviction',
+  'checkOnce',
+  'fence',
+  'length',
+  'milliseconds',
+  'isNull',
+  'notNull',
+  'equals',
+  'differs',
+  'min',
+  'max',
+  'otherNumber',
+] as const;
+
+/** How a run of the script ended. */
+const ENDINGS = ['committed', 'unmet', 'failed', 'alreadyCommitted', 'fenced', 'evicting', 'partly'] as const;
+
+function numbered<Name extends string>(names: readonly Name[]): Record<Name, number> {
+  return Object.fromEntries(names.map((name, index) => [name, index])) as Record<Name, number>;
+}
+
+export const OP = numbered(INSTRUCTIONS);
+export const ENDING = numbered(ENDINGS);
+
+/** Stays below the 8,000 values that Lua can pass to a function. */
+export const MAX_ARGUMENTS = 7000;
+export const MAX_COMMANDS = 10_000;
+/** The most arguments in one batch: about a second of the server's time. */
+export const MAX_TOTAL_ARGUMENTS = 500_000;
+
+/** Three ASCII characters: the instruction, then its operand in base 128. */
+export function encode(op: number, operand: number): string {
+  return String.fromCharCode(op, operand >> 7, operand & 127);
+}

@@ -1,0 +1,71 @@
+import type { CallSettings } from '../commands/command';
+import { ignore } from '../connection/direct';
+import { applyLimits, hasLimits, type Settling } from '../connection/limits';
+import type { Lease } from '../endpoint/lease';
+import { ClosedError } from '../errors';
+import type { Argument } from '../resp/types';
+import type { Dispatcher } from '../routing/dispatcher';
+
+const LEASE_PATIENCE = 5000;
+
+/** A call that takes several steps. `close()` waits for it, and its timeout or signal ends the current step. */
+export class Task implements Settling {
+  resolve: (result: unknown) => void = () => {};
+  reject: (error: Error) => void = () => {};
+  readonly #dispatcher: Dispatcher;
+  #cancellation: Error | undefined;
+  #interrupt: ((reason: Error) => void) | undefined;
+
+  constructor(dispatcher: Dispatcher, settings: CallSettings) {
+    this.#dispatcher = dispatcher;
+    dispatcher.tasks++;
+    if (hasLimits(settings)) applyLimits(this, settings);
+  }
+
+  cancel(reason: Error): void {
+    this.#cancellation ??= reason;
+    this.#interrupt?.(reason);
+  }
+
+  get isOver(): boolean {
+    return this.#cancellation !== undefined || this.#dispatcher.isClosed;
+  }
+
+  /** Throws if the call was cancelled or the client is closed. */
+  check(): void {
+    if (this.#cancellation !== undefined) throw this.#cancellation;
+    if (this.#dispatcher.isClosed) throw new ClosedError();
+  }
+
+  /** Makes a cancellation call `interrupt`, until the next step replaces it. */
+  onCancel(interrupt: (reason: Error) => void): void {
+    this.#interrupt = interrupt;
+    if (this.#cancellation !== undefined) interrupt(this.#cancellation);
+  }
+
+  /** Settles as `work` does, unless the call is cancelled first. */
+  wait<T>(work: T | Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.onCancel(reject);
+      Promise.resolve(work).then(resolve, reject);
+    });
+  }
+
+  /** A connection to the server of `keys`, for this call alone. */
+  lease(keys: readonly Argument[], patience = LEASE_PATIENCE, previous?: Lease): Promise<Lease> {
+    return this.waitForLease(this.#dispatcher.router.lease(keys, patience, previous));
+  }
+
+  /** As `wait`. A lease that comes after a cancellation is given back. */
+  waitForLease<T extends Lease | undefined>(coming: Promise<T>): Promise<T> {
+    return this.wait(coming).catch((error) => {
+      coming.then((lease) => lease?.release(), ignore);
+      throw error;
+    });
+  }
+
+  end(): void {
+    this.#dispatcher.tasks--;
+    this.resolve(undefined);
+  }
+}
