@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { startEngine } from '@pipewatch/engine';
 import { FlowProducer, Queue, QueueEvents, Worker } from 'bullmq';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { targets, useServer } from '../support/targets';
@@ -114,4 +115,19 @@ describe.each(targets)('BullMQ on $name', (target) => {
     await queue.upsertJobScheduler('tick', { every: 100, limit: 3 });
     for (const id of await thrice) expect(id).toMatch(/^repeat:tick:\d{13}$/);
   });
+});
+
+test('a FlowProducer goes on working after a reset', async () => {
+  await using engine = await startEngine();
+  const producer = new FlowProducer({ connection: { host: '127.0.0.1', port: engine.port } });
+  for (let round = 0; round < 2; round++) {
+    const { job } = await producer.add({
+      name: 'a',
+      queueName: 'q',
+      children: [{ name: 'b', queueName: 'q' }],
+    });
+    expect(await job.getState()).toBe('waiting-children');
+    await engine.reset();
+  }
+  await producer.close();
 });

@@ -18,6 +18,14 @@ describe('flags', () => {
       '--dir=~/data --appendonly YES --appendfsync EverySec',
       { port: 6379, dir: `${homedir()}/data`, appendfsync: 'everysec' },
     ],
+    [
+      '--save 60 1 300 10 --MaxMemory 64mb --slowlog-log-slower-than -1 --redis-version 7.2',
+      {
+        port: 6379,
+        redisVersion: '7.2',
+        config: { save: '60 1 300 10', maxmemory: '64mb', 'slowlog-log-slower-than': '-1' },
+      },
+    ],
     ['--nonsense --help', 'help'],
     ['-v', 'version'],
   ])('%j is understood', (line, expected) => {
@@ -40,6 +48,8 @@ describe('flags', () => {
     ['--password -secret', /--password=-XYZ/],
     ['--passwordsecret', /Argument 1 is not an option/],
     ['--pasword=secret', /--pasword is not an option/],
+    ['/etc/redis/redis.conf --port 1', /no config file, such as \/etc\/redis\/redis.conf/],
+    ['--password my secret.conf', /Argument 3/],
     ['-p secret', /-p takes a port number/],
     ['--host redis://:secret@localhost', /--host takes one name/],
     ['redis://:secret@localhost', /Argument 1/],
@@ -66,6 +76,14 @@ describe('pipewatch-engine', () => {
     const stdout = `Ready to accept connections at ${url}\n`;
     expect(await engine.exited).toEqual({ code: 0, signal: null, stdout, stderr: '' });
     expect(await run((await start({ dir })).client, 'GET k')).toEqual(['v']);
+  });
+
+  test("takes redis-server's flags for settings", async () => {
+    const flags = '--port 0 --maxmemory 64mb --notify-keyspace-events Ex --daemonize no --save'.split(' ');
+    const client = await open(await spawnEngine([...flags, '']).ready());
+    expect(await run(client, 'CONFIG GET maxmemory notify-keyspace-events save')).toEqual([
+      ['maxmemory', '67108864', 'notify-keyspace-events', 'xE', 'save', ''],
+    ]);
   });
 
   test('--help lists the options', async () => {

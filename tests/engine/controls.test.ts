@@ -183,7 +183,7 @@ describe.each(['in memory', 'with a folder'])('an engine %s', (kind) => {
     });
   });
 
-  test('reset leaves nothing of one test to the next, but its connections', async () => {
+  test('reset leaves nothing of one test to the next, but its connections and scripts', async () => {
     const { engine, client, other } = await setUp({ clock: 'manual' });
     const [held, queueing, subscriber] = [await open(engine), await open(engine), await open(engine)];
     const began = engine.clock.now();
@@ -209,7 +209,7 @@ describe.each(['in memory', 'with a folder'])('an engine %s', (kind) => {
     expect(await client.call('INFO', 'keyspace')).toBe('# Keyspace\r\n');
     expect(
       await run(client, `SCRIPT EXISTS ${sha}`, 'CONFIG GET maxclients', 'ACL USERS', 'PUBLISH news hi'),
-    ).toEqual([[0], ['maxclients', '10000'], ['default'], 1]);
+    ).toEqual([[1], ['maxclients', '10000'], ['default'], 1]);
     expect(engine.clock.now()).toBe(began);
   });
 
@@ -282,7 +282,7 @@ test('`await using` and SHUTDOWN each close the engine', async () => {
 
   const engine = await startEngine();
   const client = await open(engine);
-  for (const refused of await run(client, 'SHUTDOWN SAVE', 'SHUTDOWN ABORT', 'SHUTDOWN LATER', 'SAVE'))
+  for (const refused of await run(client, 'SHUTDOWN ABORT', 'SHUTDOWN LATER'))
     expect(refused.error).toMatch(/^ERR/);
   await expect(client.call('SHUTDOWN')).rejects.toThrow(/closed/);
   await engine.closed;

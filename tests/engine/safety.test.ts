@@ -166,15 +166,13 @@ test('a command with 300,000 arguments works', async () => {
   expect(await client.call('SUNIONSTORE', 'copy', 'set')).toBe(300_000);
 });
 
-test.each([
-  'REPLICAOF no one',
-  'MEMORY DOCTOR',
-  'CONFIG SET maxmemory-policy allkeys-lru',
-  'SRANDMEMBER set -9000000000',
-])('what the engine cannot do is an error: %s', async (request) => {
-  const { client } = await start();
-  await client.call('SADD', 'set', 'a');
-  expect((await client.call(...request.split(' '))).error).toMatch(
-    /^ERR (unknown|CONFIG SET failed|value is out)/,
-  );
-});
+test.each(['REPLICAOF no one', 'MEMORY DOCTOR', 'CONFIG SET appendonly yes', 'SRANDMEMBER set -9000000000'])(
+  'what the engine cannot do is an error: %s',
+  async (request) => {
+    const { client } = await start();
+    await client.call('SADD', 'set', 'a');
+    expect((await client.call(...request.split(' '))).error).toMatch(
+      /^ERR (unknown|CONFIG SET failed|value is out)/,
+    );
+  },
+);

@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, type TestContext } from 'vitest';
 import type { Clock } from '../../packages/engine/src/keyspace/clock';
 import { createServerState } from '../../packages/engine/src/server/engine';
-import { type ServerOptions, serve } from '../../packages/engine/src/server/serve';
+import type { ServerOptions } from '../../packages/engine/src/server/options';
+import { serve } from '../../packages/engine/src/server/serve';
 import { RawConnection } from '../support/raw-connection';
 
 /** A connection that closes with the test. */
@@ -87,8 +88,8 @@ export async function run(client: RawConnection, ...requests: string[]) {
 const CLI = fileURLToPath(new URL('../../packages/engine/src/cli.ts', import.meta.url));
 
 /** Runs `pipewatch-engine` until the test ends. */
-export function spawnEngine(args: string[]) {
-  const child = spawn(process.execPath, ['--import', 'tsx', CLI, ...args]);
+export function spawnEngine(args: string[], nodeFlags: string[] = []) {
+  const child = spawn(process.execPath, [...nodeFlags, '--import', 'tsx', CLI, ...args]);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (text) => (output[name] += text));
   const exited = once(child, 'close').then(([code, signal]) => ({ code, signal, ...output }));

@@ -20,7 +20,7 @@ async function main(): Promise<void> {
   // The title takes the place of the arguments in the process list.
   if (options.password) process.title = 'pipewatch-engine';
 
-  const listening = await serve(createServerState(), options);
+  const listening = await serve(createServerState(undefined, options.redisVersion), options);
   // Not once: npx passes on the Ctrl-C that the terminal has already sent.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void listening.close());
   if (listening.tornBytes > 0)

@@ -17,7 +17,7 @@ const refusal = (name: string, reason: string): ReplyError =>
   error(`CONFIG SET failed (possibly related to argument '${name}') - ${reason}`);
 
 /** Applies every pair or none. */
-function set({ server }: Session, args: Args): Reply {
+function set({ server, canBlock }: Session, args: Args): Reply {
   if (args.length % 2 !== 0) throw SYNTAX_ERROR;
   const changes = new Map<SettingName, string | number>();
   for (let i = 2; i < args.length; i += 2) {
@@ -39,6 +39,7 @@ function set({ server }: Session, args: Args): Reply {
     throw refusal('appendonly', 'the engine keeps a file exactly when it is started with a folder');
   }
   server.configure(Object.fromEntries(changes));
+  if (canBlock) server.evict();
   return OK;
 }
 
@@ -55,7 +56,13 @@ export const configCommand: Command = container('config', [
   command('config|set', -4, FLAGS, NO_KEYS, set),
   command('config|resetstat', 2, FLAGS, NO_KEYS, ({ server }) => {
     server.stats = new Stats();
-    Object.assign(server.keyspace.counters, { hits: 0, misses: 0, expiredKeys: 0, expiredFields: 0 });
+    Object.assign(server.keyspace.counters, {
+      hits: 0,
+      misses: 0,
+      expiredKeys: 0,
+      expiredFields: 0,
+      evictedKeys: 0,
+    });
     return OK;
   }),
   command('config|rewrite', 2, FLAGS, NO_KEYS, () => fail('The server is running without a config file')),

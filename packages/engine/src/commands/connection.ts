@@ -2,7 +2,6 @@ import { timingSafeEqual } from 'node:crypto';
 import type { Command, Session } from '../execution/session';
 import { arityError, OK, type Reply, ReplyError, record, Status, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
-import { REDIS_VERSION } from '../state/server-state';
 import { hashPassword } from '../state/user';
 import { userNamed } from './acl';
 import { databaseAt, fail, Options, toInt32, toInteger } from './arguments';
@@ -50,7 +49,7 @@ function hello(session: Session, args: Args): Reply {
   session.protocol = protocol;
   return record({
     server: 'redis',
-    version: REDIS_VERSION,
+    version: session.server.version,
     proto: protocol,
     id: session.id,
     mode: 'standalone',

@@ -1,4 +1,5 @@
 import type { Command, Session } from '../execution/session';
+import { accessCountFor } from '../keyspace/eviction';
 import { OK, type Reply, ReplyError, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
 import { FormatError } from '../values/dump/bytes';
@@ -26,13 +27,14 @@ function restore(session: Session, args: Args): Reply {
   const key = args[1];
   const given = new Set<string>();
   let idle = 0;
+  let frequency = 0;
   for (const options = new Options(args, 4); options.remaining > 0; ) {
     const word = options.word();
     if (word === 'idletime' && !given.has('freq')) {
       idle = toInteger(options.value());
       if (idle < 0) fail('Invalid IDLETIME value, must be >= 0');
     } else if (word === 'freq' && !given.has('idletime')) {
-      const frequency = toInteger(options.value());
+      frequency = toInteger(options.value());
       if (frequency < 0 || frequency > 255) fail('Invalid FREQ value, must be >= 0 and <= 255');
     } else if (word !== 'replace' && word !== 'absttl') throw SYNTAX_ERROR;
     given.add(word);
@@ -49,7 +51,8 @@ function restore(session: Session, args: Args): Reply {
   }
   const replaced = place(db, key, value, expiresAt);
   const entry = db.entries.get(key);
-  if (entry) entry.accessedAt -= idle;
+  if (entry)
+    Object.assign(entry, { accessedAt: entry.accessedAt - idle, accessCount: accessCountFor(frequency) });
   db.changed(key, 'generic', 'restore');
   if (replaced !== undefined) db.notifyOverwritten(key, replaced, value);
   journal?.state(db, ['RESTORE', key, String(expiresAt ?? 0), args[3], 'REPLACE', 'ABSTTL']);

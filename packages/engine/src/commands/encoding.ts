@@ -6,8 +6,6 @@ import type { Value } from '../values/value';
 
 const MAX_EMBEDDED_LENGTH = 44;
 
-const allWithin = (texts: string[], length: number): boolean => texts.every((text) => text.length <= length);
-
 function fitsListpack(list: List, setting: number): boolean {
   // A negative setting picks a size in bytes, from 4 KB for -1 to 64 KB for -5.
   const maxBytes = setting < 0 ? 2048 << Math.min(-setting, 5) : 8192;
@@ -25,14 +23,14 @@ export function encodingOf(value: Value, config: Config): string {
   if (value.type === 'stream') return 'stream';
   if (value.type === 'list')
     return fitsListpack(value, config['list-max-listpack-size']) ? 'listpack' : 'quicklist';
-  if (value.type === 'set' && value.size <= config['set-max-intset-entries']) {
+  if (value.type === 'set' && value.peakSize <= config['set-max-intset-entries']) {
     if (value.keys().every((member) => parseInt64(member) !== undefined)) return 'intset';
   }
-  const maxLength = config[`${value.type}-max-listpack-value`];
   const isSmall =
-    value.size <= config[`${value.type}-max-listpack-entries`] && allWithin(value.keys(), maxLength);
+    value.peakSize <= config[`${value.type}-max-listpack-entries`] &&
+    value.longestText <= config[`${value.type}-max-listpack-value`];
   if (value.type === 'zset') return isSmall ? 'listpack' : 'skiplist';
   if (value.type === 'set') return isSmall ? 'listpack' : 'hashtable';
-  if (!isSmall || value.rows().some((field) => field.value.length > maxLength)) return 'hashtable';
+  if (!isSmall) return 'hashtable';
   return value.nextToExpire ? 'listpackex' : 'listpack';
 }

@@ -93,11 +93,12 @@ export const hashCommands: Command[] = [
       (field) => [field.key, field.value],
     ),
   ),
-  command('hscan', -3, 'readonly', KEY, ({ db, server }, args) =>
+  command('hscan', -3, 'readonly', KEY, (session, args) =>
     scanCollection<Field, Hash>(
+      session,
       args,
-      () => db.get(args[1], Hash),
-      (hash) => (hash.size <= server.config['hash-max-listpack-entries'] ? hash.rows() : undefined),
+      () => session.db.get(args[1], Hash),
+      (hash) => hash.rows(),
       (field) => field.value,
     ),
   ),

@@ -1,8 +1,8 @@
 import type { Command } from '../execution/session';
+import { measure } from '../keyspace/meter';
 import { Verbatim } from '../protocol/reply';
 import type { Client } from '../state/client';
 import type { ServerState } from '../state/server-state';
-import { REDIS_VERSION } from '../state/server-state';
 import { command, NO_KEYS } from './define';
 
 type Fields = Record<string, string | number>;
@@ -13,10 +13,10 @@ const sum = <T>(items: Iterable<T>, measure: (item: T) => number): number =>
 const countClients = (server: ServerState, test: (client: Client) => unknown): number =>
   [...server.clients].filter(test).length;
 
-/** Only what the engine really measures is reported. Memory is that of the whole process. */
+/** Only what the engine really measures is reported. `used_memory` is the estimate that `maxmemory` limits. */
 const SECTIONS: Record<string, (server: ServerState) => Fields> = {
-  Server: ({ runId, config, keyspace }) => ({
-    redis_version: REDIS_VERSION,
+  Server: ({ runId, config, keyspace, version }) => ({
+    redis_version: version,
     server_name: 'pipewatch-engine',
     redis_mode: 'standalone',
     os: process.platform,
@@ -43,21 +43,23 @@ const SECTIONS: Record<string, (server: ServerState) => Fields> = {
       ),
     ),
   }),
-  Memory: ({ config, scriptInfo }) => {
-    const { heapUsed, external, rss } = process.memoryUsage();
+  Memory: ({ config, scriptInfo, meter, keyspace }) => {
+    const used = meter?.total() ?? measure(keyspace.databases);
     return {
-      used_memory: heapUsed + external,
-      used_memory_human: `${((heapUsed + external) / 2 ** 20).toFixed(2)}M`,
-      used_memory_rss: rss,
+      used_memory: used,
+      used_memory_human: `${(used / 2 ** 20).toFixed(2)}M`,
+      used_memory_rss: process.memoryUsage.rss(),
       ...scriptInfo?.(),
       maxmemory: config.maxmemory,
       maxmemory_policy: config['maxmemory-policy'],
     };
   },
-  Persistence: ({ keyspace, storage }) => ({
+  Persistence: ({ keyspace, storage, lastSave }) => ({
     loading: Number(keyspace.loading),
-    rdb_changes_since_last_save: keyspace.counters.changes,
+    rdb_changes_since_last_save: keyspace.counters.changes - lastSave.changes,
     rdb_bgsave_in_progress: 0,
+    rdb_last_save_time: Math.floor(lastSave.at / 1000),
+    rdb_last_bgsave_status: 'ok',
     aof_enabled: 0,
     aof_rewrite_in_progress: 0,
     ...storage?.info(),
@@ -68,7 +70,7 @@ const SECTIONS: Record<string, (server: ServerState) => Fields> = {
     rejected_connections: stats.rejectedConnections,
     expired_subkeys: counters.expiredFields,
     expired_keys: counters.expiredKeys,
-    evicted_keys: 0,
+    evicted_keys: counters.evictedKeys,
     keyspace_hits: counters.hits,
     keyspace_misses: counters.misses,
     pubsub_channels: subscribers.channel.size,

@@ -1,5 +1,6 @@
 import type { Command, Handler, Session } from '../execution/session';
 import type { Database, Entry } from '../keyspace/database';
+import { frequencyOf } from '../keyspace/eviction';
 import { error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
 import type { Int64 } from '../values/int64';
 import { typeOf, type Value } from '../values/value';
@@ -9,6 +10,8 @@ import { ALL_KEYS, command, container, KEY, NO_KEYS, SUBCOMMAND_KEY, TWO_KEYS } 
 import { encodingOf } from './encoding';
 import { globFilter, parseScanOptions, toCursor } from './scanning';
 
+const POLICY_NOTE =
+  'Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.';
 const SAME_OBJECT = error('source and destination objects are the same');
 
 /** For commands that describe a key without counting as an access to it. */
@@ -124,12 +127,16 @@ export const keyCommands: Command[] = [
   }),
   container('object', [
     object('encoding', ({ server }, entry) => encodingOf(entry.value, server.config)),
-    object('idletime', ({ server }, entry) => Math.max(server.keyspace.second - entry.accessedAt, 0)),
+    object('idletime', ({ server }, entry) =>
+      server.config['maxmemory-policy'].endsWith('lfu')
+        ? fail(`An LFU maxmemory policy is selected, idle time not tracked. ${POLICY_NOTE}`)
+        : Math.max(server.keyspace.second - entry.accessedAt, 0),
+    ),
     object('refcount', () => 1),
-    object('freq', () =>
-      fail(
-        'An LFU maxmemory policy is not selected, access frequency not tracked. Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.',
-      ),
+    object('freq', ({ server }, entry) =>
+      server.config['maxmemory-policy'].endsWith('lfu')
+        ? frequencyOf(entry)
+        : fail(`An LFU maxmemory policy is not selected, access frequency not tracked. ${POLICY_NOTE}`),
     ),
   ]),
 ];

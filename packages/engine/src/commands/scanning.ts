@@ -1,9 +1,12 @@
+import type { Session } from '../execution/session';
 import { type Reply, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
 import { matchesGlob } from '../values/glob';
 import { parseUint64 } from '../values/int64';
 import type { Row, Table } from '../values/table';
+import type { Value } from '../values/value';
 import { fail, Options, toInteger } from './arguments';
+import { encodingOf } from './encoding';
 
 export const toCursor = (text: string): number =>
   Number((text === '' ? 0 : parseUint64(text)) ?? fail('invalid cursor'));
@@ -37,19 +40,20 @@ export function parseScanOptions(args: Args, position: number): ScanOptions {
   return scan;
 }
 
-/** HSCAN, SSCAN and ZSCAN. As in Redis, a small collection comes whole, in its usual order. */
-export function scanCollection<T extends Row, C extends Table<T>>(
+/** HSCAN, SSCAN and ZSCAN. As in Redis, a collection in a compact encoding comes whole, in its usual order. */
+export function scanCollection<T extends Row, C extends Table<T> & Value>(
+  { server }: Session,
   args: Args,
   getTable: () => (C & Table<T>) | undefined,
-  wholeIfSmall: (table: C) => T[] | undefined,
+  inOrder: (table: C) => T[],
   getValue?: (row: T) => string,
 ): Reply {
   const start = toCursor(args[2]);
   const table = getTable();
   if (!table) return ['0', []];
   const { count, matches, noValues } = parseScanOptions(args, 3);
-  const whole = wholeIfSmall(table);
-  const { cursor, rows } = whole ? { cursor: 0, rows: whole } : table.scan(start, count);
+  const isPaged = ['hashtable', 'skiplist'].includes(encodingOf(table, server.config));
+  const { cursor, rows } = isPaged ? table.scan(start, count) : { cursor: 0, rows: inOrder(table) };
   const found = rows.filter((row) => matches(row.key));
   return [
     String(cursor),

@@ -93,14 +93,12 @@ export const setCommands: Command[] = [
     const count = toNegatable(args[2]);
     return pickRandom(db.get(args[1], MemberSet), count).map((row) => row.key);
   }),
-  command('sscan', -3, 'readonly', KEY, ({ db, server }, args) =>
+  command('sscan', -3, 'readonly', KEY, (session, args) =>
     scanCollection<Row, MemberSet>(
+      session,
       args,
-      () => db.get(args[1], MemberSet),
-      (members) =>
-        members.size <= server.config['set-max-listpack-entries']
-          ? members.members().map((key) => members.get(key) as Row)
-          : undefined,
+      () => session.db.get(args[1], MemberSet),
+      (members) => members.members().map((key) => members.get(key) as Row),
     ),
   ),
   ...algebra('sinter', intersection),

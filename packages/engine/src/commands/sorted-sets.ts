@@ -143,14 +143,12 @@ export const sortedSetCommands: Command[] = [
   command('zrandmember', -2, 'readonly', KEY, (session, args) =>
     randomElements(session, args, 'withscores', () => session.db.get(args[1], SortedSet), withScore),
   ),
-  command('zscan', -3, 'readonly', KEY, ({ db, server }, args) =>
+  command('zscan', -3, 'readonly', KEY, (session, args) =>
     scanCollection<Row & Scored, SortedSet>(
+      session,
       args,
-      () => db.get(args[1], SortedSet),
-      (members) =>
-        members.size <= server.config['zset-max-listpack-entries']
-          ? (members.slice() as (Row & Scored)[])
-          : undefined,
+      () => session.db.get(args[1], SortedSet),
+      (members) => members.slice() as (Row & Scored)[],
       (member) => formatDouble(member.score),
     ),
   ),

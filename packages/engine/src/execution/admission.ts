@@ -1,10 +1,12 @@
 import { error, ReplyError } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
+import { HEAP_FULL, heapCostOf, reserveHeap } from '../state/heap';
 import type { Denial, User } from '../state/user';
 import type { Command, Session } from './session';
 
 const NO_AUTH = new ReplyError('NOAUTH Authentication required.');
 const ALLOWED_WHILE_SUBSCRIBED = /^(?:[ps]?(?:un)?subscribe|ping|quit|reset)$/;
+const SHORT_QUEUE = 10_000;
 const OUT_OF_MEMORY = new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
 
 /** ACL DRYRUN names the key or channel. A refusal does not, since the name may be a secret. */
@@ -16,27 +18,49 @@ export function explainDenial(user: User, { kind, name }: Denial, naming: boolea
 }
 
 function needsMemory({ transaction }: Session, command: Command): boolean {
-  if (!transaction) return command.has('denyoom');
-  if (command.name === 'exec') return transaction.queue.some(([queued]) => queued.has('denyoom'));
+  if (!transaction) return command.needsMemory;
+  if (command.name === 'exec') return transaction.queue.some(([queued]) => queued.needsMemory);
   return !['discard', 'quit', 'reset'].includes(command.name);
+}
+
+/** Why the client's ACL user forbids a request, if it does. */
+export function refusalByAcl(session: Session, command: Command, args: Args): ReplyError | undefined {
+  // A script acts for the client that runs it.
+  const { user } = session.server.currentClient ?? session;
+  const denial = user?.denial(command, args);
+  return user && denial && new ReplyError(`NOPERM ${explainDenial(user, denial, false)}`);
 }
 
 /** Why a busy script, the client's ACL user or `maxmemory` forbids a request, if any does. */
 export function admit(session: Session, command: Command, args: Args): ReplyError | undefined {
-  const { currentClient, meter, config, busy } = session.server;
+  const { meter, config, busy } = session.server;
   if (busy && busy.client !== session && !command.has('allow_busy')) return busy.refusal;
-  // A script acts for the client that runs it.
-  const { user } = currentClient ?? session;
-  const denial = user?.denial(command, args);
-  if (user && denial) return new ReplyError(`NOPERM ${explainDenial(user, denial, false)}`);
+  const denial = refusalByAcl(session, command, args);
+  if (denial) return denial;
   if (meter && needsMemory(session, command) && meter.total() > config.maxmemory) return OUT_OF_MEMORY;
   return undefined;
+}
+
+/** A transaction that could exhaust Node's heap is refused whole, before any of it runs. */
+export function refusalByHeap(
+  { transaction }: Session,
+  command: Command,
+  args: Args,
+): ReplyError | undefined {
+  if (!transaction || transaction.aborted) return undefined;
+  if (command.controlsTransaction && command.name !== 'exec') return undefined;
+  // Deleting must work on a full heap, in a transaction too.
+  if (!command.needsMemory && transaction.queue.length < SHORT_QUEUE && transaction.heapBytes === 0)
+    return undefined;
+  return reserveHeap(command.name === 'exec' ? transaction.heapBytes : heapCostOf(args))
+    ? undefined
+    : HEAP_FULL;
 }
 
 const changesAnything = (session: Session, command: Command, args: Args): boolean =>
   command.writes ||
   (/^(?:s?publish|pfcount|eval|evalsha|fcall)$/.test(command.name) &&
-    !command.declaresNoWrites?.(session, args));
+    !command.declaredFlags?.(session, args)?.includes('no-writes'));
 
 /** Whether CLIENT PAUSE holds a request back. */
 export function isPaused(session: Session, command: Command, args: Args): boolean {

@@ -3,8 +3,9 @@ import { quote } from '../protocol/inline';
 import { error, type Reply, ReplyError, Status } from '../protocol/reply';
 import { Block } from '../state/blocking';
 import type { Args } from '../state/command-spec';
+import { HEAP_FULL, heapCostOf, noteRelease, noteWork, reserveHeap } from '../state/heap';
 import { redacted, stopwatch } from '../state/stats';
-import { admit, isPaused, refusalByMode } from './admission';
+import { admit, isPaused, refusalByAcl, refusalByHeap, refusalByMode } from './admission';
 import type { Command, Session } from './session';
 import { Waiter } from './waiter';
 
@@ -29,7 +30,9 @@ export function submit(session: Session, request: readonly string[]): void {
     reject(session, command, commands.refusal(args));
     return;
   }
-  const refusal = refusalByMode(session, command) ?? admit(session, command, args);
+  session.server.evict();
+  const refusal =
+    refusalByMode(session, command) ?? admit(session, command, args) ?? refusalByHeap(session, command, args);
   if (refusal) {
     reject(session, command, refusal);
     return;
@@ -49,6 +52,7 @@ export function submit(session: Session, request: readonly string[]): void {
     if (!transaction.aborted) {
       transaction.queue.push([command, args]);
       for (const arg of args) transaction.bytes += arg.length + ARGUMENT_OVERHEAD_BYTES;
+      if (command.needsMemory) transaction.heapBytes += heapCostOf(args);
     }
     session.reply(QUEUED);
     return;
@@ -66,6 +70,11 @@ export function submit(session: Session, request: readonly string[]): void {
 
 /** Runs an admitted command within the current step, as EXEC and scripts do. Errors are returned. */
 export function call(session: Session, command: Command, args: Args): Reply | Block {
+  if (command.needsMemory) {
+    if (!reserveHeap(heapCostOf(args))) return counted(session, command, HEAP_FULL);
+  } else if (command.writes || command.controlsTransaction) {
+    noteRelease();
+  }
   const isMonitored = session.server.monitors.size > 0 && !command.has('admin');
   // Scripts carry this flag because they are shown before their own commands.
   const isShownFirst = isMonitored && command.has('skip_monitor');
@@ -92,7 +101,9 @@ export function refuse(session: Session, request: readonly string[], reason: Rep
 /** Runs a blocked command again, as a step of its own. */
 function retry(session: Session, command: Command, args: Args): Reply | Block {
   session.server.currentClient = session;
-  const result = run(session, command, args);
+  // The user may have lost a permission during the wait.
+  const denial = refusalByAcl(session, command, args);
+  const result = denial ? counted(session, command, denial) : run(session, command, args);
   session.server.currentClient = undefined;
   session.server.keyspace.journal?.commit();
   return result;
@@ -148,17 +159,23 @@ function reject(session: Session, command: Command | undefined, reason: ReplyErr
     session.watch.clear();
     reply = execAborted(reason);
   } else if (session.transaction) {
-    session.transaction.aborted = true;
+    session.transaction.abort();
   }
-  if (command) session.server.stats.of(command).rejected++;
-  session.server.stats.countError(reply);
-  session.reply(reply);
+  session.reply(counted(session, command, reply));
+}
+
+/** Counts a refusal for INFO, and returns it. */
+function counted({ server }: Session, command: Command | undefined, reason: ReplyError): ReplyError {
+  if (command) server.stats.of(command).rejected++;
+  server.stats.countError(reason);
+  return reason;
 }
 
 /** Counts a command that has just ended, and logs it if it was slow. */
 function countCall(session: Session, command: Command, args: Args, startedAt: number): void {
   const microseconds = (stopwatch() - startedAt) * 1000;
   const { config, slowLog, stats } = session.server;
+  if (command.needsMemory) noteWork(microseconds);
   const counts = stats.of(command);
   counts.calls++;
   counts.microseconds += microseconds;

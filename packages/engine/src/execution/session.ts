@@ -10,8 +10,8 @@ export type Handler = (session: Session, args: Args) => Reply | Block;
 
 /** A command with the code that runs it. */
 export class Command extends CommandSpec {
-  /** For a command that runs a script: whether a request declares that it only reads. */
-  declaresNoWrites: ((session: Session, args: Args) => boolean) | undefined;
+  /** For a command that runs a script: the flags that the script declares, unless it has no `#!` line. */
+  declaredFlags: ((session: Session, args: Args) => readonly string[] | undefined) | undefined;
   /** Loads what a request's handler needs. While this gives a promise, the executor holds the request back. */
   prepare: ((args: Args) => Promise<void> | undefined) | undefined;
 
@@ -23,6 +23,20 @@ export class Command extends CommandSpec {
     readonly handler: Handler,
   ) {
     super(name, arity, flags, keys);
+  }
+
+  /** A copy with some parts replaced. */
+  with(parts: { arity?: number; handler?: Handler; subcommands?: Command[] }): Command {
+    const {
+      arity = this.arity,
+      handler = this.handler,
+      subcommands = [...this.subcommands.values()],
+    } = parts;
+    return Object.assign(new Command(this.name, arity, '', this.keys, handler), this, {
+      arity,
+      handler,
+      subcommands: new Map(subcommands.map((each) => [each.name.slice(this.name.length + 1), each])),
+    });
   }
 }
 

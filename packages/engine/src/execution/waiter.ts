@@ -35,6 +35,7 @@ export class Waiter implements BlockedCommand {
 
   finish(reply: Reply): void {
     this.cancel();
+    this.#session.lastActiveAt = this.#session.server.keyspace.clock.now();
     this.#session.reply(reply);
     this.#session.peer.resume();
   }

@@ -15,6 +15,9 @@ export interface Entry extends Row {
   dueAt: Int64 | undefined;
   /** The keyspace's `second` at the last access. */
   accessedAt: number;
+  /** The keyspace's count of accesses at the last one to this key. It orders keys within a second. */
+  accessOrder: number;
+  accessCount: number;
 }
 
 export interface StringEntry extends Entry {
@@ -38,6 +41,8 @@ export interface Shared {
   readonly loading: boolean;
   /** During CLIENT PAUSE, reads pass over expired keys without removing them. */
   readonly paused: boolean;
+  /** A replica hides expired keys, and removes them only when its primary does. */
+  readonly isReplica: boolean;
   /** Whether the running command only reads, so that its lookups count as hits and misses. */
   readonly reading: boolean;
   /** Whether lookups count as an access. */
@@ -51,6 +56,8 @@ export interface Shared {
     misses: number;
     expiredKeys: number;
     expiredFields: number;
+    evictedKeys: number;
+    accesses: number;
   };
   signalReady(db: Database, key: string): void;
   expireAfter(time: Int64): void;
@@ -91,6 +98,11 @@ export class Database {
     return this.#contents.due.minKey();
   }
 
+  /** The entries that have an expiry, about the soonest first. */
+  *expiringEntries(): Generator<Entry> {
+    for (const entry of this.#contents.due.keys()) if (entry.expiresAt !== undefined) yield entry;
+  }
+
   /** The live entry, without counting as an access. */
   peek(key: string): Entry | undefined {
     const entry = this.#contents.entries.get(key);
@@ -103,7 +115,11 @@ export class Database {
     const shared = this.#shared;
     if (shared.observers.size > 0 && shared.reading) for (const each of shared.observers) each.read?.(key);
     if (entry) {
-      if (shared.touching) entry.accessedAt = shared.second;
+      if (shared.touching) {
+        entry.accessedAt = shared.second;
+        entry.accessOrder = ++shared.counters.accesses;
+        entry.accessCount++;
+      }
       if (shared.reading) shared.counters.hits++;
     } else if (shared.reading) {
       shared.counters.misses++;
@@ -137,8 +153,17 @@ export class Database {
 
   /** The key must not exist. */
   add(key: string, value: Value): Entry {
-    const accessedAt = this.#shared.second;
-    const entry: Entry = { key, slot: 0, value, expiresAt: undefined, dueAt: undefined, accessedAt };
+    const { second, counters } = this.#shared;
+    const entry: Entry = {
+      key,
+      slot: 0,
+      value,
+      expiresAt: undefined,
+      dueAt: undefined,
+      accessedAt: second,
+      accessOrder: ++counters.accesses,
+      accessCount: 0,
+    };
     this.#contents.entries.insert(entry);
     this.notify(key, 'new', 'new');
     return entry;
@@ -171,6 +196,13 @@ export class Database {
     this.remove(key);
     this.changed(key, 'generic', 'del');
     return true;
+  }
+
+  evict(key: string): void {
+    this.remove(key);
+    this.#shared.counters.evictedKeys++;
+    this.#shared.journal?.append(this, ['DEL', key]);
+    this.#announce(key, 'evicted', 'evicted');
   }
 
   setExpiry(entry: Entry, expiresAt: Int64 | undefined): void {
@@ -259,7 +291,9 @@ export class Database {
   #expire(entry: Entry): Entry | undefined {
     const { key, value, expiresAt } = entry;
     const { now, journal, counters } = this.#shared;
-    if (expiresAt !== undefined && expiresAt < now) {
+    const hasExpired = expiresAt !== undefined && expiresAt < now;
+    if (this.#shared.isReplica) return hasExpired ? undefined : entry;
+    if (hasExpired) {
       if (this.#shared.paused && this.#shared.reading) return undefined;
       this.remove(key);
       counters.expiredKeys++;

@@ -11,7 +11,15 @@ const EXPIRIES_PER_ROUND = 10_000;
 
 export class Keyspace implements Shared {
   readonly databases: readonly Database[];
-  readonly counters = { changes: 0, hits: 0, misses: 0, expiredKeys: 0, expiredFields: 0 };
+  readonly counters = {
+    changes: 0,
+    hits: 0,
+    misses: 0,
+    expiredKeys: 0,
+    expiredFields: 0,
+    evictedKeys: 0,
+    accesses: 0,
+  };
   /** Changed keys on which clients are blocked, in the order of their changes. */
   readonly ready = new Map<string, [Database, string]>();
   readonly observers = new Set<KeyObserver>();
@@ -21,6 +29,7 @@ export class Keyspace implements Shared {
   second = 0;
   loading = false;
   paused = false;
+  isReplica = false;
   reading = false;
   touching = true;
   journal: Journal | undefined;
@@ -68,6 +77,10 @@ export class Keyspace implements Shared {
 
   unpause(): void {
     this.paused = false;
+    this.resumeExpiry();
+  }
+
+  resumeExpiry(): void {
     for (const { nextDue } of this.databases) if (nextDue) this.expireAfter(nextDue.dueAt as Int64);
   }
 
@@ -78,7 +91,7 @@ export class Keyspace implements Shared {
 
   #expireRound(): void {
     this.stop();
-    if (this.paused) return;
+    if (this.paused || this.isReplica) return;
     this.tick();
     let budget = EXPIRIES_PER_ROUND;
     for (const db of this.databases) {

@@ -5,9 +5,21 @@ import type { Database, KeyObserver } from './database';
 /** About what an empty Redis uses, so that the usual `maxmemory 1` refuses even the first write. */
 const EMPTY_SERVER_BYTES = 1024 * 1024;
 
+/** What a `Meter` would give as its total, without the cost that it adds to each write. */
+export function measure(databases: readonly Database[]): number {
+  let total = EMPTY_SERVER_BYTES;
+  for (const { entries } of databases)
+    for (const { key, value } of entries.rows()) total += footprint(key, value);
+  return total;
+}
+
 /** Keeps the size of the data, for `maxmemory`. The process's own heap would also count the tests around it. */
 export class Meter implements KeyObserver {
-  readonly #ledgers = new Map<Database, { bytes: number; byKey: KeyMap<number> }>();
+  readonly #ledgers = new Map<
+    Database,
+    { bytes: number; byKey: KeyMap<{ bytes: number; changeOrder: number }> }
+  >();
+  #changes = 0;
 
   constructor(databases: readonly Database[]) {
     for (const db of databases) this.replaced(db);
@@ -19,13 +31,18 @@ export class Meter implements KeyObserver {
     return total;
   }
 
+  /** Higher for a key that was changed later. */
+  changeOrder(db: Database, key: string): number {
+    return this.#ledgers.get(db)?.byKey.get(key)?.changeOrder ?? 0;
+  }
+
   changed(db: Database, key: string): void {
     const ledger = this.#ledgers.get(db);
     if (!ledger) return;
     const entry = db.entries.get(key);
     const bytes = entry ? footprint(key, entry.value) : 0;
-    ledger.bytes += bytes - (ledger.byKey.delete(key) ?? 0);
-    if (entry) ledger.byKey.insert(key, bytes);
+    ledger.bytes += bytes - (ledger.byKey.delete(key)?.bytes ?? 0);
+    if (entry) ledger.byKey.insert(key, { bytes, changeOrder: ++this.#changes });
   }
 
   replaced(db: Database): void {

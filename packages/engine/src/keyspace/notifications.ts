@@ -7,6 +7,7 @@ export const EventClass = {
   hash: 'h',
   zset: 'z',
   expired: 'x',
+  evicted: 'e',
   stream: 't',
   miss: 'm',
   new: 'n',

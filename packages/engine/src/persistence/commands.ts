@@ -10,15 +10,22 @@ const FLAGS = 'admin noscript no_async_loading';
 export const storeOf = ({ storage }: ServerState): Store | undefined =>
   storage instanceof Store ? storage : undefined;
 
-const requireStore = (server: ServerState): Store =>
-  storeOf(server) ?? fail('the engine has nowhere to save: start it with --dir, or the dir option');
+/** Without a folder the data lasts as long as the engine, through `stop` and `start`, so a save is only noted. */
+function noteSave(server: ServerState): void {
+  server.lastSave = { at: server.keyspace.now, changes: server.keyspace.counters.changes };
+}
 
 /** The engine has one file, so saving and rewriting are the same compaction. */
 export const persistenceCommands: Command[] = [
   command('save', 1, `${FLAGS} no_multi`, NO_KEYS, (session) => {
+    const store = storeOf(session.server);
+    if (!store) {
+      noteSave(session.server);
+      return OK;
+    }
     const timeoutReply = error('SAVE was unblocked before it ended');
     const wait = session.block({ keys: [], timeout: 0, timeoutReply });
-    requireStore(session.server).compact((failure) => {
+    store.compact((failure) => {
       const { waiter } = session;
       if (waiter?.options.timeoutReply !== timeoutReply) return;
       waiter.finish(failure ? error(`cannot save: ${failure.message}`) : OK);
@@ -28,20 +35,21 @@ export const persistenceCommands: Command[] = [
   command('bgsave', -1, FLAGS, NO_KEYS, ({ server }, args) => {
     if (args.length > 2) throw SYNTAX_ERROR;
     if (args.length === 2) toKeyword(args[1], 'schedule');
-    const store = requireStore(server);
-    const { isCompacting } = store;
+    const store = storeOf(server);
+    const isCompacting = store?.isCompacting;
     if (isCompacting && args.length === 1) fail('Background save already in progress');
-    store.compact();
+    if (store) store.compact();
+    else noteSave(server);
     return new Status(`Background saving ${isCompacting ? 'scheduled' : 'started'}`);
   }),
   command('bgrewriteaof', 1, FLAGS, NO_KEYS, ({ server }) => {
-    const store = requireStore(server);
-    if (store.isCompacting) fail('Background append only file rewriting already in progress');
-    store.compact();
+    const store = storeOf(server);
+    if (store?.isCompacting) fail('Background append only file rewriting already in progress');
+    store?.compact();
     return new Status('Background append only file rewriting started');
   }),
   command('lastsave', 1, 'loading stale fast', NO_KEYS, ({ server }) =>
-    Math.floor((storeOf(server)?.savedAt ?? server.keyspace.startedAt) / 1000),
+    Math.floor((storeOf(server)?.savedAt ?? server.lastSave.at) / 1000),
   ),
   // The reply waits for the fsync that it asks for. There are no replicas, so a wait for one runs out.
   command('waitaof', 4, 'blocking', NO_KEYS, (session, args) => {

@@ -15,6 +15,6 @@ export function localSession(server: ServerState<Command>): Session {
 /** Runs one such command, and throws if it fails. */
 export function runLocally(server: ServerState<Command>, ...request: string[]): void {
   const args = request as readonly string[] as Args;
-  const reply = replay(localSession(server), server.commands.lookup(args) as Command, args);
+  const reply = replay(localSession(server), server.commands.full.lookup(args) as Command, args);
   if (reply instanceof ReplyError) throw new Error(`${args[0]} failed: ${reply.message}`);
 }

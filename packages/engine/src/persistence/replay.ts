@@ -39,7 +39,7 @@ function* runSteps(server: ServerState<Command>, reader: LogReader): Generator<P
     }
     if (isInTransaction) continue;
     for (const [at, args] of step) {
-      const command = server.commands.lookup(args);
+      const command = server.commands.full.lookup(args);
       if (!command?.accepts(args.length) || !(command.writes || command.name === 'select')) {
         throw reader.damage(`${JSON.stringify(args[0].slice(0, 40))} is no write that the engine knows`, at);
       }

@@ -51,6 +51,11 @@ export class RequestParser {
     return this.#chunkBytes + this.#buffer.length - this.#at + this.#argBytes;
   }
 
+  /** How many arguments of an unfinished request it holds. */
+  get heldArguments(): number {
+    return this.#args.length;
+  }
+
   feed(chunk: Buffer): void {
     this.#chunks.push(chunk);
     this.#chunkBytes += chunk.length;

@@ -56,8 +56,7 @@ export const withReadOnlyTwin = (
     const definition: Command = command(each, -3, flags, countedKeys(2), (session, args) =>
       invoke(session, definition, args, resolve(session, args)),
     );
-    definition.declaresNoWrites = (session, args) =>
-      flagsOf(session, args[1])?.includes('no-writes') ?? false;
+    definition.declaredFlags = (session, args) => flagsOf(session, args[1]);
     return needingLua(definition);
   });
 

@@ -29,6 +29,8 @@ interface Library {
   readonly code: string;
   readonly source: string;
   readonly functions: Map<string, LuaFunction>;
+  /** The server's count of resets at the load. A library from before a reset gives way without REPLACE. */
+  readonly resets: number;
 }
 
 interface LuaFunction {
@@ -58,7 +60,7 @@ const registryOf = perServer(() => ({
 export const libraryRequests = (server: ServerState<Command>): string[][] =>
   [...registryOf(server).libraries.values()].map(({ code }) => ['FUNCTION', 'LOAD', code]);
 
-function parseLibrary(code: string, id: string): Library {
+function parseLibrary(code: string, id: string, resets: number): Library {
   if (!code.startsWith('#!')) fail('Missing library metadata');
   const [[shebang = '', ...options], source] = splitShebang(code, 'Invalid library metadata');
   let name: string | undefined;
@@ -70,7 +72,7 @@ function parseLibrary(code: string, id: string): Library {
   if (name === undefined) fail('Library name was not given');
   if (!/^\w+$/.test(name)) fail(NAME_RULE);
   if (shebang.toLowerCase() !== '#!lua') fail(`Engine '${shebang.slice(2)}' not found`);
-  return { name, id, code, source, functions: new Map() };
+  return { name, id, code, source, functions: new Map(), resets };
 }
 
 function register(library: Library, args: LuaValue[]): void {
@@ -101,10 +103,13 @@ function install(session: Session, codes: string[], policy: Policy): Library[] {
   const incoming: Library[] = [];
   try {
     for (const code of codes) {
-      const library = parseLibrary(code, String(++registry.loads));
+      const library = parseLibrary(code, String(++registry.loads), session.server.resets);
       const { name, id, source, functions } = library;
       const old = registry.libraries.get(name);
-      if ((old && policy === 'append') || incoming.some((other) => other.name === name))
+      if (
+        (old?.resets === library.resets && policy === 'append') ||
+        incoming.some((other) => other.name === name)
+      )
         fail(`Library '${name}' already exists`);
       if (old) outgoing.add(old);
       runnerOf(session.server).run(session, {
@@ -139,6 +144,7 @@ function load(session: Session, args: Args): Reply {
   const options = args.slice(2, -1);
   for (const option of options) if (!/^replace$/i.test(option)) fail(`Unknown option given: ${option}`);
   const [library] = install(session, args.slice(-1), options.length > 0 ? 'replace' : 'append');
+  session.journal?.state(session.db, ['FUNCTION', 'LOAD', 'REPLACE', args.at(-1) as string]);
   return (library as Library).name;
 }
 
@@ -164,7 +170,7 @@ function restore(session: Session, args: Args): Reply {
     throw thrown instanceof FormatError ? error('Failed loading library payload') : thrown;
   }
   const { libraries } = registryOf(session.server);
-  const taken = codes.map((code) => parseLibrary(code, '').name).find((name) => libraries.has(name));
+  const taken = codes.map((code) => parseLibrary(code, '', 0).name).find((name) => libraries.has(name));
   // Redis words this refusal without the quotes of FUNCTION LOAD's.
   if (taken && policy === 'append') fail(`Library ${taken} already exists`);
   install(session, codes, policy);

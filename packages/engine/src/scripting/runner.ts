@@ -34,7 +34,7 @@ export class Runner {
     session.db = caller.db;
     session.noTouch = caller.noTouch;
     session.protocol = 2;
-    this.#interpreter ??= new Interpreter();
+    this.#interpreter ??= new Interpreter(session.server.version);
     const execution = new Execution(session, job, this.timeLimit, caller.protocol);
     try {
       this.#interpreter.run(execution);

@@ -10,11 +10,15 @@ import { NO_REPLY, type Reply, ReplyError } from '../protocol/reply';
 import { RequestParser } from '../protocol/request-parser';
 import type { Peer } from '../state/client';
 import { MAX_UNSENT_BYTES } from '../state/config';
+import { HEAP_FULL, reserveHeap } from '../state/heap';
 import type { ServerState } from '../state/server-state';
 import { isPush, UnstoredOutput } from './unstored-output';
 
 /** Replies are written once in a turn of the event loop, or sooner when this many bytes have gathered. */
 const WRITE_BYTES = 256 * 1024;
+
+const MANY_ARGUMENTS = 10_000;
+const ARGUMENT_HEAP_BYTES = 32;
 
 export const formatAddress = (host = '', port = 0): string =>
   `${host.includes(':') ? `[${host}]` : host}:${port}`;
@@ -53,7 +57,8 @@ export class Connection implements Peer {
   #bytesPushedWhileCongested = 0;
   /** How many things the next request waits for. */
   #holds = 0;
-  #isOutputHeld = false;
+  /** How many things the output waits for. */
+  #outputHolds = 0;
   #isFlushPlanned = false;
 
   constructor(server: ServerState<Command>, socket: Socket, interceptor?: Interceptor) {
@@ -65,6 +70,7 @@ export class Connection implements Peer {
     this.#interceptor = interceptor;
     this.#store = storeOf(server);
     server.clients.add(this.session);
+    server.idleTimeout.watch();
 
     socket.on('data', (chunk: Buffer) => {
       if (this.session.closed) return;
@@ -89,6 +95,7 @@ export class Connection implements Peer {
       beforeReply(reply);
     }
     if (session.closed) return;
+    session.server.idleTimeout.watch();
     try {
       const text = encode(reply, session.protocol);
       if (this.#store) this.#sendOnceStored(this.#store, text, reply);
@@ -113,7 +120,7 @@ export class Connection implements Peer {
 
   close(): void {
     if (this.#unstored) return;
-    this.#isOutputHeld = false;
+    this.#outputHolds = 0;
     this.#flush();
     // What the kernel has not taken is given up: a client that does not read must not keep its socket.
     if (this.#socket.writableLength > 0 && !this.session.closeAfterReply) this.#socket.destroy();
@@ -132,10 +139,10 @@ export class Connection implements Peer {
   holdOutput(until: Promise<void>): void {
     this.#flush();
     this.#unstored?.markHold();
-    this.#isOutputHeld = true;
+    this.#outputHolds++;
     void this.holdRequests(
       until.then(() => {
-        this.#isOutputHeld = false;
+        this.#outputHolds--;
       }),
     );
   }
@@ -153,7 +160,13 @@ export class Connection implements Peer {
       }
       while (session.takesRequests && !this.#congested && !this.#isWaiting) {
         const request = this.#parser.next();
-        if (!request) break;
+        if (!request) {
+          const { heldArguments } = this.#parser;
+          // One request can be too much for the heap before it is even whole.
+          if (heldArguments > MANY_ARGUMENTS && !reserveHeap(heldArguments * ARGUMENT_HEAP_BYTES))
+            throw HEAP_FULL;
+          break;
+        }
         if (isHttp(request[0] as string)) session.close();
         else if (!(interceptor?.isActive && interceptor.intercept(this, request))) submit(session, request);
       }
@@ -219,14 +232,14 @@ export class Connection implements Peer {
     const socket = this.#socket;
     const { session } = this;
     if (output === '') return;
-    if (!this.#isOutputHeld) {
+    if (this.#outputHolds <= 0) {
       this.#output = '';
       this.#write(output);
     }
     if (socket.writableLength + this.#output.length <= MAX_UNSENT_BYTES) return;
     // Holding back requests stops replies, but not the messages of a subscriber or monitor.
     if (session.subscriptions.size > 0 || session.server.monitors.has(session)) this.#drop();
-    else if (!this.#isOutputHeld) this.#congested = true;
+    else if (this.#outputHolds <= 0) this.#congested = true;
   }
 
   /** The only place where bytes leave the engine. */

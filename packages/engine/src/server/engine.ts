@@ -1,11 +1,13 @@
 import { commands } from '../commands';
+import { tableForVersion } from '../commands/versions';
 import type { Command } from '../execution/session';
 import { type Clock, systemClock } from '../keyspace/clock';
 import { persistenceCommands } from '../persistence/commands';
 import { scriptingCommands } from '../scripting';
 import { CommandTable } from '../state/command-spec';
-import { ServerState } from '../state/server-state';
+import { REDIS_VERSION, ServerState } from '../state/server-state';
 import type { Interceptor } from './connection';
+import { COMMON_OPTIONS, checkOptionNames, parseVersion, type ServerOptions } from './options';
 import { resetServer } from './reset';
 import {
   type CommandMatch,
@@ -15,7 +17,7 @@ import {
   Rules,
   type SeenCommand,
 } from './rules';
-import { type Server, type ServerOptions, serve } from './serve';
+import { type Server, serve } from './serve';
 import { shutdownCommand } from './shutdown';
 import { type ClockMode, type EngineClock, TestClock } from './test-clock';
 
@@ -38,51 +40,70 @@ export interface Engine extends Server {
   /** Resolves once the next matching command has run or has begun to block. Call it before that is sent. */
   next(match: CommandMatch): Promise<SeenCommand>;
   /**
-   * Clears the data, scripts, hooks and faults, and restores the settings and the clock. Connections and
-   * their subscriptions stay; blocked commands time out.
+   * Clears the data, hooks and faults, and restores the settings and the clock. Connections stay, with their
+   * subscriptions and the scripts and functions that they loaded; blocked commands time out.
    */
   reset(): Promise<void>;
 }
 
 const table = new CommandTable([...commands, ...scriptingCommands, ...persistenceCommands, shutdownCommand]);
 
-export const createServerState = (clock: Clock = systemClock): ServerState<Command> =>
-  new ServerState(table, clock);
+/** The commands of the given Redis version, or of the newest. */
+export const commandsOf = (redisVersion: string = REDIS_VERSION): CommandTable<Command> =>
+  tableForVersion(table, parseVersion(redisVersion).release);
 
-/** Starts a Redis server inside this process. */
-export const startEngine = (options: EngineOptions = {}): Promise<Engine> => launchEngine(options);
+export const createServerState = (
+  clock: Clock = systemClock,
+  redisVersion: string = REDIS_VERSION,
+  commands: CommandTable<Command> = commandsOf(redisVersion),
+): ServerState<Command> => new ServerState(commands, clock, parseVersion(redisVersion).full);
 
-/** @param wrap Puts another interceptor in front of the hooks and faults. */
-export async function launchEngine(
-  options: EngineOptions,
-  wrap = (rules: Interceptor): Interceptor => rules,
-): Promise<Engine> {
-  const { clock: mode = 'real' } = options;
+export function createClock(mode: ClockMode = 'real'): TestClock {
   if (mode !== 'real' && mode !== 'manual' && typeof mode !== 'function') {
     throw new RangeError(`clock must be real or manual, or a function, not ${JSON.stringify(mode)}.`);
   }
-  const clock = new TestClock(mode);
-  const server = createServerState(clock);
-  const rules = new Rules(server, typeof mode === 'function' ? () => clock.fireDueTimers() : undefined);
+  return new TestClock(mode);
+}
+
+/** Puts another interceptor in front of the hooks and faults. */
+type Wrap = (rules: Interceptor) => Interceptor;
+
+/** Puts a server on a port, with the controls for tests. */
+export async function serveWithControls(
+  server: ServerState<Command>,
+  clock: TestClock,
+  options: EngineOptions,
+  wrap: Wrap = (rules) => rules,
+): Promise<Engine> {
+  const rules = new Rules(
+    server,
+    typeof options.clock === 'function' ? () => clock.fireDueTimers() : undefined,
+  );
   const listening = await serve(server, options, wrap(rules));
   const config = { ...server.config };
-  let isClosed = false;
-  const end = (): void => {
-    isClosed = true;
-    rules.reset();
-  };
+  const end = (): void => rules.reset();
   listening.closed.then(end, end);
-  return {
-    ...listening,
+  const controls: Omit<Engine, keyof Server> = {
     clock,
     faults: rules.faults,
     before: (match, before, ruleOptions) => rules.add(match, { before }, ruleOptions),
     next: (match) => new Promise((after) => rules.add(match, { after })),
     async reset() {
-      if (isClosed) throw new Error('The engine is closed.');
+      await listening.start();
+      listening.thaw();
       rules.reset();
       clock.reset();
       await resetServer(server, config);
     },
   };
+  return Object.assign(listening, controls);
 }
+
+export async function launchEngine(options: EngineOptions, wrap?: Wrap): Promise<Engine> {
+  checkOptionNames('The engine', options, [...COMMON_OPTIONS, 'clock', 'dir', 'appendfsync']);
+  const clock = createClock(options.clock);
+  return serveWithControls(createServerState(clock, options.redisVersion), clock, options, wrap);
+}
+
+/** Starts a Redis server inside this process. */
+export const startEngine = (options: EngineOptions = {}): Promise<Engine> => launchEngine(options);

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { parseArgs } from 'node:util';
-import type { ServerOptions } from './serve';
+import { SETTING_NAMES } from '../state/config';
+import type { ServerOptions } from './options';
 
 export const HELP = `Usage: pipewatch-engine [options]
 
@@ -15,11 +16,14 @@ Runs a Redis server until it is interrupted or gets SHUTDOWN.
       --dir FOLDER         Keep the data in this folder (default: keep nothing)
       --appendfsync WHEN   With --dir, when writes are forced to disk: always
                            (before any reply; the default), everysec or no
+      --redis-version X.Y  Refuse what came after this Redis release, from 6.2 on
+      --SETTING VALUE      Any setting of CONFIG SET, as for redis-server:
+                           --maxmemory 64mb --notify-keyspace-events Ex --save ""
   -v, --version            Show the version
   -h, --help               Show this text`;
 
 const text = { type: 'string' } as const;
-const OPTIONS = {
+const OWN_OPTIONS = {
   port: { ...text, short: 'p' },
   host: text,
   bind: text,
@@ -28,14 +32,25 @@ const OPTIONS = {
   dir: text,
   appendfsync: text,
   appendonly: text,
+  'redis-version': text,
   version: { type: 'boolean', short: 'v' },
   help: { type: 'boolean', short: 'h' },
 } as const;
+const SETTINGS = [...SETTING_NAMES.keys()].filter((name) => !Object.hasOwn(OWN_OPTIONS, name));
+const OPTIONS = { ...Object.fromEntries(SETTINGS.map((name) => [name, text])), ...OWN_OPTIONS };
 
 /** Flags in any letter case, after the `--` that a package script may pass on. */
 function tidy(argv: string[]): string[] {
   const args = argv[0] === '--' ? argv.slice(1) : argv;
-  return args.map((arg) => arg.replace(/^--[a-z]+(?==|$)/i, (flag) => flag.toLowerCase()));
+  const words: string[] = [];
+  for (const arg of args) {
+    const last = words.at(-1) ?? '';
+    // As redis-server does, take `--save 60 1` and `--slowlog-log-slower-than -1` for one setting each.
+    if (/^-?\d+$/.test(arg) && SETTINGS.includes(last.slice(2))) words.push(`${words.pop()}=${arg}`);
+    else if (/^\d+$/.test(arg) && last.startsWith('--save=')) words.push(`${words.pop()} ${arg}`);
+    else words.push(arg.replace(/^--[a-z][a-z-]*(?==|$)/i, (flag) => flag.toLowerCase()));
+  }
+  return words;
 }
 
 /** A word that is not understood may be part of a password, so it is named by its place alone. */
@@ -44,6 +59,11 @@ function checkWords(args: string[]): void {
   let followsPassword = false;
   for (const token of tokens) {
     const place = `Argument ${token.index + 1}`;
+    if (token.kind === 'positional' && !followsPassword && /\.conf$/i.test(token.value)) {
+      throw new Error(
+        `The engine reads no config file, such as ${token.value}. Give its settings as flags: --maxmemory 64mb.`,
+      );
+    }
     if (token.kind !== 'option') {
       throw new Error(
         `${place} belongs to no option. Quote a value with spaces; give a host as --host ADDRESS.`,
@@ -85,6 +105,7 @@ export function parseFlags(argv: string[], env: NodeJS.ProcessEnv): ServerOption
   if ((values.appendonly?.trim().toLowerCase() ?? appendonly) !== appendonly) {
     throw new Error('--appendonly is yes with --dir FOLDER, and no without it.');
   }
+  const settings = Object.entries(values).filter(([name]) => SETTINGS.includes(name));
   return {
     port: Number(values.port ?? 6379),
     host: toHost(values.host ?? values.bind),
@@ -92,5 +113,7 @@ export function parseFlags(argv: string[], env: NodeJS.ProcessEnv): ServerOption
     // Shells leave the tilde of --dir=~/data as it is.
     dir: values.dir?.replace(/^~(?=$|[/\\])/, () => homedir()),
     appendfsync: values.appendfsync?.trim().toLowerCase() as ServerOptions['appendfsync'],
+    redisVersion: values['redis-version'],
+    config: settings.length > 0 ? (Object.fromEntries(settings) as Record<string, string>) : undefined,
   };
 }

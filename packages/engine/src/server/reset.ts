@@ -4,9 +4,18 @@ import { storeOf } from '../persistence/commands';
 import { runLocally } from '../persistence/local-session';
 import type { ReplyError } from '../protocol/reply';
 import type { Config } from '../state/config';
-import type { ServerState } from '../state/server-state';
+import { randomId, type ServerState } from '../state/server-state';
 
-const CLEANING = ['FLUSHALL', 'SCRIPT FLUSH', 'FUNCTION FLUSH', 'SLOWLOG RESET', 'CONFIG RESETSTAT'];
+/** Scripts stay: a client that has sent one on its connection goes on to name it by its hash alone. */
+const CLEANING = ['FLUSHALL', 'SLOWLOG RESET', 'CONFIG RESETSTAT'];
+
+/** Drops what a real server keeps only in its process. */
+export function forgetProcessState(server: ServerState<Command>): void {
+  for (const request of ['SCRIPT FLUSH', 'SLOWLOG RESET', 'CONFIG RESETSTAT'])
+    runLocally(server, ...request.split(' '));
+  server.runId = randomId();
+  server.lastClientId = 0;
+}
 
 /** Takes a server back to how it started, but for its connections. */
 export async function resetServer(server: ServerState<Command>, config: Config): Promise<void> {
@@ -17,8 +26,17 @@ export async function resetServer(server: ServerState<Command>, config: Config):
 
   for (const request of CLEANING) runLocally(server, ...request.split(' '));
   for (const name of server.users.keys()) runLocally(server, 'ACL', 'DELUSER', name);
-  for (const { transaction } of server.clients) if (transaction) transaction.aborted = true;
+  server.resets++;
   server.configure(config);
+  server.keyspace.tick();
+  for (const client of server.clients) {
+    client.transaction?.abort();
+    client.watch.dirty ||= client.watch.size > 0;
+    client.authenticated ||= config.requirepass === '';
+    // The clock may have gone back.
+    client.createdAt = Math.min(client.createdAt, client.now);
+    client.lastActiveAt = client.now;
+  }
   server.keyspace.serveBlockedClients();
 
   const store = storeOf(server);

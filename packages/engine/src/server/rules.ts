@@ -2,6 +2,7 @@ import { refuse, submit } from '../execution/command-executor';
 import { error, ReplyError } from '../protocol/reply';
 import type { ServerState } from '../state/server-state';
 import type { Connection, Interceptor } from './connection';
+import { checkOptionNames } from './options';
 import { checkMilliseconds } from './test-clock';
 
 /** A command as a client sent it. */
@@ -112,7 +113,9 @@ export class Rules implements Interceptor {
     return this.#entries.size > 0 || this.#beforeEach !== undefined;
   }
 
-  add(match: CommandMatch, action: Action, { times = 1 }: RuleOptions = {}): Rule {
+  add(match: CommandMatch, action: Action, options: RuleOptions = {}): Rule {
+    checkOptionNames('A hook or fault', options, ['times']);
+    const { times = 1 } = options;
     if (!(times >= 1 && Math.floor(times) === times)) {
       throw new RangeError(`times must be a whole number from 1, or Infinity, not ${times}.`);
     }

@@ -1,27 +1,13 @@
 import { lookup } from 'node:dns/promises';
-import { once } from 'node:events';
-import { type AddressInfo, BlockList, createServer, isIPv6, type Socket } from 'node:net';
+import { BlockList, isIPv6 } from 'node:net';
 import type { Command } from '../execution/session';
 import { Store } from '../persistence/store';
-import { error } from '../protocol/reply';
 import type { ServerState } from '../state/server-state';
-import { Connection, formatAddress, type Interceptor } from './connection';
+import { formatAddress, type Interceptor } from './connection';
+import { Listener } from './listener';
+import { checkServerOptions, parseConfig, type ServerOptions } from './options';
+import { forgetProcessState } from './reset';
 import { closers } from './shutdown';
-
-const FSYNC_POLICIES = ['always', 'everysec', 'no'] as const;
-
-export interface ServerOptions {
-  /** The port to listen on. By default, a free one. */
-  port?: number;
-  /** The address to listen on: 127.0.0.1 by default. Any but a loopback address needs a `password`. */
-  host?: string;
-  /** What clients must give to AUTH. */
-  password?: string;
-  /** A folder to keep the data in, created if missing. Without one, the data ends with the engine. */
-  dir?: string;
-  /** With `dir`, when writes are forced to disk: before any reply (`always`, the default), each second, or at close. */
-  appendfsync?: (typeof FSYNC_POLICIES)[number];
-}
 
 export interface Server extends AsyncDisposable {
   /** Such as `redis://127.0.0.1:40123`. It never includes the password. */
@@ -29,6 +15,16 @@ export interface Server extends AsyncDisposable {
   readonly port: number;
   /** The length of the unfinished write that was cut from the end of the file in `dir` at the start, or 0. */
   readonly tornBytes: number;
+  /** False while it is stopped, frozen or closed. */
+  readonly isUp: boolean;
+  /** Cuts every connection and refuses new ones, as a server that is down. The data stays. */
+  stop(): Promise<void>;
+  /** Comes back on the same port with the same data. As after a real restart, the script cache is empty. */
+  start(): Promise<void>;
+  /** Answers nothing while its connections stay open, as a server that hangs. */
+  freeze(): void;
+  /** Goes on with what clients sent while it was frozen. */
+  thaw(): void;
   /** Resolves after `close` or SHUTDOWN. Rejects if the engine stopped because its disk failed. */
   readonly closed: Promise<void>;
   /** Cuts every connection, frees the port and the folder, and settles as `closed`. Calling it again does no harm. */
@@ -44,26 +40,14 @@ function isLoopback(address: string): boolean {
   return loopback.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
 }
 
-function checkOptions({ port = 0, dir, appendfsync }: ServerOptions): void {
-  if (!Number.isInteger(port) || port < 0 || port > 65_535) {
-    throw new RangeError(`The port must be a whole number from 0 to 65535, not ${JSON.stringify(port)}.`);
-  }
-  if (dir === '') throw new TypeError('dir is empty. Name a folder, or leave it out to keep nothing.');
-  if (appendfsync === undefined) return;
-  if (!FSYNC_POLICIES.includes(appendfsync)) {
-    throw new RangeError(`appendfsync must be always, everysec or no, not ${JSON.stringify(appendfsync)}.`);
-  }
-  if (dir === undefined) throw new TypeError('appendfsync needs a dir to keep the data in.');
-}
-
 /** Puts a server on a TCP port. */
 export async function serve(
   server: ServerState<Command>,
   options: ServerOptions = {},
   interceptor?: Interceptor,
 ): Promise<Server> {
-  checkOptions(options);
-  const { port = 0, host, password = '', dir, appendfsync = 'always' } = options;
+  checkServerOptions(options);
+  const { port = 0, host, password = '', tls, dir, appendfsync = 'always' } = options;
   // Resolved here, so that the address that is checked is the one that is bound.
   const address = host ? (await lookup(host)).address : '127.0.0.1';
   server.exposed = Boolean(host) && !isLoopback(address);
@@ -72,45 +56,54 @@ export async function serve(
       `Other machines could reach the engine on ${host}. Give it a password, or use 127.0.0.1.`,
     );
   }
-  server.configure({ bind: address, requirepass: Buffer.from(password).toString('latin1'), appendfsync });
-
-  const sockets = new Set<Socket>();
-  let keepsProcessAlive = true;
-  const listener = createServer({ noDelay: true, keepAlive: true, allowHalfOpen: true }, (socket) => {
-    sockets.add(socket);
-    if (!keepsProcessAlive) socket.unref();
-    socket.on('close', () => sockets.delete(socket));
-    const { session } = new Connection(server, socket, interceptor);
-    if (server.clients.size <= server.config.maxclients) {
-      server.stats.connections++;
-      return;
-    }
-    server.stats.rejectedConnections++;
-    session.reply(error('max number of clients reached'));
-    session.close();
+  server.configure({
+    ...parseConfig(options.config),
+    bind: address,
+    requirepass: Buffer.from(password).toString('latin1'),
+    appendfsync,
   });
 
+  const listener = new Listener(server, tls, interceptor);
   let store: Store | undefined;
   try {
     if (dir !== undefined) store = await Store.open(server, dir);
-    await once(listener.listen(port, address), 'listening');
+    server.configure({ port: await listener.open(port, address) });
   } catch (failure) {
     server.close();
     await store?.close();
     throw failure;
   }
-  // A failed accept, as when file descriptors run out, concerns only the client that was connecting.
-  listener.on('error', () => server.stats.rejectedConnections++);
-  server.configure({ port: (listener.address() as AddressInfo).port });
 
-  async function stop(): Promise<void> {
-    const portFreed = new Promise((resolve) => listener.close(resolve));
+  /** Stops, starts and the close take turns, so that none meets a port that is half open. */
+  let lastChange: Promise<unknown> = Promise.resolve();
+  function inTurn(change: () => Promise<void>): Promise<void> {
+    const done = lastChange.then(change);
+    lastChange = done.catch(() => {});
+    return done;
+  }
+
+  async function release(): Promise<void> {
     server.close();
-    await store?.close();
-    for (const socket of sockets) socket.destroy();
-    await portFreed;
+    await listener.close(store?.close());
     if (store?.failure) throw store.failure;
   }
+
+  async function stop(): Promise<void> {
+    if (!listener.isOpen) return;
+    const closing = listener.close();
+    for (const client of server.clients) client.close();
+    server.pause.end();
+    await closing;
+  }
+
+  async function start(): Promise<void> {
+    if (listener.isOpen) return;
+    forgetProcessState(server);
+    await listener.open(server.config.port, address);
+  }
+
+  const whileOpen = (change: () => Promise<void>): Promise<void> =>
+    settle ? inTurn(change) : Promise.reject(new Error('The engine is closed.'));
 
   let settle: ((stopping: Promise<void>) => void) | undefined;
   const closed = new Promise<void>((resolve) => {
@@ -121,7 +114,7 @@ export async function serve(
   const beginClosing = (): void => {
     const resolve = settle;
     settle = undefined;
-    resolve?.(stop());
+    resolve?.(inTurn(release));
   };
   const close = (): Promise<void> => {
     beginClosing();
@@ -130,15 +123,19 @@ export async function serve(
   closers.set(server, beginClosing);
   if (store) store.onFailure = beginClosing;
   return {
-    url: `redis://${formatAddress(address, server.config.port)}`,
+    url: `${tls ? 'rediss' : 'redis'}://${formatAddress(address, server.config.port)}`,
     port: server.config.port,
     tornBytes: store?.tornBytes ?? 0,
+    get isUp() {
+      return listener.isOpen && !listener.isFrozen;
+    },
+    stop: () => whileOpen(stop),
+    start: () => whileOpen(start),
+    freeze: () => listener.freeze(),
+    thaw: () => listener.thaw(),
     closed,
     close,
-    unref() {
-      keepsProcessAlive = false;
-      for (const handle of [listener, ...sockets]) handle.unref();
-    },
+    unref: () => listener.unref(),
     [Symbol.asyncDispose]: close,
   };
 }

@@ -7,7 +7,7 @@ import type { ServerState } from '../state/server-state';
 /** How to close the server of each server that has one. */
 export const closers: WeakMap<ServerState, () => unknown> = new WeakMap();
 
-/** SAVE and NOSAVE change nothing for an engine with a folder, whose every write is in the file already. */
+/** SAVE and NOSAVE change nothing: with a folder every write is in the file already. */
 export const shutdownCommand: Command = command(
   'shutdown',
   -1,
@@ -21,8 +21,6 @@ export const shutdownCommand: Command = command(
     if ((flags.has('abort') && flags.size > 1) || (flags.has('save') && flags.has('nosave')))
       throw SYNTAX_ERROR;
     if (flags.has('abort')) fail('No shutdown in progress.');
-    if (flags.has('save') && !flags.has('force') && !server.storage)
-      fail('Errors trying to SHUTDOWN. The engine has no folder to save in.');
     session.closeAfterReply = true;
     // Once this step has ended.
     void Promise.resolve().then(closers.get(server));

@@ -22,8 +22,15 @@ export interface Peer {
 export class Transaction<C extends CommandSpec = CommandSpec> {
   readonly queue: [C, Args][] = [];
   bytes = 0;
+  /** What running the queue may add to Node's heap. */
+  heapBytes = 0;
   /** A command was refused while queueing, so EXEC must run none. */
   aborted = false;
+
+  abort(): void {
+    this.aborted = true;
+    this.queue.length = this.bytes = this.heapBytes = 0;
+  }
 }
 
 /** One client's CLIENT TRACKING settings. */
@@ -51,7 +58,7 @@ export interface ClientHost {
 /** One client's state. */
 export class Client {
   readonly id: number;
-  readonly createdAt: number;
+  createdAt: number;
   readonly watch = new Watch();
   readonly subscriptions: Subscriptions;
   db: Database;

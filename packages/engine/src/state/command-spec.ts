@@ -25,6 +25,7 @@ export class CommandSpec {
   readonly subcommands = new Map<string, this>();
   readonly writes: boolean;
   readonly onlyReads: boolean;
+  readonly needsMemory: boolean;
   /** Runs at once inside MULTI, instead of being queued. */
   readonly controlsTransaction: boolean;
   /** Its family, as an ACL category. */
@@ -42,6 +43,7 @@ export class CommandSpec {
     this.flags = `${flags}${keys[3] ? ' movablekeys' : ''}`.split(' ').filter(Boolean);
     this.writes = this.has('write');
     this.onlyReads = this.has('readonly');
+    this.needsMemory = this.has('denyoom');
     this.controlsTransaction = ['multi', 'exec', 'discard', 'watch', 'quit', 'reset'].includes(name);
   }
 
@@ -86,7 +88,14 @@ const MAX_QUOTED_LENGTH = 128;
 export class CommandTable<C extends CommandSpec = CommandSpec> {
   readonly #byName = new Map<string, C>();
 
-  constructor(readonly commands: readonly C[]) {
+  /** Every command that the engine has, whatever this table leaves out or replaces. Stored writes need them. */
+  readonly full: CommandTable<C>;
+
+  constructor(
+    readonly commands: readonly C[],
+    full?: CommandTable<C>,
+  ) {
+    this.full = full ?? this;
     // Both usual spellings are keys, so that most requests need no case conversion.
     for (const command of commands)
       this.#byName.set(command.name, command).set(command.name.toUpperCase(), command);

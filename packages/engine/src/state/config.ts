@@ -1,3 +1,4 @@
+import { EVICTION_POLICIES } from '../keyspace/eviction';
 import { DATABASE_COUNT } from '../keyspace/keyspace';
 import { areEventClasses, showEventClasses } from '../keyspace/notifications';
 import { parseInt64 } from '../values/int64';
@@ -61,7 +62,7 @@ const only = (initial: string): Setting<string> => ({
     text.toLowerCase() === initial ? initial : refuse(`the engine supports only '${initial}'`),
 });
 
-const oneOf = (initial: string, choices: string[]): Setting<string> => ({
+const oneOf = (initial: string, choices: readonly string[]): Setting<string> => ({
   initial,
   parse: (text) =>
     choices.find((choice) => choice === text.toLowerCase()) ??
@@ -86,6 +87,8 @@ const SETTINGS = {
   'key-load-delay': only('0'),
   'list-compress-depth': integer(0, 0, 2 ** 31 - 1),
   'list-max-listpack-size': integer(-2, -(2 ** 31), 2 ** 31 - 1),
+  // Unused: the engine keeps no log.
+  loglevel: oneOf('notice', ['debug', 'verbose', 'notice', 'warning', 'nothing']),
   maxclients: integer(10_000, 1, 2 ** 32 - 1),
   maxmemory: bytes(0),
   'maxmemory-clients': {
@@ -95,9 +98,10 @@ const SETTINGS = {
         ? refuse('percentage argument must be less or equal to 100')
         : only('0').parse(text),
   },
-  'maxmemory-policy': only('noeviction'),
-  // Unused under `noeviction`, here as in Redis.
+  'maxmemory-policy': oneOf('noeviction', EVICTION_POLICIES),
+  // Unused: eviction looks at every key.
   'maxmemory-samples': integer(5, 1, 64),
+  'min-replicas-to-write': integer(0, 0, 2 ** 31 - 1),
   'notify-keyspace-events': {
     initial: '',
     parse: (text: string) =>
@@ -107,12 +111,20 @@ const SETTINGS = {
     initial: 0,
     parse: () => refuse('Unable to listen on this port: the engine keeps the one it started on'),
   },
+  // Unused: beyond loopback the engine always needs a password.
+  'protected-mode': oneOf('yes', ['yes', 'no']),
   'proto-max-bulk-len': bytes(512 * MB, MB),
-  // Unused without replicas, here as in Redis.
+  // Unused: a replica that falls behind loses nothing.
   'repl-backlog-size': bytes(MB, 1),
+  'replica-priority': integer(100, 0, 2 ** 31 - 1),
   replicaof: immutable(''),
   requirepass: { initial: '', parse: (text: string) => text },
-  save: only(''),
+  // Unused: with a folder every write is saved, and without one nothing is.
+  save: {
+    initial: '',
+    parse: (text: string) =>
+      /^(?:[1-9]\d* \d+(?: (?!$)|$))*$/.test(text) ? text : refuse('Invalid save parameters'),
+  },
   'set-max-intset-entries': integer(512),
   'set-max-listpack-entries': integer(128),
   'set-max-listpack-value': integer(64),
@@ -122,7 +134,7 @@ const SETTINGS = {
   'stream-idmp-maxsize': integer(100, 1, 10_000),
   'stream-node-max-bytes': bytes(4096),
   'stream-node-max-entries': integer(100),
-  timeout: only('0'),
+  timeout: integer(0, 0, 2 ** 31 - 1),
   'tracking-table-max-keys': integer(1_000_000),
   'zset-max-listpack-entries': integer(128),
   'zset-max-listpack-value': bytes(64),
@@ -141,7 +153,7 @@ export const SETTING_NAMES: ReadonlyMap<string, SettingName> = new Map(
   NAMES.flatMap((name) => [
     [name, name] as const,
     [name.replace('busy-reply-threshold', 'lua-time-limit'), name] as const,
-    [name.replace('replicaof', 'slaveof'), name] as const,
+    [name.replace('replica', 'slave'), name] as const,
     [name.replace(/(?<!^set-max-)listpack/, 'ziplist'), name] as const,
   ]),
 );

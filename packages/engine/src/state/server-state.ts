@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../keyspace/clock';
+import { Evictor } from '../keyspace/eviction';
 import type { Storage } from '../keyspace/journal';
 import { Keyspace } from '../keyspace/keyspace';
 import { Meter } from '../keyspace/meter';
@@ -8,6 +9,7 @@ import type { ReplyError } from '../protocol/reply';
 import type { Client, ClientHost } from './client';
 import type { CommandSpec, CommandTable } from './command-spec';
 import { type Config, defaultConfig } from './config';
+import { IdleTimeout } from './idle-timeout';
 import { Pause } from './pause';
 import { PubSub } from './pubsub';
 import { SlowLog } from './slow-log';
@@ -18,9 +20,11 @@ import type { User } from './user';
 /** The Redis release whose replies the engine gives. */
 export const REDIS_VERSION = '8.8.0';
 
+export const randomId = (): string => randomBytes(20).toString('hex');
+
 /** One server without its sockets: everything that clients share. `C` is the type of its commands. */
 export class ServerState<C extends CommandSpec = CommandSpec> implements ClientHost {
-  readonly runId = randomBytes(20).toString('hex');
+  runId: string = randomId();
   readonly config: Config = defaultConfig();
   readonly pubsub = new PubSub();
   /** Connected clients. Those of scripts and log replay are not listed. */
@@ -32,10 +36,14 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
   readonly slowLog = new SlowLog();
   readonly keyspace: Keyspace;
   readonly pause: Pause;
+  readonly idleTimeout: IdleTimeout;
   currentClient: Client | undefined;
   stats = new Stats();
   /** Present while `maxmemory` is set. */
   meter: Meter | undefined;
+  #evictor: Evictor | undefined;
+  /** When SAVE last ran, in an engine without a folder. */
+  lastSave: { at: number; changes: number };
   /** Present in an engine with a folder. */
   storage: Storage | undefined;
   /** Present while a script has run past `busy-reply-threshold`, with what other clients are told. */
@@ -43,16 +51,22 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
   /** Scripting's figures for INFO, once it is in use. */
   scriptInfo: (() => Record<string, number>) | undefined;
   lastClientId = 0;
+  /** How often a test has reset it. */
+  resets = 0;
   /** Whether other machines can connect, in which case the password must stay. */
   exposed = false;
 
   constructor(
     readonly commands: CommandTable<C>,
     clock: Clock,
+    /** The Redis release that it stands in for. */
+    readonly version: string = REDIS_VERSION,
   ) {
     const notifier = new Notifier((channel, message) => this.pubsub.publish(channel, message));
     this.keyspace = new Keyspace(clock, notifier);
     this.pause = new Pause(this.keyspace);
+    this.idleTimeout = new IdleTimeout(this, clock);
+    this.lastSave = { at: this.keyspace.now, changes: 0 };
   }
 
   configure(changes: Partial<Config>): void {
@@ -63,6 +77,19 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
     if (this.meter) observers.delete(this.meter);
     this.meter = this.config.maxmemory > 0 ? (this.meter ?? new Meter(databases)) : undefined;
     if (this.meter) observers.add(this.meter);
+    const policy = this.config['maxmemory-policy'];
+    this.#evictor =
+      this.meter && policy !== 'noeviction' ? new Evictor(databases, this.meter, policy) : undefined;
+    this.idleTimeout.stop();
+    this.idleTimeout.watch();
+  }
+
+  /** Makes room under `maxmemory`, as far as the policy allows. Redis does so before each request. */
+  evict(): void {
+    const { keyspace } = this;
+    if (!this.#evictor || keyspace.paused || keyspace.isReplica || this.busy || this.storage?.refusal) return;
+    this.#evictor.evictDownTo(this.config.maxmemory);
+    keyspace.journal?.commit();
   }
 
   /** Takes a client out of every mode that ties it to shared state. */
@@ -86,6 +113,7 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
   close(): void {
     for (const client of this.clients) client.close();
     this.pause.end();
+    this.idleTimeout.stop();
     this.keyspace.stop();
   }
 }

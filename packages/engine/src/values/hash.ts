@@ -18,6 +18,7 @@ export class Hash extends Table<Field> {
   }
 
   set(key: string, value: string, keepExpiry = false): Field {
+    if (value.length > this.longestText) this.longestText = value.length;
     let field = this.get(key);
     if (field) {
       field.value = value;

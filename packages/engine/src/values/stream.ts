@@ -3,6 +3,7 @@ import { add, type Int64, subtract } from './int64';
 import { compare, type OrderedMap, orderedMap } from './ordered-map';
 import type { Producers } from './producers';
 import { compareIds, isMinId, MAX_ID, MIN_ID, type StreamId } from './stream-id';
+import { entryBytes, newNodeBytes } from './stream-node-size';
 
 export interface StreamEntry extends StreamId {
   readonly fields: readonly string[];
@@ -11,6 +12,7 @@ export interface StreamEntry extends StreamId {
 /** Entries are grouped as in Redis's nodes, because trimming with `~` removes whole nodes only. */
 interface Block {
   readonly firstId: StreamId;
+  readonly firstFields: readonly string[];
   lastId: StreamId;
   entries: StreamEntry[];
   /** Like `bytes`, this includes entries since deleted. */
@@ -29,9 +31,6 @@ export interface Trim {
   limit: number;
   policy: ReferencePolicy;
 }
-
-/** Roughly what Redis spends on an entry besides its values. */
-const ENTRY_OVERHEAD_BYTES = 8;
 
 /** The index of the first entry at or after the id. */
 function lowerBound(entries: readonly StreamEntry[], id: StreamId): number {
@@ -75,20 +74,27 @@ export class Stream {
 
   /** The id must be above `lastId`. A block limit of 0 means none. */
   append(id: StreamId, fields: string[], maxBlockEntries: number, maxBlockBytes: number): void {
-    let bytes = ENTRY_OVERHEAD_BYTES;
-    for (let i = 1; i < fields.length; i += 2) bytes += (fields[i] as string).length + 2;
+    let textLength = 0;
+    for (const text of fields) textLength += text.length;
     let block = this.#tail;
     if (
       !block ||
       block.added >= (maxBlockEntries || Infinity) ||
-      block.bytes + bytes >= (maxBlockBytes || Infinity)
+      block.bytes + textLength >= (maxBlockBytes || Infinity)
     ) {
-      block = this.#tail = { firstId: id, lastId: id, entries: [], added: 0, bytes: 0 };
+      block = this.#tail = {
+        firstId: id,
+        firstFields: fields,
+        lastId: id,
+        entries: [],
+        added: 0,
+        bytes: newNodeBytes(fields),
+      };
       this.#blocks.set(id, block);
     }
     block.entries.push({ ms: id.ms, seq: id.seq, fields });
     block.added++;
-    block.bytes += bytes;
+    block.bytes += entryBytes(block, id, fields);
     block.lastId = this.lastId = id;
     this.entriesAdded = add(this.entriesAdded, 1);
     this.size++;

@@ -12,6 +12,9 @@ export const randomBelow = (limit: number): number => Math.floor(Math.random() *
 export class Table<T extends Row> {
   readonly #byKey = new KeyMap<T>();
   readonly #dense: T[] = [];
+  /** The most rows and the longest text ever held. Redis never goes back to a compact encoding either. */
+  peakSize = 0;
+  longestText = 0;
 
   get size(): number {
     return this.#dense.length;
@@ -41,6 +44,8 @@ export class Table<T extends Row> {
   insert(row: T): void {
     this.#byKey.insert(row.key, row);
     row.slot = this.#dense.push(row) - 1;
+    if (row.slot >= this.peakSize) this.peakSize = row.slot + 1;
+    if (row.key.length > this.longestText) this.longestText = row.key.length;
   }
 
   delete(key: string): T | undefined {

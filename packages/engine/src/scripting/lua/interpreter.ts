@@ -2,7 +2,7 @@ import { type Protocol, type Reply, ReplyError } from '../../protocol/reply';
 import { encodeForLua, isNull } from './encode';
 import { LuaHeap, type LuaObject, type LuaValue } from './internals';
 import { type CFunction, Machine } from './machine';
-import { ENTRY, RUNTIME } from './runtime';
+import { ENTRY, runtimeFor } from './runtime';
 import { ARGUMENT_CORRECTIONS } from './wide-integers';
 
 /** The functions that Lua can call, by name. A thrown `ReplyError` becomes a Lua error; undefined, no result. */
@@ -30,14 +30,14 @@ export class Interpreter {
   #raise!: CFunction;
   #dispatchIndex = 0;
 
-  constructor() {
+  constructor(redisVersion: string) {
     this.#machine = new Machine(
       (request) => (this.#names.size > 0 ? this.#answer : this.#connect(request)),
       () => this.#host?.checkTime(),
     );
     this.#heap = new LuaHeap(this.#machine);
     // Under a name of its own, so that its lines are not taken for a script's.
-    this.#machine.run(`assert(loadstring([==[${RUNTIME}]==], '=runtime'))()`);
+    this.#machine.run(`assert(loadstring([==[${runtimeFor(redisVersion)}]==], '=runtime'))()`);
   }
 
   /** Runs the runtime's entry point, which asks the host what to do. */

@@ -1,4 +1,3 @@
-import { REDIS_VERSION } from '../../state/server-state';
 import { WIDE_INTEGERS } from './wide-integers';
 
 /** The global function that runs a job. It is out of the script's sight while it does. */
@@ -6,10 +5,11 @@ export const ENTRY = '__run_job';
 
 const MAX_REPLY_DEPTH = 1000;
 const MAX_COMPILED_BYTES = 16 * 1024 * 1024;
-const VERSION_NUMBER = REDIS_VERSION.split('.').reduce((number, part) => number * 256 + Number(part), 0);
+const versionNumber = (version: string): number =>
+  version.split('.').reduce((number, part) => number * 256 + Number(part), 0);
 
 /** The Lua half of scripting: the environment that scripts see, and the jobs that the host can ask for. */
-export const RUNTIME = `
+export const runtimeFor = (version: string): string => `
 local G, pcall, xpcall, error, type, next, rawget, tostring = _G, pcall, xpcall, error, type, next, rawget, tostring
 local loadstring, collectgarbage, select, unpack, cjson = loadstring, collectgarbage, select, unpack, cjson
 local gmatch, match, randomseed = string.gmatch, string.match, math.randomseed
@@ -34,7 +34,7 @@ ${WIDE_INTEGERS}
 
 local common = {
   log = host'log', LOG_DEBUG = 0, LOG_VERBOSE = 1, LOG_NOTICE = 2, LOG_WARNING = 3,
-  REDIS_VERSION = '${REDIS_VERSION}', REDIS_VERSION_NUM = ${VERSION_NUMBER},
+  REDIS_VERSION = '${version}', REDIS_VERSION_NUM = ${versionNumber(version)},
 }
 amend(redis, common)
 amend(redis, { REPL_NONE = 0, REPL_AOF = 1, REPL_SLAVE = 2, REPL_REPLICA = 2, REPL_ALL = 3 })

@@ -15,7 +15,7 @@ function integer(input: Reader, width: number | undefined): string {
 }
 
 /** A listpack element ends with its own size, seven bits in each byte. Redis's steps come one early. */
-const trailerBytes = (size: number): number =>
+export const trailerBytes = (size: number): number =>
   [128, 2 ** 14 - 1, 2 ** 21 - 1, 2 ** 28 - 1, Infinity].findIndex((limit) => size < limit) + 1;
 
 function listpackElement(input: Reader, tag: number): string {

@@ -1,0 +1,69 @@
+/** Keeps the data from exhausting Node's heap, which would end the process. All engines of a process share it. */
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { ReplyError } from '../protocol/reply';
+import { stopwatch } from './stats';
+
+const MB = 2 ** 20;
+
+/** V8's limit includes its young generation, where nothing can stay. Node 24 made that larger. */
+const YOUNG_BYTES = (Number.parseInt(process.versions.node, 10) >= 24 ? 192 : 48) * MB;
+const { heap_size_limit: HEAP_BYTES } = getHeapStatistics();
+const OLD_BYTES = Math.max(HEAP_BYTES - YOUNG_BYTES, HEAP_BYTES / 4);
+
+/** Past the first mark garbage is collected. If what is left is past the second, the heap is full. */
+const COLLECT_AT = 0.75 * OLD_BYTES;
+const FULL_AT = 0.65 * OLD_BYTES;
+
+const BYTES_BETWEEN_CHECKS = MB;
+/** The process around the engine may free memory too. */
+const RECHECK_MS = 1000;
+
+export const HEAP_FULL: ReplyError = new ReplyError(
+  `OOM command not allowed when Node's heap of ${Math.round(OLD_BYTES / MB)} MB is nearly full. Delete data, or raise --max-old-space-size.`,
+);
+
+/** Roughly the most that a request adds to the heap: a new key of any type, and an element for each argument. */
+export function heapCostOf(args: readonly string[]): number {
+  let bytes = 400;
+  // Node keeps a string of more than about a megabyte outside the heap.
+  for (const arg of args) bytes += Math.min(arg.length, MB) + 64;
+  return bytes;
+}
+
+let uncheckedBytes = 0;
+let fullUntil = 0;
+let collectGarbage: (() => void) | undefined;
+
+function liveBytes(): number {
+  if (!collectGarbage) {
+    setFlagsFromString('--expose-gc');
+    collectGarbage = runInNewContext('gc') as () => void;
+  }
+  collectGarbage();
+  return getHeapStatistics().used_heap_size;
+}
+
+/** Whether about so many more bytes fit. Most calls only count; the heap is looked at once per megabyte. */
+export function reserveHeap(bytes: number): boolean {
+  uncheckedBytes += bytes;
+  if (uncheckedBytes < BYTES_BETWEEN_CHECKS) return true;
+  if (fullUntil > 0 && stopwatch() < fullUntil) return false;
+  if (getHeapStatistics().used_heap_size + bytes > COLLECT_AT) {
+    const live = liveBytes();
+    if (live > FULL_AT) fullUntil = stopwatch() + RECHECK_MS;
+    if (live + bytes > FULL_AT) return false;
+  }
+  uncheckedBytes = fullUntil = 0;
+  return true;
+}
+
+/** A small request can build much, as COPY does. Its running time bounds how much. */
+export function noteWork(microseconds: number): void {
+  uncheckedBytes += microseconds * 1000;
+}
+
+/** Something may have been freed, so a full heap is worth another look. */
+export function noteRelease(): void {
+  fullUntil = 0;
+}
