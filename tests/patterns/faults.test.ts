@@ -9,7 +9,7 @@ import {
   versionedRecord,
 } from '@pipewatch/client';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { FaultProxy } from '../support/fault-proxy';
+import { FaultProxy, stepWith } from '../support/fault-proxy';
 import { targets, useServer } from '../support/targets';
 import { abandon, eventually, fill, gate, open, startConsumer, unique, upTo } from './suites/support';
 
@@ -101,11 +101,7 @@ describe.each(targets)('on $name', (target) => {
           handler: () => Promise.reject(new Error('no good')),
         });
         const dead = await consumer.deadLetterKey();
-        let isBurying = false;
-        const cut = proxy.cutAtCommand(([name]) => {
-          isBurying ||= name === 'XADD';
-          return isBurying && name === 'EXEC';
-        }, when);
+        const cut = proxy.cutAtCommand(stepWith('XADD'), when);
         await fill(direct, key, 1);
         await cut;
         await eventually(async () => expect(await consumer.lag()).toEqual(DONE));
@@ -194,9 +190,12 @@ describe.each(targets)('on $name', (target) => {
     it('a versioned record is written and deleted, and not taken for stale', async () => {
       const { proxy, direct, redis, key } = await setUp();
       const record = versionedRecord(redis, key);
-      const [version] = await Promise.all([record.write('a', null), proxy.cutAtCommand('EXEC', when)]);
+      const [version] = await Promise.all([
+        record.write('a', null),
+        proxy.cutAtCommand(stepWith('HSET'), when),
+      ]);
       expect(await versionedRecord(direct, key).read()).toEqual({ value: 'a', version });
-      await Promise.all([record.delete(version), proxy.cutAtCommand('EXEC', when)]);
+      await Promise.all([record.delete(version), proxy.cutAtCommand(stepWith('DEL'), when)]);
       expect(await direct.exists(key)).toBe(0);
     });
 
@@ -205,13 +204,13 @@ describe.each(targets)('on $name', (target) => {
       const stored = (field: string) => direct.hget(`pipewatch:lock:${key}`, field);
       const [lease] = await Promise.all([
         leaseLock(redis, key, { ttl: 2000 }).acquire({ wait: 0 }),
-        proxy.cutAtCommand('EXEC', when),
+        proxy.cutAtCommand(stepWith('HSET'), when),
       ]);
       expect(await stored('token')).toBe(`${lease.token}`);
       const until = await stored('until');
-      await proxy.cutAtCommand('EXEC', when);
+      await proxy.cutAtCommand(stepWith('HSET'), when);
       await eventually(async () => expect(await stored('until')).not.toBe(until));
-      const [wasHeld] = await Promise.all([lease.release(), proxy.cutAtCommand('HDEL', when)]);
+      const [wasHeld] = await Promise.all([lease.release(), proxy.cutAtCommand(stepWith('HDEL'), when)]);
       expect(wasHeld).toBe(true);
       expect(await stored('holder')).toBeNull();
     });
@@ -219,7 +218,7 @@ describe.each(targets)('on $name', (target) => {
 
   it('a write to a record whose outcome cannot be learnt says so', async () => {
     const { proxy, redis, key } = await setUp();
-    const held = proxy.holdAtCommand('EXEC', 'toClient');
+    const held = proxy.holdAtCommand(stepWith('HSET'), 'toClient');
     const stop = new AbortController();
     const write = versionedRecord(redis.with({ signal: stop.signal }), key).write('a', null);
     await held;
@@ -242,7 +241,7 @@ describe.each(targets)('on $name', (target) => {
 
   it('a grant that took most of its lease to arrive is made afresh', async () => {
     const { proxy, redis, key } = await setUp({ silenceTimeout: 400 });
-    const held = proxy.holdAtCommand('EXEC', 'toClient');
+    const held = proxy.holdAtCommand(stepWith('HSET'), 'toClient');
     const lease = await leaseLock(redis, key, { ttl: 500 }).acquire({ wait: 0 });
     await held;
     expect(lease.signal.aborted).toBe(false);

@@ -6,6 +6,12 @@ import { seededRandom } from './seeded-random';
 export type Direction = 'toServer' | 'toClient';
 /** A command's name in upper case, or a test of its name and arguments. */
 export type CommandMatch = string | ((args: string[]) => boolean);
+/** Matches the commit script, when `command` is among those that it is to run. */
+export const stepWith =
+  (command: string): CommandMatch =>
+  (args) =>
+    /^EVAL/.test(args[0] ?? '') && args.includes(command);
+
 export type ProxyTarget = { url: string } | { port: number };
 
 export interface Traffic {

@@ -58,3 +58,9 @@ export function checkOptions<Options extends object>(
     if (!accepts(value)) throw new UsageError(`The option "${name}" of ${owner} must be ${expected}.`);
   }
 }
+
+/** Refuses arguments past the last that `usage` takes. They are most often options that it does not have. */
+export function refuseSurplus(usage: string, surplus: readonly unknown[]): void {
+  if (surplus.some((arg) => arg !== undefined))
+    throw new UsageError(`${usage} takes no further arguments or options.`);
+}

@@ -1,6 +1,8 @@
 import type { Client } from '../client/client';
 import type { Format, Value } from '../commands/public-types';
 import { ConflictError, UsageError } from '../errors';
+import { refuseSurplus } from '../options-check';
+import type { Atomic } from '../transactions/atomic-types';
 import { assertFormat } from './stored-format';
 
 const FORMAT = 'pipewatch-record/1';
@@ -34,44 +36,49 @@ export interface VersionedRecord<V = string> {
 export function versionedRecord<F extends Format>(
   client: Client<F>,
   key: string,
+  ...surplus: []
 ): VersionedRecord<F['text']> {
+  refuseSurplus('versionedRecord(client, key)', surplus);
   if (typeof key !== 'string') throw new UsageError('versionedRecord() takes a client and a key.');
   const redis = client as Client;
 
-  function parse(hash: Record<string, string>): Versioned {
+  async function read(): Promise<Versioned> {
+    // A transaction goes to the primary. A replica's version could be stale before the edit begins.
+    const [hash] = await redis.multi().hgetall(key).exec();
     assertFormat(key, hash, FORMAT);
     const { value, version } = hash;
     return value === undefined ? { value: null, version: null } : { value, version: String(version) };
   }
 
-  async function replace(version: unknown, next: { value: Value; version: string } | null): Promise<void> {
-    if (typeof version !== 'string' && (version !== null || next === null)) {
-      const create = next === null ? '' : ', or null to create the record';
-      throw new UsageError(`Give the version string that read() gave${create}.`);
-    }
-    await redis.watch(
-      key,
-      async (tx) => {
-        const current = parse(await tx.hgetall(key));
-        if (current.version !== version) throw new StaleVersionError(key, current);
-        return next === null ? tx.multi().del(key) : tx.multi().hset(key, { format: FORMAT, ...next });
-      },
-      { once: true },
-    );
+  /** Applies `change` if the record has `version`. */
+  async function commit(version: string | null, change: (batch: Atomic) => unknown): Promise<void> {
+    const batch = redis.atomic();
+    if (version === null) batch.hlen(key).expect(0);
+    else batch.hmget(key, 'format', 'version').expect([FORMAT, version]);
+    change(batch);
+    const { ok } = await batch.tryExec({ once: true });
+    if (!ok) throw new StaleVersionError(key, await read());
   }
 
   return {
-    async read() {
-      // A transaction goes to the primary. A replica's version could be stale before the edit begins.
-      const [hash] = await redis.multi().hgetall(key).exec();
-      return parse(hash);
+    async read(...surplus: []) {
+      refuseSurplus('read()', surplus);
+      return await read();
     },
-    async write(value, version) {
+    async write(value, version, ...surplus: []) {
+      refuseSurplus('write(value, version)', surplus);
+      if (typeof version !== 'string' && version !== null) {
+        throw new UsageError('Give the version string that read() gave, or null to create the record.');
+      }
       // A counter would start again after a delete, and so let an old version through.
-      const next = { version: crypto.randomUUID(), value };
-      await replace(version, next);
-      return next.version;
+      const next = crypto.randomUUID();
+      await commit(version, (batch) => batch.hset(key, { format: FORMAT, version: next, value }));
+      return next;
     },
-    delete: (version) => replace(version, null),
+    async delete(version, ...surplus: []) {
+      refuseSurplus('delete(version)', surplus);
+      if (typeof version !== 'string') throw new UsageError('Give the version string that read() gave.');
+      await commit(version, (batch) => batch.del(key));
+    },
   };
 }

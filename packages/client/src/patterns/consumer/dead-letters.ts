@@ -19,7 +19,6 @@ export function deadLetterKeyFor(stream: string, fullKey: string): string {
   return `${stream}:dead:${number}`;
 }
 
-/** Redis would fail the XADD and still run the XACK. */
 export function assertCanHoldDeadLetters(key: string, type: string): void {
   if (type !== 'stream' && type !== 'none')
     throw new UsageError(`The dead-letter key "${key}" holds a ${type}, not a stream.`);
@@ -34,26 +33,24 @@ export async function bury(
 ): Promise<void> {
   const { redis, stream, group } = member;
   const { id, deliveries } = entry;
-  await redis.with({ binary: true }).watch(
-    key,
-    async (tx) => {
-      assertCanHoldDeadLetters(key, String(await tx.type(key)));
-      // XACK trips no WATCH, but the XADD of a rival that buries the same entry does.
-      const claim = await member.claimOn(id);
-      // Read again and raw, to keep every byte and any repeated field. Not through tx: producers would trip it.
-      const [[stored]] = await redis
-        .with({ binary: true })
-        .multi()
-        .call<[id: Buffer, fields: Buffer[]][]>('XRANGE', stream, id, id)
-        .exec();
-      if (claim === undefined ? stored !== undefined : claim.consumer !== member.name) return;
-      const fields = stored?.[1] ?? Object.entries(entry.fields).flat();
-      const notes = ['dead:id', id, 'dead:group', group, 'dead:deliveries', deliveries, 'dead:error', reason];
-      return tx
-        .multi()
-        .call('XADD', key, '*', [...fields, ...notes])
-        .xack(stream, group, id);
-    },
-    { once: true },
-  );
+  const claim = await member.claimOn(id);
+  // Read again and raw, to keep every byte and any repeated field.
+  const [type, [stored]] = await redis
+    .with({ binary: true })
+    .multi()
+    .type(key)
+    .call<[id: Buffer, fields: Buffer[]][]>('XRANGE', stream, id, id)
+    .exec();
+  assertCanHoldDeadLetters(key, String(type));
+  // An entry that is neither pending nor stored was trimmed away, and this copy is the last.
+  if (claim === undefined && stored !== undefined) return;
+  const batch = redis.atomic();
+  if (claim !== undefined) batch.xpendingRange(stream, group, id, id, 1, member.name).expect({ not: null });
+  const fields = stored?.[1] ?? Object.entries(entry.fields).flat();
+  const notes = ['dead:id', id, 'dead:group', group, 'dead:deliveries', deliveries, 'dead:error', reason];
+  // XACK goes first: a full server allows it, and then the rest of the transaction.
+  await batch
+    .xack(stream, group, id)
+    .call('XADD', key, '*', [...fields, ...notes])
+    .tryExec({ once: true });
 }

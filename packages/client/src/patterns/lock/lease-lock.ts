@@ -1,8 +1,9 @@
 import type { Client } from '../../client/client';
 import type { Format } from '../../commands/public-types';
-import { AbortError, ConflictError, TimeoutError, UsageError } from '../../errors';
-import { anInteger, aSignal, checkOptions } from '../../options-check';
+import { AbortError, TimeoutError, UsageError } from '../../errors';
+import { anInteger, aSignal, checkOptions, oneOf } from '../../options-check';
 import { backoff, MAX_DELAY, now, sleep } from '../../timers';
+import type { Eviction } from '../../transactions/options';
 import { LeaseLostError, type LockLease, RenewingLease } from './lease';
 import { LocalLines } from './local-line';
 import { Contender, type Grant } from './store';
@@ -16,6 +17,8 @@ const PATIENCE = 200;
 export interface LockOptions {
   /** Milliseconds that a lease lasts unless renewed: how long a dead holder blocks others. Default 30,000. */
   ttl?: number | undefined;
+  /** `'accept'` allows a server that may evict any key, and with it the lock. Default `'refuse'`. */
+  eviction?: Eviction | undefined;
 }
 
 export interface AcquireOptions {
@@ -44,8 +47,11 @@ export function leaseLock<F extends Format>(
   options: LockOptions = {},
 ): LeaseLock {
   if (typeof name !== 'string' || name === '') throw new UsageError('leaseLock() takes a client and a name.');
-  checkOptions('leaseLock()', options, { ttl: anInteger(100, MAX_DELAY) });
-  const { ttl = DEFAULT_TTL } = options;
+  checkOptions('leaseLock()', options, {
+    ttl: anInteger(100, MAX_DELAY),
+    eviction: oneOf('refuse', 'accept'),
+  });
+  const { ttl = DEFAULT_TTL, eviction = 'refuse' } = options;
   const redis = (client as Client).with({ binary: false, bigint: false });
   const lines = linesByClient.get(client) ?? new LocalLines();
   linesByClient.set(client, lines);
@@ -54,10 +60,10 @@ export function leaseLock<F extends Format>(
     const giveUpAt = now() + wait;
     const endTurn = await lines.turn(name, wait, signal);
     if (endTurn === undefined) return null;
-    const contender = new Contender(redis, name, ttl);
+    const contender = new Contender(redis, name, ttl, eviction);
     const withdraw = async (): Promise<void> => {
       // If this fails too, what it wrote runs out by itself.
-      if (contender.mayHaveWritten) await contender.withdraw().catch(() => {});
+      await contender.withdraw().catch(() => {});
     };
     try {
       const grant = await contend(contender, giveUpAt, signal);
@@ -109,10 +115,7 @@ async function contend(
   const reserveAt = now() + PATIENCE;
   let slowGrants = 0;
   for (let tries = 1; ; tries++) {
-    const grant = await contender.take(now() >= reserveAt, signal).catch((error) => {
-      if (error instanceof ConflictError) return undefined;
-      throw error;
-    });
+    const grant = await contender.take(now() >= reserveAt, signal);
     // Settling a lost reply can use up the lease. Taking it again starts a new one.
     if (grant !== undefined && now() - grant.since < contender.ttl / 2) return grant;
     if (grant !== undefined && ++slowGrants === 1) continue;
