@@ -14,8 +14,8 @@ export type Save =
   | readonly [what: 'expiry', key: Part]
   /** The expiry, or the whole key if this time would delete it. */
   | readonly [what: 'expiryUntil', key: Part, time: Part, unit: 'EX' | 'PX' | 'EXAT' | 'PXAT']
-  /** A string's value, for a command that keeps its expiry. */
-  | readonly [what: 'string', key: Part]
+  /** The string value of the command's first key, for a command that keeps its expiry. */
+  | readonly [what: 'string']
   /** A string's length and some of its bytes. An empty offset stands for its end. */
   | readonly [what: 'bytes', key: Part, offset: Part, length: string]
   /** Hash fields with their expiries. */

@@ -59,7 +59,7 @@ const commonRuns = report<{ matches: CommonRun<Integer>[]; len: Integer }>({
   matches: listOf(tuple<CommonRun<Integer>>({ first: offsets, second: offsets, length: integer })),
 });
 
-const undoNumber = undoneBy(([key]) => [['string', key]]);
+const undoNumber = undoneBy(() => [['string']]);
 const undoCounter = withLargeIntegers('counter', undoNumber);
 const undoSet = undoneBy(([key, , option]) => [[wordOf(option) === 'NX' ? 'absence' : 'key', key]], {
   accepts: ({ length, 2: option, 3: time }) =>

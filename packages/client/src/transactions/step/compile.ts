@@ -108,7 +108,11 @@ class StepBuilder implements Step {
       this.#defer(call, keys, rule);
       return;
     }
-    if (!isFinal) for (const save of saves ?? []) this.#emit(OP.save, save);
+    for (const save of isFinal ? [] : (saves ?? [])) {
+      // It takes its key from the command that follows.
+      if (save[0] === 'string') this.#emit(OP.saveString, NO_KEYS);
+      else this.#emit(OP.save, save);
+    }
     this.#emit(largeIntegers === 'counter' ? OP.runCounter : OP.run, args, command.word);
     if (largeIntegers === 'list') this.#emit(OP.requireSafeIntegers, NO_KEYS);
     if (checks === undefined) return;

@@ -1,5 +1,5 @@
 /**
- * What the commit script can be told to do. Up to `fence`, an instruction's operand is the number of
+ * What the commit script can be told to do. Before `length`, an instruction's operand is the number of
  * arguments that it takes. From `length` on, it checks the last reply, and the operand is the position of an
  * item in that reply, or 0 for the whole of it.
  */
@@ -8,12 +8,13 @@ const INSTRUCTIONS = [
   'runCounter',
   'defer',
   'save',
+  'saveString',
   'requireType',
   'requireFreeIds',
   'requireSafeIntegers',
-  'requireNoEviction',
   'checkOnce',
   'fence',
+  'requireNoEviction',
   'length',
   'milliseconds',
   'isNull',

@@ -5,13 +5,6 @@
  */
 export const UNDO_LOG = `
 local function save(what, key, first, last)
-  -- Counters are the most common, so they skip the cost of making the functions below.
-  if what == 'string' then
-    local value = call('GET', key)
-    log[#log + 1] = value and permit('SET', { 'SET', key, value, 'KEEPTTL' }) or permit('DEL', { 'DEL', key })
-    return
-  end
-
   local index, a, b, c = count + 1, args[first], args[first + 1], args[first + 2]
   local function undo(...) log[#log + 1] = permit((...), { ... }) end
 
