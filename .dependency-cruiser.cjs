@@ -11,6 +11,7 @@ const LAYERS = {
     'scripting',
     'persistence',
     'server',
+    'topology',
     'explore',
     'setup',
   ],
@@ -55,7 +56,11 @@ module.exports = {
       { path: folders('client', LAYERS.client.slice(0, -1)), dependencyTypesNot: ['type-only'] },
     ),
     forbid('import-cycle', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
-    forbid('engine-type-cycle', { path: folders('engine', ['state', 'execution']) }, { circular: true }),
+    forbid(
+      'engine-type-cycle',
+      { path: folders('engine', ['state', 'execution', 'topology']) },
+      { circular: true },
+    ),
     forbid('unresolved-import', {}, { couldNotResolve: true }),
   ],
   options: {

@@ -31,7 +31,7 @@ describe.runIf(hasRedisBinary)('a cluster that loses a primary', () => {
       await workload.progress(30);
 
       await cluster.setNodeTimeout(SHORT_NODE_TIMEOUT);
-      const promoted = replica.logged(/Failover election won/, replica.log.length);
+      const promoted = cluster.promotionOf(replica);
       if (fault === 'killed') await primary.kill();
       else primary.freeze();
       const reads = reader.pipeline().get(tag).get(randomUUID()).exec();
@@ -140,7 +140,7 @@ describe.runIf(hasRedisBinary)('a cluster that replaces a primary on request', (
     const pending: Promise<unknown>[] = [redis.rpush(key, 0)];
     await pending[0];
     let isPromoted = false;
-    void replica.logged(/Failover election won/, replica.log.length).then(() => {
+    void cluster.promotionOf(replica).then(() => {
       isPromoted = true;
     });
     await cluster.call(replica, 'CLUSTER', 'FAILOVER');

@@ -288,7 +288,12 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
       const [runner, killer] = [connect(), connect()];
       await killer.configSet('lua-time-limit', '20');
       const running = failureOf(runner.eval('for i = 1, 2e9 do end', [await keyOn(node(2))]));
-      await node(2).logged(/slow script/i);
+      await until('it is busy', () =>
+        cluster.call(node(2), 'PING').then(
+          () => false,
+          ({ message }) => /^BUSY/.test(message),
+        ),
+      );
       expect(await killer.scriptKill()).toBe('OK');
       expect((await running).message).toMatch(/killed/);
       await killer.configSet('lua-time-limit', '5000');

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { type Client, type ClusterOptions, createCluster, type RetryEvent } from '@pipewatch/client';
 import { afterAll, beforeAll, inject, onTestFinished } from 'vitest';
 import { slotOf } from '../../packages/client/src/key-slot';
+import { ClusterDouble, topology } from '../support/doubles';
 import { FaultProxy } from '../support/fault-proxy';
 import {
   type Member,
@@ -26,7 +27,7 @@ export function closedAfterTest(client: Client): Client {
 
 /** Runs one cluster for the enclosing suite. */
 export function useCluster(setup: Omit<Setup, 'binary'> = {}) {
-  const cluster = new RedisCluster({ binary, ...setup });
+  const cluster = new (topology.useDoubles ? ClusterDouble : RedisCluster)({ binary, ...setup });
   beforeAll(() => cluster.form());
   afterAll(() => cluster.close());
 

@@ -26,6 +26,8 @@ describe('flags', () => {
         config: { save: '60 1 300 10', maxmemory: '64mb', 'slowlog-log-slower-than': '-1' },
       },
     ],
+    ['--cluster --shards 5', { port: 6379, cluster: { shards: 5 } }],
+    ['--sentinel --replicas 2', { port: 26_379, sentinel: { replicas: 2 } }],
     ['--nonsense --help', 'help'],
     ['-v', 'version'],
   ])('%j is understood', (line, expected) => {
@@ -50,6 +52,9 @@ describe('flags', () => {
     ['--pasword=secret', /--pasword is not an option/],
     ['/etc/redis/redis.conf --port 1', /no config file, such as \/etc\/redis\/redis.conf/],
     ['--password my secret.conf', /Argument 3/],
+    ['--replicas 2', /needs --cluster or --sentinel/],
+    ['--cluster --dir data', /--cluster does not go with --dir/],
+    ['--sentinel --sentinel-password my --secret', /Argument 4/],
     ['-p secret', /-p takes a port number/],
     ['--host redis://:secret@localhost', /--host takes one name/],
     ['redis://:secret@localhost', /Argument 1/],

@@ -3,6 +3,8 @@ import { submit } from '../../packages/engine/src/execution/command-executor';
 import { Session } from '../../packages/engine/src/execution/session';
 import { Journal } from '../../packages/engine/src/keyspace/journal';
 import { ReplyError } from '../../packages/engine/src/protocol/reply';
+import { NodeGroup } from '../../packages/engine/src/topology/node-group';
+import { dataNodeCommands } from '../../packages/engine/src/topology/replication-commands';
 import { loadDigest } from '../../packages/engine/src/values/digest';
 import { plain } from '../support/raw-connection';
 import { Generator } from './differential/generator';
@@ -67,6 +69,35 @@ class ReplayTwin extends Twin {
     }
   }
 }
+
+test('after random commands, a replica and a fresh copy of it hold the data of their primary', async () => {
+  await loadDigest();
+  for (let seed = 0; seed < Number(process.env.EFFECT_ROUNDS ?? 8); seed++) {
+    const group = new NodeGroup({ clock: 'manual' });
+    await using controls = group.controls;
+    const nodes = [];
+    while (nodes.length < 3) nodes.push(await group.add('standalone', dataNodeCommands));
+    const [primary, replica, copy] = nodes;
+    for (const node of nodes) node.engine.thaw();
+    replica.follow(primary);
+    const generator = new Generator(seed);
+    const session = sessionOn(primary.server);
+    for (let i = 0; i < 1000; i++) {
+      session.waiter?.finish(null);
+      for (const request of generator.next(Boolean(session.transaction))) submit(session, request);
+      if (generator.below(100) === 0) controls.clock.advance(generator.below(1e8) * 1000);
+      if (generator.below(50) === 0) controls[generator.pick(['holdReplication', 'releaseReplication'])]();
+    }
+    controls.releaseReplication();
+    controls.clock.advance(1);
+    copy.follow(replica);
+    for (const node of [replica, copy]) {
+      node.promote();
+      const twin = new ReplayTwin([await open(node.engine), await open(primary.engine)], []);
+      await expect(twin.compareData(), `seed ${seed}`).resolves.toBeUndefined();
+    }
+  }
+});
 
 test('replaying the effects of random commands, much later, rebuilds the same data', async () => {
   await loadDigest();

@@ -132,6 +132,6 @@ describe.runIf(hasRedisBinary)('with TLS and separate passwords', () => {
     redis.on('disconnect', left.open);
     await set.failOver();
     expect((await left.opened).message).toContain('replaced the primary');
-    expect((await redis.infoFields('server')).process_id).toBe(`${set.servers[1]?.pid}`);
+    expect((await redis.infoFields('server')).tcp_port).toBe(`${set.servers[1]?.port}`);
   });
 });

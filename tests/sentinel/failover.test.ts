@@ -5,6 +5,7 @@ import { usersOf } from '../cluster/resumption';
 import { binary, closedAfterTest } from '../cluster/support';
 import { Workload } from '../cluster/workload';
 import { failureOf, gate } from '../support/clients';
+import { topology } from '../support/doubles';
 import { FaultProxy } from '../support/fault-proxy';
 import { type Member, startMember, until } from '../support/redis-cluster';
 import { hasRedisBinary, startRedisProcess } from '../support/targets';
@@ -13,7 +14,7 @@ import { useSentinels } from './support';
 /** In force only while a test waits for a failover, so that a loaded machine causes none. */
 const SHORT_DOWN_AFTER = 1000;
 
-const pidOf = async (redis: Client) => Number((await redis.infoFields('server')).process_id);
+const portOf = async (redis: Client) => Number((await redis.infoFields('server')).tcp_port);
 
 describe.runIf(hasRedisBinary).each(['killed', 'frozen'])('a primary that is %s', (fault) => {
   const { set, connect } = useSentinels({ config: ['appendonly yes'] });
@@ -45,7 +46,7 @@ describe.runIf(hasRedisBinary).each(['killed', 'frozen'])('a primary that is %s'
 
     const primary = await set.primary();
     await set.setDownAfter(SHORT_DOWN_AFTER);
-    const announced = Promise.race(set.sentinels.map((sentinel) => sentinel.logged(/\+promoted-slave/)));
+    const announced = set.replacementOf(primary);
     if (fault === 'killed') await primary.kill();
     else primary.freeze();
     await annotate(`After the promotion: ${await resume(announced)}`);
@@ -79,8 +80,7 @@ describe.runIf(hasRedisBinary)('a planned failover', () => {
     );
     await seed.refuse();
 
-    await set.call(chosen, 'CONFIG', 'SET', 'masterauth', 'keeps-it-from-reconnecting');
-    await set.call(chosen, 'CLIENT', 'KILL', 'TYPE', 'master');
+    await set.cutOff(chosen);
     await commit('on-one', 1);
     expect(await failureOf(commit('refused', 2, 100))).toMatchObject({
       name: 'DurabilityError',
@@ -92,14 +92,15 @@ describe.runIf(hasRedisBinary)('a planned failover', () => {
     redis.on('disconnect', left.open);
     await set.failOver();
     await left.opened;
-    expect(await pidOf(redis)).toBe(chosen.pid);
+    expect(await portOf(redis)).toBe(chosen.port);
     expect(await redis.mget(['on-all', 'on-one'])).toEqual(['1', null]);
     // The client left at once, while the old primary would still have taken its writes.
     expect(await set.call(old, 'SET', 'doomed', 1)).toBe('OK');
   });
 });
 
-describe.runIf(hasRedisBinary)('sentinels that disagree', () => {
+// The double's sentinels share one view, so only real ones can disagree.
+describe.runIf(hasRedisBinary && !topology.useDoubles)('sentinels that disagree', () => {
   /** Two primaries, each with a sentinel that knows nothing of the other. The second has the later epoch. */
   async function split() {
     const name = randomUUID();
@@ -119,7 +120,7 @@ describe.runIf(hasRedisBinary)('sentinels that disagree', () => {
     const redis = closedAfterTest(
       createClient({ sentinel: { name, nodes: [watched.url, ahead.sentinel.url] } }),
     );
-    await until('it is on the later primary', async () => (await pidOf(redis)) === ahead.server.pid);
+    await until('it is on the later primary', async () => (await portOf(redis)) === ahead.server.port);
     return { redis, behind, ahead, watched };
   }
 
@@ -129,8 +130,8 @@ describe.runIf(hasRedisBinary)('sentinels that disagree', () => {
     const traffic = watched.record();
     const polls = () => traffic.commands.filter(({ args }) => args[1] === 'MASTER').length;
     await until('the other sentinel has been heard twice', () => polls() >= 3);
-    expect(await pidOf(redis)).toBe(ahead.server.pid);
+    expect(await portOf(redis)).toBe(ahead.server.port);
     await ahead.server.kill();
-    expect(await pidOf(redis)).toBe(behind.server.pid);
+    expect(await portOf(redis)).toBe(behind.server.port);
   });
 });

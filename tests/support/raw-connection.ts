@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { connect as connectTls } from 'node:tls';
 
 /** A reply with its wire type, which is its first byte. Text has one character for each byte. */
 export interface Frame {
@@ -72,8 +73,11 @@ export class RawConnection {
   }
 
   static async open(server: { url: string }, protocol: 2 | 3 = 2): Promise<RawConnection> {
-    const { hostname, port } = new URL(server.url);
-    const socket = connect({ host: hostname, port: Number(port), noDelay: true });
+    const { hostname, port, protocol: scheme } = new URL(server.url);
+    const address = { host: hostname, port: Number(port), noDelay: true };
+    // The suite's certificates are self-signed.
+    const socket =
+      scheme === 'rediss:' ? connectTls({ ...address, rejectUnauthorized: false }) : connect(address);
     await once(socket, 'connect');
     const connection = new RawConnection(socket);
     if (protocol === 3) await connection.call('HELLO', 3);

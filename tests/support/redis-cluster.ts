@@ -80,13 +80,15 @@ export async function stablePort(): Promise<number> {
 }
 
 /** A server of a replicated group. With TLS it keeps a plain port too, for `admin`. */
-export type Member = RedisProcess & { announcedPort: number };
+export type Member = Pick<RedisProcess, 'url' | 'port' | 'kill' | 'launch' | 'freeze' | 'thaw' | 'close'> & {
+  announcedPort: number;
+};
 
 export async function startMember(
   binary: string,
   config: string[],
   { tls, sentinel }: { tls?: Certificate | undefined; sentinel?: boolean } = {},
-): Promise<Member> {
+): Promise<RedisProcess & Member> {
   const port = await stablePort();
   const announcedPort = tls ? await stablePort() : port;
   const server = await RedisProcess.start(binary, {
@@ -122,27 +124,27 @@ const after = (node: Member, nodes: Member[]): Member =>
 export class RedisCluster {
   /** The first three start as the primaries. */
   readonly nodes: Member[] = [];
-  readonly #options: ClusterOptions;
-  readonly #ids = new Map<Member, string>();
+  protected readonly options: ClusterOptions;
+  protected readonly ids = new Map<Member, string>();
 
   constructor(options: ClusterOptions) {
-    this.#options = options;
+    this.options = options;
   }
 
   get urls(): string[] {
-    return this.nodes.map((node) => `redis${this.#options.tls ? 's' : ''}://127.0.0.1:${node.announcedPort}`);
+    return this.nodes.map((node) => `redis${this.options.tls ? 's' : ''}://127.0.0.1:${node.announcedPort}`);
   }
 
   call(node: Member, ...args: (string | number)[]): Promise<Plain> {
-    return admin(node, args, this.#options.password);
+    return admin(node, args, this.options.password);
   }
 
   idOf(node: Member): string {
-    return this.#ids.get(node) as string;
+    return this.ids.get(node) as string;
   }
 
   async form(): Promise<void> {
-    const count = 3 * (1 + (this.#options.replicas ?? 1));
+    const count = 3 * (1 + (this.options.replicas ?? 1));
     for (let i = 0; i < count; i++)
       await this.call(await this.#start(), 'CLUSTER', 'SET-CONFIG-EPOCH', i + 1);
     const primaries = this.nodes.slice(0, 3);
@@ -222,7 +224,7 @@ export class RedisCluster {
     await this.call(to, 'CLUSTER', 'SETSLOT', slot, 'IMPORTING', this.idOf(from));
     await this.call(from, 'CLUSTER', 'SETSLOT', slot, 'MIGRATING', this.idOf(to));
 
-    const { password } = this.#options;
+    const { password } = this.options;
     const login = password === undefined ? [] : ['AUTH', password];
     const move = async (...keys: string[]): Promise<void> => {
       await this.call(
@@ -277,6 +279,14 @@ export class RedisCluster {
     await this.#untilOwns(to, slot);
   }
 
+  /** Resolves once a replica has taken over. */
+  async promotionOf(replica: Member): Promise<void> {
+    await until(
+      'the replica is promoted',
+      async () => ((await this.call(replica, 'ROLE')) as Plain[])[0] === 'master',
+    );
+  }
+
   async setNodeTimeout(ms: number): Promise<void> {
     for (const node of this.nodes) await this.call(node, 'CONFIG', 'SET', 'cluster-node-timeout', ms);
   }
@@ -286,7 +296,7 @@ export class RedisCluster {
   }
 
   async #start(): Promise<Member> {
-    const { binary, nodeTimeout = 15_000, password, tls, config = [] } = this.#options;
+    const { binary, nodeTimeout = 15_000, password, tls, config = [] } = this.options;
     const lines = [
       'cluster-enabled yes',
       `cluster-node-timeout ${nodeTimeout}`,
@@ -298,7 +308,7 @@ export class RedisCluster {
     ];
     const node = await startMember(binary, lines, { tls });
     this.nodes.push(node);
-    this.#ids.set(node, String(await this.call(node, 'CLUSTER', 'MYID')));
+    this.ids.set(node, String(await this.call(node, 'CLUSTER', 'MYID')));
     return node;
   }
 

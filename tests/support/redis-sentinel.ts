@@ -28,10 +28,10 @@ export class SentinelSet {
   /** The first starts as the primary. */
   readonly servers: Member[] = [];
   readonly sentinels: Member[] = [];
-  readonly #options: SentinelSetOptions;
+  protected readonly options: SentinelSetOptions;
 
   constructor(options: SentinelSetOptions) {
-    this.#options = options;
+    this.options = options;
   }
 
   /** The `sentinel` option of `createClient`, without credentials. */
@@ -40,7 +40,7 @@ export class SentinelSet {
   }
 
   call(node: Member, ...args: (string | number)[]): Promise<Plain> {
-    const { password, sentinelPassword } = this.#options;
+    const { password, sentinelPassword } = this.options;
     return admin(node, args, this.sentinels.includes(node) ? sentinelPassword : password);
   }
 
@@ -53,13 +53,13 @@ export class SentinelSet {
       sentinelPassword,
       tls,
       config = [],
-    } = this.#options;
+    } = this.options;
     const { name } = this;
     const shared = [...(password ? [`requirepass ${password}`, `masterauth ${password}`] : []), ...config];
     const primary = await startMember(binary, shared, { tls });
     this.servers.push(primary);
     for (let i = 0; i < replicas; i++) {
-      const priority = this.#options.priorities?.[i] ?? 100;
+      const priority = this.options.priorities?.[i] ?? 100;
       const lines = [
         ...shared,
         `replica-priority ${priority}`,
@@ -119,6 +119,21 @@ export class SentinelSet {
   /** Starts a failover while the primary is well. */
   async failOver(): Promise<void> {
     await this.call(this.sentinels[0] as Member, 'SENTINEL', 'FAILOVER', this.name);
+  }
+
+  /** Resolves once some sentinel names another primary than `old`. */
+  async replacementOf(old: Member): Promise<void> {
+    await until('a sentinel names another primary', async () =>
+      (await Promise.all(this.sentinels.map((sentinel) => this.primary(sentinel)))).some(
+        (named) => named !== old,
+      ),
+    );
+  }
+
+  /** Keeps writes from reaching a replica. */
+  async cutOff(replica: Member): Promise<void> {
+    await this.call(replica, 'CONFIG', 'SET', 'masterauth', 'keeps-it-from-reconnecting');
+    await this.call(replica, 'CLIENT', 'KILL', 'TYPE', 'master');
   }
 
   async setDownAfter(ms: number): Promise<void> {

@@ -1,12 +1,30 @@
 #!/usr/bin/env node
 import { version } from '../package.json';
 import { createServerState } from './server/engine';
-import { HELP, parseFlags } from './server/flags';
+import { type Flags, HELP, parseFlags } from './server/flags';
 import { serve } from './server/serve';
+import { startCluster } from './topology/cluster';
+import { startSentinels } from './topology/sentinel';
 
 function fail(message: string): void {
   console.error(`pipewatch-engine: ${message}`);
   process.exitCode = 1;
+}
+
+async function start(
+  flags: Flags,
+): Promise<{ urls: string[]; close(): Promise<void>; closed?: Promise<void> }> {
+  const { cluster, sentinel, dir, appendfsync, ...common } = flags;
+  if (cluster) return startCluster({ ...common, ...cluster });
+  if (sentinel) return startSentinels({ ...common, ...sentinel });
+  const engine = await serve(createServerState(undefined, common.redisVersion), {
+    ...common,
+    dir,
+    appendfsync,
+  });
+  if (engine.tornBytes > 0)
+    console.error(`Dropped an unfinished write of ${engine.tornBytes} bytes from the file.`);
+  return { ...engine, urls: [engine.url] };
 }
 
 async function main(): Promise<void> {
@@ -18,15 +36,13 @@ async function main(): Promise<void> {
   }
   if (typeof options === 'string') return console.log(options === 'help' ? HELP : version);
   // The title takes the place of the arguments in the process list.
-  if (options.password) process.title = 'pipewatch-engine';
+  if (options.password || options.sentinel?.sentinelPassword) process.title = 'pipewatch-engine';
 
-  const listening = await serve(createServerState(undefined, options.redisVersion), options);
+  const { close, closed, urls } = await start(options);
   // Not once: npx passes on the Ctrl-C that the terminal has already sent.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void listening.close());
-  if (listening.tornBytes > 0)
-    console.error(`Dropped an unfinished write of ${listening.tornBytes} bytes from the file.`);
-  console.log(`Ready to accept connections at ${listening.url}`);
-  await listening.closed;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void close());
+  console.log(`Ready to accept connections at ${urls.join(' ')}`);
+  await closed;
 }
 
 main().catch((failure: Error) => fail(failure.message));

@@ -5,3 +5,17 @@ export type { FaultKind } from './explore/schedule';
 export { type Engine, type EngineOptions, startEngine } from './server/engine';
 export type { CommandMatch, Faults, Rule, RuleOptions, SeenCommand } from './server/rules';
 export type { EngineClock } from './server/test-clock';
+export {
+  type ClusterOptions,
+  type EngineCluster,
+  type SlotMove,
+  type SlotOrKey,
+  startCluster,
+} from './topology/cluster';
+export type { EngineGroup, EngineNode } from './topology/node-group';
+export {
+  type EngineSentinels,
+  type SentinelFailoverOptions,
+  type SentinelOptions,
+  startSentinels,
+} from './topology/sentinel';

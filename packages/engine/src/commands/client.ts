@@ -21,6 +21,7 @@ function describe(server: ServerState, session: Client): string {
     R: session.tracking?.redirect?.closed,
     B: session.tracking?.mode === 'bcast',
     d: watch.dirty,
+    r: session.readsFromReplica,
     e: session.noEvict,
     T: session.noTouch,
   }).flatMap(([letter, isSet]) => (isSet ? letter : []));

@@ -52,8 +52,8 @@ function hello(session: Session, args: Args): Reply {
     version: session.server.version,
     proto: protocol,
     id: session.id,
-    mode: 'standalone',
-    role: 'master',
+    mode: session.server.topology.mode,
+    role: session.server.keyspace.isReplica ? 'replica' : 'master',
     modules: [],
   });
 }
@@ -91,7 +91,7 @@ export const connectionCommands: Command[] = [
     session.name = '';
     session.user = undefined;
     session.silentFor = 0;
-    session.noTouch = session.noEvict = false;
+    session.noTouch = session.noEvict = session.readsFromReplica = false;
     session.authenticated = session.server.config.requirepass === '';
     return new Status('RESET');
   }),

@@ -15,10 +15,10 @@ const countClients = (server: ServerState, test: (client: Client) => unknown): n
 
 /** Only what the engine really measures is reported. `used_memory` is the estimate that `maxmemory` limits. */
 const SECTIONS: Record<string, (server: ServerState) => Fields> = {
-  Server: ({ runId, config, keyspace, version }) => ({
+  Server: ({ runId, config, keyspace, version, topology }) => ({
     redis_version: version,
     server_name: 'pipewatch-engine',
-    redis_mode: 'standalone',
+    redis_mode: topology.mode,
     os: process.platform,
     arch_bits: 64,
     process_id: process.pid,
@@ -78,7 +78,7 @@ const SECTIONS: Record<string, (server: ServerState) => Fields> = {
     pubsubshard_channels: subscribers.shard.size,
     total_error_replies: stats.errorReplies,
   }),
-  Replication: () => ({ role: 'master', connected_slaves: 0, master_repl_offset: 0 }),
+  Replication: ({ topology }) => topology.info(),
   CPU: () => {
     const { system, user } = process.cpuUsage();
     return { used_cpu_sys: (system / 1e6).toFixed(6), used_cpu_user: (user / 1e6).toFixed(6) };
@@ -93,7 +93,7 @@ const SECTIONS: Record<string, (server: ServerState) => Fields> = {
     ),
   Errorstats: ({ stats }) =>
     Object.fromEntries(Array.from(stats.errors, ([code, count]) => [`errorstat_${code}`, `count=${count}`])),
-  Cluster: () => ({ cluster_enabled: 0 }),
+  Cluster: ({ topology }) => ({ cluster_enabled: Number(topology.mode === 'cluster') }),
   Keyspace: ({ keyspace }) =>
     Object.fromEntries(
       keyspace.databases

@@ -6,6 +6,8 @@ import type { Command, Session } from './session';
 
 const NO_AUTH = new ReplyError('NOAUTH Authentication required.');
 const ALLOWED_WHILE_SUBSCRIBED = /^(?:[ps]?(?:un)?subscribe|ping|quit|reset)$/;
+const READ_ONLY = new ReplyError("READONLY You can't write against a read only replica.");
+const NO_REPLICAS = new ReplyError('NOREPLICAS Not enough good replicas to write.');
 const SHORT_QUEUE = 10_000;
 const OUT_OF_MEMORY = new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
 
@@ -57,6 +59,35 @@ export function refusalByHeap(
     : HEAP_FULL;
 }
 
+/** EXEC stands for the requests in its queue. */
+const requestsOf = ({ transaction }: Session, command: Command, args: Args): [Command, Args][] =>
+  command.name === 'exec' ? (transaction?.queue ?? []) : [[command, args]];
+
+/** A script without a `#!` line counts as a read until it calls a write. */
+const anyWrites = (session: Session, requests: [Command, Args][]): boolean =>
+  requests.some(
+    ([command, args]) =>
+      command.writes ||
+      (!command.onlyReads && command.declaredFlags?.(session, args)?.includes('no-writes') === false),
+  );
+
+/** Why another node of the cluster must serve a request, if it must. A forbidden request is not redirected. */
+export function redirectOf(session: Session, command: Command, args: Args): ReplyError | undefined {
+  const { router } = session.server.topology;
+  if (!router || refusalByAcl(session, command, args)) return undefined;
+  const requests = requestsOf(session, command, args);
+  return router.redirect(session, requests, anyWrites(session, requests));
+}
+
+/** Why a replica, or a primary short of `min-replicas-to-write`, refuses a request, if it does. */
+export function refusalByRole(session: Session, command: Command, args: Args): ReplyError | undefined {
+  const { keyspace, config, topology } = session.server;
+  const required = config['min-replicas-to-write'];
+  if (!keyspace.isReplica && (required === 0 || topology.onlineReplicas >= required)) return undefined;
+  if (!anyWrites(session, requestsOf(session, command, args))) return undefined;
+  return keyspace.isReplica ? READ_ONLY : NO_REPLICAS;
+}
+
 const changesAnything = (session: Session, command: Command, args: Args): boolean =>
   command.writes ||
   (/^(?:s?publish|pfcount|eval|evalsha|fcall)$/.test(command.name) &&
@@ -66,8 +97,7 @@ const changesAnything = (session: Session, command: Command, args: Args): boolea
 export function isPaused(session: Session, command: Command, args: Args): boolean {
   const { mode } = session.server.pause;
   if (mode !== 'write') return mode === 'all';
-  const queued = command.name === 'exec' ? (session.transaction?.queue ?? []) : [];
-  return changesAnything(session, command, args) || queued.some((each) => changesAnything(session, ...each));
+  return requestsOf(session, command, args).some((each) => changesAnything(session, ...each));
 }
 
 /** Why the client's own mode, or a failed disk, forbids a request, if either does. */

@@ -5,10 +5,20 @@ import { Block } from '../state/blocking';
 import type { Args } from '../state/command-spec';
 import { HEAP_FULL, heapCostOf, noteRelease, noteWork, reserveHeap } from '../state/heap';
 import { redacted, stopwatch } from '../state/stats';
-import { admit, isPaused, refusalByAcl, refusalByHeap, refusalByMode } from './admission';
+import {
+  admit,
+  isPaused,
+  redirectOf,
+  refusalByAcl,
+  refusalByHeap,
+  refusalByMode,
+  refusalByRole,
+} from './admission';
 import type { Command, Session } from './session';
 import { Waiter } from './waiter';
 
+/** A cluster client must see these as they are, even in answer to EXEC. */
+const REDIRECT = /^(?:MOVED|ASK|TRYAGAIN|CROSSSLOT|CLUSTERDOWN) /;
 const QUEUED = new Status('QUEUED');
 
 /** Roughly what holding an argument costs besides its bytes. */
@@ -32,7 +42,11 @@ export function submit(session: Session, request: readonly string[]): void {
   }
   session.server.evict();
   const refusal =
-    refusalByMode(session, command) ?? admit(session, command, args) ?? refusalByHeap(session, command, args);
+    refusalByMode(session, command) ??
+    redirectOf(session, command, args) ??
+    admit(session, command, args) ??
+    refusalByRole(session, command, args) ??
+    refusalByHeap(session, command, args);
   if (refusal) {
     reject(session, command, refusal);
     return;
@@ -60,8 +74,8 @@ export function submit(session: Session, request: readonly string[]): void {
 
   session.server.currentClient = session;
   const result = call(session, command, args);
-  session.server.currentClient = undefined;
   keyspace.journal?.commit();
+  session.server.currentClient = undefined;
   if (result instanceof Block)
     session.waiter = new Waiter(session, args, result, (again) => retry(session, command, again));
   else session.reply(result);
@@ -70,6 +84,14 @@ export function submit(session: Session, request: readonly string[]): void {
 
 /** Runs an admitted command within the current step, as EXEC and scripts do. Errors are returned. */
 export function call(session: Session, command: Command, args: Args): Reply | Block {
+  const { currentClient = session, topology } = session.server;
+  if (currentClient !== session) {
+    // A script's commands have not passed `submit`.
+    const refusal =
+      refusalByRole(session, command, args) ??
+      topology.router?.refusalInScript(currentClient, [command, args]);
+    if (refusal) return counted(session, command, refusal);
+  }
   if (command.needsMemory) {
     if (!reserveHeap(heapCostOf(args))) return counted(session, command, HEAP_FULL);
   } else if (command.writes || command.controlsTransaction) {
@@ -104,8 +126,8 @@ function retry(session: Session, command: Command, args: Args): Reply | Block {
   // The user may have lost a permission during the wait.
   const denial = refusalByAcl(session, command, args);
   const result = denial ? counted(session, command, denial) : run(session, command, args);
-  session.server.currentClient = undefined;
   session.server.keyspace.journal?.commit();
+  session.server.currentClient = undefined;
   return result;
 }
 
@@ -157,7 +179,7 @@ function reject(session: Session, command: Command | undefined, reason: ReplyErr
   if (command?.name === 'exec') {
     session.transaction = undefined;
     session.watch.clear();
-    reply = execAborted(reason);
+    if (!REDIRECT.test(reason.message)) reply = execAborted(reason);
   } else if (session.transaction) {
     session.transaction.abort();
   }

@@ -8,15 +8,15 @@ import type { Session } from './session';
 export class Waiter implements BlockedCommand {
   readonly options: Block['options'];
   readonly #session: Session;
-  readonly #runAgain: (args: Args) => Reply | Block;
+  readonly #attempt: (args: Args) => Reply | Block;
   readonly #args: Args;
   readonly #cancelTimeout: (() => void) | undefined;
   #cancelRetry: (() => void) | undefined;
 
-  constructor(session: Session, args: Args, { options }: Block, runAgain: (args: Args) => Reply | Block) {
+  constructor(session: Session, args: Args, { options }: Block, attempt: (args: Args) => Reply | Block) {
     this.options = options;
     this.#session = session;
-    this.#runAgain = runAgain;
+    this.#attempt = attempt;
     this.#args = (options.retryArgs ?? args) as Args;
     for (const key of options.keys) session.db.waiters.add(key, this);
     if (options.timeout > 0) {
@@ -30,7 +30,8 @@ export class Waiter implements BlockedCommand {
 
   retry(key: string): void {
     const entry = this.#session.db.peek(key);
-    if (this.options.retryOnAnyChange || (entry && typeOf(entry.value) === this.options.type)) this.#run();
+    if (this.options.retryOnAnyChange || (entry && typeOf(entry.value) === this.options.type))
+      this.runAgain();
   }
 
   finish(reply: Reply): void {
@@ -47,10 +48,14 @@ export class Waiter implements BlockedCommand {
     this.#session.waiter = undefined;
   }
 
-  #run(): void {
-    const result = this.#runAgain(this.#args);
-    if (result instanceof Block) this.#scheduleRetry(result.options.retryAt);
-    else this.finish(result);
+  runAgain(): void {
+    const result = this.#attempt(this.#args);
+    if (result instanceof Block) {
+      this.options.timeoutReply = result.options.timeoutReply;
+      this.#scheduleRetry(result.options.retryAt);
+    } else {
+      this.finish(result);
+    }
   }
 
   #scheduleRetry(time: number | undefined): void {
@@ -59,7 +64,7 @@ export class Waiter implements BlockedCommand {
     const { keyspace } = this.#session.server;
     this.#cancelRetry = keyspace.clock.schedule(time, () => {
       keyspace.tick();
-      this.#run();
+      this.runAgain();
       keyspace.serveBlockedClients();
     });
   }

@@ -257,6 +257,19 @@ export class Database {
     this.#replaceContents(new Contents());
   }
 
+  /** Takes a copy of another database's keys in place of its own, without any event for them. */
+  copyFrom(other: Database): void {
+    const contents = new Contents();
+    for (const original of other.entries.rows()) {
+      const { value } = original;
+      const entry = { ...original, value: typeof value === 'string' ? value : value.clone() };
+      contents.entries.insert(entry);
+      if (entry.dueAt !== undefined) contents.due.set(entry, undefined);
+    }
+    contents.expiring = other.expiringKeys;
+    this.#replaceContents(contents);
+  }
+
   /** Watchers and blocked clients stay with the database's number. */
   swap(other: Database): void {
     const mine = this.#contents;

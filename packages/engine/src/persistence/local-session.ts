@@ -12,7 +12,7 @@ export function localSession(server: ServerState<Command>): Session {
   return session;
 }
 
-/** Runs one such command, and throws if it fails. */
+/** Runs one such command on database 0, and throws if it fails. */
 export function runLocally(server: ServerState<Command>, ...request: string[]): void {
   const args = request as readonly string[] as Args;
   const reply = replay(localSession(server), server.commands.full.lookup(args) as Command, args);

@@ -46,17 +46,21 @@ export interface Engine extends Server {
   reset(): Promise<void>;
 }
 
-const table = new CommandTable([...commands, ...scriptingCommands, ...persistenceCommands, shutdownCommand]);
+export const ALL_COMMANDS: CommandTable<Command> = new CommandTable([
+  ...commands,
+  ...scriptingCommands,
+  ...persistenceCommands,
+  shutdownCommand,
+]);
 
-/** The commands of the given Redis version, or of the newest. */
-export const commandsOf = (redisVersion: string = REDIS_VERSION): CommandTable<Command> =>
-  tableForVersion(table, parseVersion(redisVersion).release);
-
-export const createServerState = (
+export function createServerState(
   clock: Clock = systemClock,
   redisVersion: string = REDIS_VERSION,
-  commands: CommandTable<Command> = commandsOf(redisVersion),
-): ServerState<Command> => new ServerState(commands, clock, parseVersion(redisVersion).full);
+  commands: CommandTable<Command> = ALL_COMMANDS,
+): ServerState<Command> {
+  const { release, full } = parseVersion(redisVersion);
+  return new ServerState(tableForVersion(commands, release), clock, full);
+}
 
 export function createClock(mode: ClockMode = 'real'): TestClock {
   if (mode !== 'real' && mode !== 'manual' && typeof mode !== 'function') {

@@ -19,6 +19,15 @@ Runs a Redis server until it is interrupted or gets SHUTDOWN.
       --redis-version X.Y  Refuse what came after this Redis release, from 6.2 on
       --SETTING VALUE      Any setting of CONFIG SET, as for redis-server:
                            --maxmemory 64mb --notify-keyspace-events Ex --save ""
+      --cluster            Run a cluster, on ports that count up from --port
+      --shards N           With --cluster, how many primaries (default: 3)
+      --sentinel           Run three sentinels (default port: 26379), then on the
+                           next ports a primary and its replicas
+      --name NAME          With --sentinel, the primary's name (default: mymaster)
+      --sentinel-password TEXT
+                           With --sentinel, what the sentinels' clients give to AUTH
+      --replicas N         With --cluster or --sentinel, how many replicas each
+                           primary has (default: 1)
   -v, --version            Show the version
   -h, --help               Show this text`;
 
@@ -33,6 +42,12 @@ const OWN_OPTIONS = {
   appendfsync: text,
   appendonly: text,
   'redis-version': text,
+  cluster: { type: 'boolean' },
+  sentinel: { type: 'boolean' },
+  shards: text,
+  replicas: text,
+  name: text,
+  'sentinel-password': text,
   version: { type: 'boolean', short: 'v' },
   help: { type: 'boolean', short: 'h' },
 } as const;
@@ -70,14 +85,20 @@ function checkWords(args: string[]): void {
       );
     }
     if (!Object.hasOwn(OPTIONS, token.name)) {
-      const isSafe = !followsPassword && !/^(?:require)?pass./.test(token.name);
+      const isSafe = !followsPassword && !/^(?:require|sentinel-)?pass./.test(token.name);
       throw new Error(`${isSafe ? token.rawName : place} is not an option.`);
     }
-    followsPassword = token.name === 'password' || token.name === 'requirepass';
-    if (token.name === 'port' && token.value !== undefined && !/^\s*\d+\s*$/.test(token.value)) {
+    followsPassword = /password$|^requirepass$/.test(token.name);
+    if (
+      /^(?:port|shards|replicas)$/.test(token.name) &&
+      token.value !== undefined &&
+      !/^\s*\d+\s*$/.test(token.value)
+    ) {
       // Other programs take -p for a password.
       throw new Error(
-        token.rawName === '-p' ? '-p takes a port number.' : `--port takes a number, not "${token.value}".`,
+        token.rawName === '-p'
+          ? '-p takes a port number.'
+          : `--${token.name} takes a number, not "${token.value}".`,
       );
     }
   }
@@ -93,26 +114,59 @@ function toHost(given: string | undefined): string | undefined {
   return host;
 }
 
+export interface Flags extends ServerOptions {
+  cluster?: { shards?: number; replicas?: number };
+  sentinel?: { name?: string; replicas?: number; sentinelPassword?: string };
+}
+
+/** Flags that mean something only beside one of some others. */
+const COMPANIONS = {
+  shards: ['cluster'],
+  replicas: ['cluster', 'sentinel'],
+  name: ['sentinel'],
+  'sentinel-password': ['sentinel'],
+};
+
+function checkCombination(given: string[]): void {
+  for (const [name, companions] of Object.entries(COMPANIONS)) {
+    if (given.includes(name) && !companions.some((each) => given.includes(each)))
+      throw new Error(`--${name} needs --${companions.join(' or --')}.`);
+  }
+  const [first, second] = ['cluster', 'sentinel', 'dir'].filter((name) => given.includes(name));
+  if (second) throw new Error(`--${first} does not go with --${second}.`);
+  if (given.includes('appendfsync') && !given.includes('dir')) throw new Error('--appendfsync needs --dir.');
+  if (given.includes('cluster-enabled')) throw new Error('Give --cluster in place of --cluster-enabled.');
+}
+
+const toNumber = (digits: string | undefined): number | undefined =>
+  digits === undefined ? digits : Number(digits);
+
 /** What the command line asks for. No error quotes a password. */
-export function parseFlags(argv: string[], env: NodeJS.ProcessEnv): ServerOptions | 'help' | 'version' {
+export function parseFlags(argv: string[], env: NodeJS.ProcessEnv): Flags | 'help' | 'version' {
   const args = tidy(argv);
   if (args.includes('--help')) return 'help';
   checkWords(args);
   const { values } = parseArgs({ args, options: OPTIONS });
   if (values.help) return 'help';
   if (values.version) return 'version';
+  checkCombination(Object.keys(values));
+  const replicas = toNumber(values.replicas);
   const appendonly = values.dir === undefined ? 'no' : 'yes';
   if ((values.appendonly?.trim().toLowerCase() ?? appendonly) !== appendonly) {
     throw new Error('--appendonly is yes with --dir FOLDER, and no without it.');
   }
   const settings = Object.entries(values).filter(([name]) => SETTINGS.includes(name));
   return {
-    port: Number(values.port ?? 6379),
+    port: Number(values.port ?? (values.sentinel ? 26_379 : 6379)),
     host: toHost(values.host ?? values.bind),
     password: values.password ?? values.requirepass ?? env.PIPEWATCH_ENGINE_PASSWORD,
     // Shells leave the tilde of --dir=~/data as it is.
     dir: values.dir?.replace(/^~(?=$|[/\\])/, () => homedir()),
     appendfsync: values.appendfsync?.trim().toLowerCase() as ServerOptions['appendfsync'],
+    cluster: values.cluster ? { shards: toNumber(values.shards), replicas } : undefined,
+    sentinel: values.sentinel
+      ? { name: values.name, replicas, sentinelPassword: values['sentinel-password'] }
+      : undefined,
     redisVersion: values['redis-version'],
     config: settings.length > 0 ? (Object.fromEntries(settings) as Record<string, string>) : undefined,
   };

@@ -4,7 +4,7 @@ import type { Command } from '../execution/session';
 import { NO_REPLY, SYNTAX_ERROR } from '../protocol/reply';
 import type { ServerState } from '../state/server-state';
 
-/** How to close the server of each server that has one. */
+/** What SHUTDOWN does to each server that is on a port. */
 export const closers: WeakMap<ServerState, () => unknown> = new WeakMap();
 
 /** SAVE and NOSAVE change nothing: with a folder every write is in the file already. */

@@ -17,6 +17,8 @@ export class Block {
       retryOnAnyChange?: boolean;
       /** Also runs again at this time. */
       retryAt?: number;
+      /** Also runs again when a replica has caught up. */
+      retryOnReplication?: boolean;
     },
   ) {}
 }
@@ -24,6 +26,7 @@ export class Block {
 /** A command that a client is waiting in. */
 export interface BlockedCommand {
   readonly options: Block['options'];
+  runAgain(): void;
   /** Ends the wait with this reply. */
   finish(reply: Reply): void;
   /** Ends the wait without a reply. */

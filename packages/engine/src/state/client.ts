@@ -72,6 +72,12 @@ export class Client {
   libraryVersion = '';
   noTouch = false;
   noEvict = false;
+  /** ASKING: the next command or transaction may use a slot that this node is importing. */
+  asking = false;
+  /** READONLY: a cluster replica serves this client's reads. */
+  readsFromReplica = false;
+  /** The replication offset after this client's last write, which WAIT waits for. */
+  writeOffset = 0;
   /** How many of the next requests get no reply (CLIENT REPLY). */
   silentFor = 0;
   /** False inside EXEC and scripts, where blocking commands answer at once. */
@@ -117,6 +123,7 @@ export class Client {
     }
     if (this.tracking && !this.transaction && this.lastCommand?.name !== 'client|caching')
       this.tracking.excepted = false;
+    if (this.asking && !this.transaction && this.lastCommand?.name !== 'asking') this.asking = false;
     if (this.closeAfterReply) this.close();
   }
 

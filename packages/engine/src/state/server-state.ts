@@ -14,6 +14,7 @@ import { Pause } from './pause';
 import { PubSub } from './pubsub';
 import { SlowLog } from './slow-log';
 import { Stats } from './stats';
+import { ALONE, type Topology } from './topology';
 import { Tracker } from './tracking';
 import type { User } from './user';
 
@@ -50,6 +51,7 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
   busy: { client: Client; refusal: ReplyError } | undefined;
   /** Scripting's figures for INFO, once it is in use. */
   scriptInfo: (() => Record<string, number>) | undefined;
+  topology: Topology = ALONE;
   lastClientId = 0;
   /** How often a test has reset it. */
   resets = 0;
