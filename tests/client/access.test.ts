@@ -151,7 +151,8 @@ describe.runIf(hasRedis)('where an ACL refuses', () => {
   }) => {
     const [key] = freshKeys();
     const user = await addUser(direct);
-    const redis = await connect(server.url, user).connect();
+    const redis = connect(server.url, user);
+    await redis.multi().get(key).exec();
     await direct.call('ACL', 'SETUSER', user.username, '-multi');
     const commit = () => redis.multi().incr(key).exec();
     await expect(commit()).rejects.toMatchObject({

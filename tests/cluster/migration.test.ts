@@ -71,12 +71,15 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
       const first = redis.rpush(a, 'first');
       const link = await held;
       await cluster.moveSlot(slot);
-      // A transaction has a connection of its own, so the client learns of the move.
-      await redis.watch(a, (tx) => tx.exists(a));
+      let neighbour = randomUUID();
+      while ((await ownerOf(neighbour)) !== (await ownerOf(a))) neighbour = randomUUID();
+      // DBSIZE fetches the map first, so the client learns of the move.
+      const size = redis.dbsize();
       const second = redis.rpush(a, 'second');
-      await redis.watch(a, (tx) => tx.exists(a));
+      await redis.exists(neighbour);
       link.release();
       expect(await Promise.all([first, second])).toEqual([1, 2]);
+      await size;
     });
 
     test('streams of commands lose nothing and stay in order while their slots go round', async () => {

@@ -43,7 +43,11 @@ describe.each(targets)('on $name', (target) => {
     });
 
     it('keeps the order when a read that it gave up on reaches the server late', async () => {
-      const { proxy, direct, redis, key } = await setUp();
+      const { proxy, direct, key } = await setUp();
+      // Where CLIENT KILL is allowed, the client stops such a read itself.
+      await direct.call('ACL', 'SETUSER', key, 'on', 'nopass', '~*', '+@all', '-client');
+      const redis = createClient(proxy.url, { username: key });
+      onTestFinished(() => redis.close({ timeout: 0 }));
       await fill(direct, key, 6);
       const slow = gate();
       const held = proxy.holdAtCommand(readsNew);

@@ -1,5 +1,5 @@
 export type { BulkCommand, BulkOptions, BulkSource } from './client/bulk';
-export type { Client } from './client/client';
+export { Client, type ClientStatus } from './client/client';
 export { createClient, createCluster } from './client/create';
 export type { CallOptions, ClientOptions, ClusterOptions, SentinelOptions } from './client/options';
 export type { Message, MessageHandler, SubscribeOptions, Subscription } from './client/pubsub/subscription';
@@ -7,7 +7,7 @@ export type { ScanOptions } from './client/scan';
 export type * from './commands/public-types';
 export { defineScript, type Script } from './commands/script';
 export type { BatchEvent, CommandEvent, ConnectionEvent, RetryEvent } from './diagnostics';
-export type { Credentials, LifecycleEvents } from './endpoint/settings';
+export type { Credentials, ExpiringCredentials, LifecycleEvents } from './endpoint/settings';
 export * from './errors';
 export * from './patterns';
 export type { AddressMap, HostAndPort } from './routing/address-map';

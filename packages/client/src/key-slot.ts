@@ -8,7 +8,7 @@ const CRC = Uint16Array.from({ length: 256 }, (_, byte) => {
 });
 
 /** A key with one character for each of its bytes. */
-export const bytesOf = (key: string | Uint8Array): string => Buffer.from(key).toString('latin1');
+const bytesOf = (key: string | Uint8Array): string => Buffer.from(key).toString('latin1');
 
 /** Undefined if the part that counts has a character above `highest`. */
 function hash(text: string, highest: number): number | undefined {

@@ -48,19 +48,20 @@ export function checkOptions<Options extends object>(
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {
     throw new UsageError(`The options of ${owner} must be an object.`);
   }
-  for (const [name, value] of Object.entries(options)) {
+  for (const name in options) {
+    const value = options[name];
     if (value === undefined) continue;
     if (!Object.hasOwn(rules, name)) {
       const hint = Object.hasOwn(hints, name) ? hints[name] : `It takes ${Object.keys(rules).join(', ')}.`;
       throw new UsageError(`${owner} has no option "${name}". ${hint}`);
     }
-    const [accepts, expected] = rules[name as keyof Options];
-    if (!accepts(value)) throw new UsageError(`The option "${name}" of ${owner} must be ${expected}.`);
+    const rule = rules[name];
+    if (!rule[0](value)) throw new UsageError(`The option "${name}" of ${owner} must be ${rule[1]}.`);
   }
 }
 
 /** Refuses arguments past the last that `usage` takes. They are most often options that it does not have. */
-export function refuseSurplus(usage: string, surplus: readonly unknown[]): void {
+export function refuseSurplus(usage: string, surplus: readonly unknown[], hint = ''): void {
   if (surplus.some((arg) => arg !== undefined))
-    throw new UsageError(`${usage} takes no further arguments or options.`);
+    throw new UsageError(`${usage} takes no further arguments or options.${hint}`);
 }

@@ -1,44 +1,36 @@
 import { performance } from 'node:perf_hooks';
 import timers from 'node:timers';
+import { runInThisContext } from 'node:vm';
+import { addAbortListener, removeAbortListener } from './abort';
 
 // Taken at load, so that fake timers in a user's tests do not stop the client.
 export const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate } = timers;
-export const { nextTick } = process;
+// Jest fakes the globals of its sandbox before any module loads, so these come from outside the sandbox.
+const realGlobals: typeof globalThis = runInThisContext('globalThis');
+export const { nextTick } = realGlobals.process;
 
-/** Node fires a longer timer at once. */
-export const MAX_DELAY = 2 ** 31 - 1;
-
-/** After a stalled event loop, the time that replies get to be read before anything is called late. */
-export const STALL_GRACE = 100;
+/** Unix milliseconds. Unlike `now`, this clock runs on while a virtual machine is suspended. */
+export const wallClock: () => number = realGlobals.Date.now;
 
 /** Milliseconds on a clock that never jumps. */
 export const now: () => number = performance.now.bind(performance);
 
-/** Resolves after `ms`, or as soon as `signal` fires. */
-export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+/** Node fires a longer timer at once. */
+export const MAX_DELAY = 2 ** 31 - 1;
+
+/** Resolves after `ms`, or as soon as `signal` fires. A background sleep does not keep the process alive. */
+export function sleep(ms: number, signal?: AbortSignal, isBackground = false): Promise<void> {
   return new Promise((resolve) => {
     if (signal?.aborted) return resolve();
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', wake);
-      resolve();
+    const listener = {
+      aborted(): void {
+        clearTimeout(timer);
+        if (signal) removeAbortListener(signal, listener);
+        resolve();
+      },
     };
-    const timer = setTimeout(wake, ms);
-    signal?.addEventListener('abort', wake);
+    const timer = setTimeout(listener.aborted, ms);
+    if (isBackground) timer.unref();
+    if (signal) addAbortListener(signal, listener);
   });
-}
-
-/** Settles as `work` does, or rejects with `late()` after `ms`. */
-export function within<T>(ms: number, work: Promise<T>, late: () => Error): Promise<T> {
-  return new Promise((resolve, reject) => {
-    let timer = setTimeout(() => {
-      timer = setTimeout(() => reject(late()), STALL_GRACE);
-    }, ms);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
-
-/** A delay that doubles with each failure up to `cap`, jittered so that rivals spread out. */
-export function backoff(failures: number, first: number, cap: number): number {
-  return Math.min(cap, first * 2 ** (failures - 1)) * (0.25 + 0.75 * Math.random());
 }

@@ -5,10 +5,21 @@ import type { Script, ScriptInput } from '../commands/script';
 import { accept, type CommandMethods, installCommands, type RawArguments, refuse } from '../commands/surface';
 import { commands } from '../commands/table';
 import type { DefaultFormat, Format, Key, Value } from '../commands/types';
+import { Barrier } from '../connection/barrier';
 import { CommandRequest } from '../connection/command-request';
-import type { Sender } from '../connection/direct';
+import type { Sender } from '../connection/internal-commands';
+import type { ConnectionStatus } from '../endpoint/settings';
 import { UsageError } from '../errors';
-import { aFunction, anInteger, anObject, checkOptions, either, milliseconds, oneOf } from '../options-check';
+import {
+  aFunction,
+  anInteger,
+  anObject,
+  checkOptions,
+  either,
+  milliseconds,
+  oneOf,
+  refuseSurplus,
+} from '../options-check';
 import type { Argument } from '../resp/types';
 import { AtomicBatch } from '../transactions/atomic';
 import type { Atomic } from '../transactions/atomic-types';
@@ -23,7 +34,7 @@ import { BulkLoad, type BulkOptions, type BulkSource } from './bulk';
 import type { Core } from './core';
 import type { EventListener, EventName } from './events';
 import type { CallOptions } from './options';
-import type { Kind } from './pubsub/link';
+import type { Kind } from './pubsub/subscriber-connection';
 import type { MessageHandler, SubscribeOptions, Subscription } from './pubsub/subscription';
 import { hscanItems, type ScanOptions, scanKeys, sscanItems, zscanItems } from './scan';
 import { callSettings } from './settings';
@@ -38,6 +49,8 @@ export type FormatWith<F extends Format, Options extends CallOptions> = {
   text: Choose<Options['binary'], Buffer, string, F['text']>;
   integer: Choose<Options['bigint'], bigint, number, F['integer']>;
 };
+
+export type ClientStatus = ConnectionStatus | 'closing' | 'closed';
 
 type Names = string | readonly string[];
 type SubscribeArguments<F extends Format> =
@@ -57,36 +70,45 @@ export interface Client<F extends Format = DefaultFormat> extends CommandMethods
 /** A Redis client. Commands issued together are pipelined by themselves. */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: installCommands supplies the interface's methods.
 export class Client<F extends Format = DefaultFormat> {
-  readonly #core: Core;
-  readonly #settings: CallSettings;
+  // No #private members here: they cannot be reached through a Proxy.
+  private readonly getCore: () => Core;
+  private readonly settings: CallSettings;
 
-  /** @internal */
-  constructor(core: Core, settings: CallSettings) {
-    this.#core = core;
-    this.#settings = settings;
+  /** @internal Use `createClient` or `createCluster`. The class serves `instanceof` and dependency injection. */
+  constructor(getCore: () => Core, settings: CallSettings) {
+    if (typeof getCore !== 'function')
+      throw new UsageError('Make a client with createClient() or createCluster().');
+    this.getCore = getCore;
+    this.settings = settings;
+  }
+
+  /** For health checks. On a cluster it is `ready` only while no primary is known to be away. */
+  get status(): ClientStatus {
+    const { isClosed, isClosing, router } = this.getCore().dispatcher;
+    return isClosed ? 'closed' : isClosing ? 'closing' : router.status;
   }
 
   /** The same client and connections, with other options for the calls made through it. */
   with<const Options extends CallOptions>(options: Options): Client<FormatWith<F, Options>> {
-    return new Client(this.#core, callSettings(this.#settings, options));
+    return new Client(this.getCore, callSettings(this.settings, options));
   }
 
   /** Collects commands to send together. Not atomic. */
   pipeline(...none: []): Pipeline<[], F> {
     refuseArguments('pipeline', none);
-    return new ClientBatch(this.#settings, this.#core.runPipeline) as unknown as Pipeline<[], F>;
+    return new ClientBatch(this.settings, this.getCore().runPipeline) as unknown as Pipeline<[], F>;
   }
 
   /** Collects commands to run with nothing in between. To decide on what you read, use `watch`. */
   multi(...none: []): Multi<[], F> {
     refuseArguments('multi', none);
-    return new ClientBatch(this.#settings, this.#core.runMulti) as unknown as Multi<[], F>;
+    return new ClientBatch(this.settings, this.getCore().runMulti) as unknown as Multi<[], F>;
   }
 
   /** Collects commands to apply all or nothing. A failed command or an unmet `expect` undoes them all. */
   atomic(...none: []): Atomic<[], F> {
     refuseArguments('atomic', none);
-    return new AtomicBatch(this.#settings, this.#core.committer) as unknown as Atomic<[], F>;
+    return new AtomicBatch(this.settings, this.getCore().committer) as unknown as Atomic<[], F>;
   }
 
   /**
@@ -111,9 +133,9 @@ export class Client<F extends Format = DefaultFormat> {
         );
       }
       if (options !== NO_OPTIONS) checkWatchOptions(options);
-      this.#core.assertOpen();
+      this.getCore().assertOpen();
       const work = callback as WatchJob['work'];
-      return Watch.run(this.#core, { keys: this.#fullKeys(keys), work, options, settings: this.#settings });
+      return Watch.run(this.getCore(), { keys: this.fullKeys(keys), work, options, settings: this.settings });
     } catch (error) {
       return Promise.reject(error);
     }
@@ -127,8 +149,12 @@ export class Client<F extends Format = DefaultFormat> {
     try {
       if (typeof updater !== 'function')
         throw new UsageError('update() takes a key and a function: (old) => next.');
-      this.#core.assertOpen();
-      return this.#core.updates.submit(checkedKey(key), updater as Updater<string | Buffer>, this.#settings);
+      this.getCore().assertOpen();
+      return this.getCore().updates.submit(
+        checkedKey(key),
+        updater as Updater<string | Buffer>,
+        this.settings,
+      );
     } catch (error) {
       return Promise.reject(error);
     }
@@ -146,15 +172,15 @@ export class Client<F extends Format = DefaultFormat> {
     checkWatchOptions(plan.options ?? NO_OPTIONS);
     if (typeof plan.options?.once === 'string')
       throw new UsageError('groupCommit() takes once: true, not an id.');
-    const settings = this.#settings;
+    const settings = this.settings;
     const untyped = plan as unknown as GroupPlan<Request, Result>;
-    const group = new GroupCommit(this.#core, untyped, this.#fullKeys(plan.keys), settings);
+    const group = new GroupCommit(this.getCore(), untyped, this.fullKeys(plan.keys), settings);
     return (request) => group.submit(request, settings);
   }
 
   /** Sends any number of commands in bounded memory, and gives their count. Stops at the first failure. */
   async bulk(commands: BulkSource, options: BulkOptions = {}): Promise<number> {
-    return new BulkLoad(this.#core.runPipeline, this.#settings, options).run(commands);
+    return new BulkLoad(this.getCore().runPipeline, this.settings, options).run(commands);
   }
 
   /** Every matching key, of every primary on a cluster. As with SCAN, a key may come twice. */
@@ -163,7 +189,7 @@ export class Client<F extends Format = DefaultFormat> {
       (endpoint: Sender) =>
       (...args: unknown[]) =>
         this[accept](commands.scan, args, endpoint) as Promise<{ cursor: string; keys: F['text'][] }>;
-    return scanKeys(async () => (await this.#core.dispatcher.router.primaries()).map(pageFrom), options);
+    return scanKeys(async () => (await this.getCore().dispatcher.router.primaries()).map(pageFrom), options);
   }
 
   /** Every field of a hash, with its value. */
@@ -186,40 +212,38 @@ export class Client<F extends Format = DefaultFormat> {
 
   /** Listens to channels, through a handler or with `for await`. Resolves once the server has confirmed. */
   subscribe(...args: SubscribeArguments<F>): Promise<Subscription<F['text']>> {
-    return this.#subscribe('channel', args);
+    return this.addSubscription('channel', args);
   }
 
   /** Like `subscribe`, for glob patterns. */
   psubscribe(...args: SubscribeArguments<F>): Promise<Subscription<F['text']>> {
-    return this.#subscribe('pattern', args);
+    return this.addSubscription('pattern', args);
   }
 
   /** Like `subscribe`, for sharded channels. */
   ssubscribe(...args: SubscribeArguments<F>): Promise<Subscription<F['text']>> {
-    return this.#subscribe('shard', args);
+    return this.addSubscription('shard', args);
   }
 
   on<Name extends EventName>(name: Name, listener: EventListener<Name>): this {
-    this.#core.events.add(name, listener, false);
+    this.getCore().events.add(name, listener, false);
     return this;
   }
 
   once<Name extends EventName>(name: Name, listener: EventListener<Name>): this {
-    this.#core.events.add(name, listener, true);
+    this.getCore().events.add(name, listener, true);
     return this;
   }
 
   off<Name extends EventName>(name: Name, listener: EventListener<Name>): this {
-    this.#core.events.remove(name, listener);
+    this.getCore().events.remove(name, listener);
     return this;
   }
 
   /** Optional: connects now, to find a wrong address or password at start-up. */
-  async connect(): Promise<this> {
-    await this.ping().catch((error) => {
-      // A user who may not PING has logged in all the same.
-      if (error.code !== 'NOPERM') throw error;
-    });
+  async connect(...surplus: []): Promise<this> {
+    refuseSurplus('connect()', surplus, ' Give the address and the options to createClient().');
+    await new Promise((resolve) => this.getCore().dispatcher.submit(new Barrier([], this.settings, resolve)));
     return this;
   }
 
@@ -229,7 +253,7 @@ export class Client<F extends Format = DefaultFormat> {
    */
   async close(options: { timeout?: number | undefined } = {}): Promise<void> {
     checkOptions('close()', options, { timeout: either(milliseconds, oneOf(0)) });
-    await this.#core.close(options.timeout ?? DEFAULT_CLOSE_TIMEOUT);
+    await this.getCore().close(options.timeout ?? DEFAULT_CLOSE_TIMEOUT);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -238,10 +262,10 @@ export class Client<F extends Format = DefaultFormat> {
 
   /** @internal */
   [accept](command: Command, given: unknown[], via?: Sender): Promise<unknown> {
-    const settings = this.#settings;
-    return new Promise((resolve, reject) => {
+    const settings = this.settings;
+    return new Promise((resolve) => {
       const args = prepareArguments(command, given, settings.keyPrefix);
-      this.#core.dispatcher.submit(new CommandRequest(command, args, settings, resolve, reject), via);
+      this.getCore().dispatcher.submit(new CommandRequest(command, args, settings, resolve), via);
     });
   }
 
@@ -250,25 +274,26 @@ export class Client<F extends Format = DefaultFormat> {
     return Promise.reject(error);
   }
 
-  async #subscribe(
+  private async addSubscription(
     kind: Kind,
-    [names, second, third]: SubscribeArguments<F>,
+    [names, second, third, ...surplus]: SubscribeArguments<F>,
   ): Promise<Subscription<F['text']>> {
     if (typeof second === 'string')
       throw new UsageError("Give several names as one array: subscribe(['a', 'b']).");
+    refuseSurplus('subscribe()', typeof second === 'function' ? surplus : [third, ...surplus]);
     const [handler, options = {}] = typeof second === 'function' ? [second, third] : [undefined, second];
-    const subscriber = this.#core.subscriber(this.#settings.binary);
+    const subscriber = this.getCore().subscriber(this.settings.binary);
     return subscriber.subscribe(
       kind,
       names,
       handler as MessageHandler<string | Buffer>,
       options,
-      this.#settings,
+      this.settings,
     );
   }
 
-  #fullKeys(keys: Key | readonly Key[]): Argument[] {
-    const { keyPrefix } = this.#settings;
+  private fullKeys(keys: Key | readonly Key[]): Argument[] {
+    const { keyPrefix } = this.settings;
     return (Array.isArray(keys) ? keys : [keys]).map((key) => withPrefix(checkedKey(key), keyPrefix));
   }
 }

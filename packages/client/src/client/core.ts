@@ -1,6 +1,7 @@
 import type { EndpointSettings } from '../endpoint/settings';
 import { ClosedError } from '../errors';
 import { Dispatcher } from '../routing/dispatcher';
+import type { KeepAlive } from '../routing/keep-alive';
 import type { Router } from '../routing/router';
 import type { Executor } from '../transactions/batch';
 import { Committer } from '../transactions/committer';
@@ -22,13 +23,23 @@ export class Core implements TransactionContext {
   readonly runPipeline: Executor;
   readonly runMulti: Executor;
   readonly committer: Committer;
+  /** A client holds this function and not the object, which a deep Proxy would wrap and a log would print. */
+  readonly self = (): Core => this;
+  readonly #keepAlive: KeepAlive;
   readonly #reconnectWait: number;
   /** A connection decodes all its messages one way, so text and binary each have their own. */
   readonly #subscribers = new Map<boolean, Subscriber>();
   #closed: Promise<void> | undefined;
 
-  constructor(router: Router, settings: EndpointSettings, events: Events, traceArguments: boolean) {
-    this.dispatcher = new Dispatcher(router, traceArguments);
+  constructor(
+    router: Router,
+    settings: EndpointSettings,
+    events: Events,
+    keepAlive: KeepAlive,
+    traceArguments: boolean,
+  ) {
+    this.dispatcher = new Dispatcher(router, keepAlive, traceArguments);
+    this.#keepAlive = keepAlive;
     this.events = events;
     this.committer = new Committer(this.dispatcher, settings.mode === 'cluster');
     this.lines = { turns: 0, spareLeases: Math.floor(settings.maxTransactionConnections / 2) };
@@ -52,6 +63,7 @@ export class Core implements TransactionContext {
         binary,
         reconnectWait: this.#reconnectWait,
         events: this.events,
+        keepAlive: this.#keepAlive,
       });
       this.#subscribers.set(binary, subscriber);
     }

@@ -1,13 +1,15 @@
-import type { Address } from '../connection/socket';
+import { isIP } from 'node:net';
+import { fixedLocator } from '../endpoint/dialer';
 import { Endpoint } from '../endpoint/endpoint';
-import type { Emit, EndpointSettings } from '../endpoint/settings';
+import type { EndpointSettings } from '../endpoint/settings';
 import { UsageError } from '../errors';
-import { checkOptions } from '../options-check';
+import { checkOptions, refuseSurplus } from '../options-check';
 import type { AddressMap, HostAndPort } from '../routing/address-map';
 import { ClusterRouter } from '../routing/cluster/cluster-router';
+import { KeepAlive } from '../routing/keep-alive';
 import type { Router } from '../routing/router';
 import { SentinelRouter } from '../routing/sentinel';
-import { fixedLocator, StandaloneRouter } from '../routing/standalone';
+import { StandaloneRouter } from '../routing/standalone';
 import { Client } from './client';
 import { Core } from './core';
 import { Events } from './events';
@@ -29,19 +31,26 @@ const unmapped: AddressMap = (address) => address;
 function assemble(
   options: ClientOptions,
   mode: EndpointSettings['mode'],
+  seeds: readonly ClientOptions[],
   route: (settings: EndpointSettings) => Router,
 ): Client {
   const events = new Events();
-  const settings = endpointSettings(options, mode, events.emit);
-  const core = new Core(route(settings), settings, events, options.traceArguments ?? false);
-  return new Client(core, baseCallSettings(options));
+  const keepAlive = new KeepAlive();
+  let isHeld = false;
+  const onConnected = (): void => {
+    if (!isHeld && !options.unref) keepAlive.hold();
+    isHeld = true;
+  };
+  const seedNames = seeds.flatMap(({ host = 'localhost' }) => (isIP(host) ? [] : [host]));
+  const settings = endpointSettings(options, mode, { emit: events.emit, onConnected, seedNames });
+  const core = new Core(route(settings), settings, events, keepAlive, options.traceArguments ?? false);
+  return new Client(core.self, baseCallSettings(options));
 }
 
 function sentinelSeeds(
   sentinel: SentinelOptions,
-  { connectTimeout, silenceTimeout, family, tls }: ClientOptions,
-  emit: Emit,
-): { address: Address; settings: EndpointSettings }[] {
+  { connectTimeout, silenceTimeout, family, tls, libraryInfo }: ClientOptions,
+): ClientOptions[] {
   checkOptions('sentinel', sentinel, SENTINEL_RULES);
   if (!sentinel.name || !sentinel.nodes?.length) {
     throw new UsageError(
@@ -49,14 +58,16 @@ function sentinelSeeds(
     );
   }
   const { username, password } = sentinel;
-  const shared = { connectTimeout, silenceTimeout, family, username, password, tls: sentinel.tls ?? tls };
-  return sentinel.nodes.map((url) => {
-    const options = mergeUrl(url, { ...shared, db: 0 });
-    return {
-      address: addressOf(options, SENTINEL_PORT),
-      settings: endpointSettings(options, 'sentinel', emit),
-    };
-  });
+  const shared = {
+    connectTimeout,
+    silenceTimeout,
+    family,
+    libraryInfo,
+    username,
+    password,
+    tls: sentinel.tls ?? tls,
+  };
+  return sentinel.nodes.map((url) => mergeUrl(url, { ...shared, db: 0 }));
 }
 
 /**
@@ -65,9 +76,14 @@ function sentinelSeeds(
  */
 export function createClient(url?: string, options?: ClientOptions): Client;
 export function createClient(options: ClientOptions): Client;
-export function createClient(first?: string | ClientOptions, second: ClientOptions = {}): Client {
+export function createClient(
+  first?: string | ClientOptions,
+  second?: ClientOptions,
+  ...surplus: unknown[]
+): Client {
   if (Array.isArray(first)) throw new UsageError('For several addresses, use createCluster([url, ...]).');
-  const given = typeof first === 'object' ? first : second;
+  refuseSurplus('createClient()', typeof first === 'object' ? [second, ...surplus] : surplus);
+  const given = typeof first === 'object' ? first : second === undefined ? {} : second;
   checkOptions('createClient()', given, CLIENT_RULES, HINTS);
   const url = (typeof first === 'object' ? undefined : first) ?? given.url;
   const hasAddress = (url ?? given.host ?? given.port ?? given.path) !== undefined;
@@ -76,30 +92,44 @@ export function createClient(first?: string | ClientOptions, second: ClientOptio
   if (sentinel !== undefined) {
     if (hasAddress)
       throw new UsageError('With the sentinel option, give no address: the sentinels supply it.');
-    return assemble(given, 'standalone', (settings) => {
-      const seeds = sentinelSeeds(sentinel, given, settings.emit);
+    const nodes = sentinelSeeds(sentinel, given);
+    return assemble(given, 'standalone', nodes, (settings) => {
+      const seeds = nodes.map((node) => ({
+        address: addressOf(node, SENTINEL_PORT),
+        settings: endpointSettings(node, 'sentinel', settings),
+      }));
       return new SentinelRouter({ name: sentinel.name, seeds, mapAddress }, settings);
     });
   }
   const options = mergeUrl(hasAddress ? url : process.env.REDIS_URL || undefined, given);
+  if (given.mapAddress)
+    throw new UsageError('mapAddress is for addresses that a cluster or a sentinel announces.');
+  if (options.path !== undefined && (given.host ?? given.port) !== undefined) {
+    throw new UsageError('Give either a path, or a host and a port.');
+  }
   return assemble(
     options,
     options.direct ? undefined : 'standalone',
+    [],
     (settings) => new StandaloneRouter(new Endpoint(fixedLocator(addressOf(options)), settings)),
   );
 }
 
 /** A client for Redis Cluster, from the URLs of some of its nodes. It has the same surface as `createClient`. */
-export function createCluster(urls: string | readonly string[], options: ClusterOptions = {}): Client {
+export function createCluster(
+  urls: string | readonly string[],
+  options: ClusterOptions = {},
+  ...surplus: []
+): Client {
+  refuseSurplus('createCluster()', surplus);
   checkOptions('createCluster()', options, CLUSTER_RULES, HINTS);
   const seeds = [urls].flat().map((url) => mergeUrl(url ?? '', options));
   if (seeds.length === 0) throw new UsageError('createCluster() needs the URL of at least one node.');
-  if (seeds.some((seed) => seed.db || seed.path !== undefined)) {
-    throw new UsageError('A cluster is reached by host and port, and has only database 0.');
-  }
+  if (seeds.some((seed) => seed.path !== undefined))
+    throw new UsageError('A cluster is reached by host and port.');
   // Nodes that are discovered later need the login too, so one URL's holds for all.
   const login = { ...seeds[0] };
-  for (const part of ['username', 'password', 'tls'] as const) {
+  for (const part of ['username', 'password', 'tls', 'db'] as const) {
     const values = new Set(seeds.map((seed) => seed[part]).filter((value) => value !== undefined));
     if (values.size > 1) throw new UsageError(`The URLs of a cluster's nodes differ in their ${part}.`);
     Object.assign(login, { [part]: [...values][0] });
@@ -107,12 +137,12 @@ export function createCluster(urls: string | readonly string[], options: Cluster
   return assemble(
     login,
     'cluster',
+    seeds,
     (settings) =>
       new ClusterRouter({
         seeds: seeds.map((seed) => addressOf(seed) as HostAndPort),
         settings,
         mapAddress: options.mapAddress ?? unmapped,
-        allowReplicaReads: options.readFrom === 'replica',
       }),
   );
 }

@@ -1,3 +1,4 @@
+import { withoutContext } from '../async-context';
 import type { Emit, LifecycleEvents } from '../endpoint/settings';
 import { UsageError } from '../errors';
 
@@ -38,7 +39,7 @@ export class Events {
     const listeners = this.#listeners[name];
     for (const [listener, once] of [...listeners]) {
       if (once) listeners.delete(listener);
-      callSafely(listener as (...given: typeof args) => unknown, args, warn);
+      withoutContext(() => callSafely(listener as (...given: typeof args) => unknown, args, warn));
     }
   };
 
@@ -55,6 +56,7 @@ export class Events {
         `There is no "${name}" event, only ${Object.keys(this.#listeners).join(', ')}.${hint}`,
       );
     }
+    if (typeof listener !== 'function') throw new UsageError(`A listener for "${name}" must be a function.`);
     this.#listeners[name].set(listener, once);
   }
 

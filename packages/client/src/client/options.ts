@@ -1,5 +1,5 @@
 import type { ConnectionOptions } from 'node:tls';
-import type { Credentials } from '../endpoint/settings';
+import type { Credentials, ExpiringCredentials } from '../endpoint/settings';
 import type { AddressMap } from '../routing/address-map';
 
 /** Options for the calls made through one `with()`. */
@@ -8,21 +8,27 @@ export interface CallOptions {
   binary?: boolean | undefined;
   /** Gives integer replies as bigints. */
   bigint?: boolean | undefined;
-  /** Milliseconds after which a call fails, whether or not it was sent. */
+  /** Milliseconds after which a call fails, whether or not it was sent. `Infinity` lifts the client's. */
   timeout?: number | undefined;
   signal?: AbortSignal | undefined;
   /** Put before every key, in place of the client's own prefix. */
   keyPrefix?: string | undefined;
+  /** With `replica`, single reads go to the replicas of a cluster or of Sentinel, and may be stale. */
+  readFrom?: 'primary' | 'replica' | undefined;
 }
 
 /** Options that every kind of client takes. They win over what the URL says. */
-export interface CommonOptions extends Pick<CallOptions, 'timeout' | 'keyPrefix'>, Credentials {
-  /** Asked for each new connection, for passwords and tokens that change. */
-  credentials?: (() => Credentials | Promise<Credentials>) | undefined;
+export interface CommonOptions extends Pick<CallOptions, 'timeout' | 'keyPrefix' | 'readFrom'>, Credentials {
+  /** Asked for each new connection and before `expiresAt`, for passwords and tokens that change. */
+  credentials?: (() => ExpiringCredentials | Promise<ExpiringCredentials>) | undefined;
   /** Turns TLS on, with Node's options for `tls.connect` if it is an object. */
   tls?: boolean | ConnectionOptions | undefined;
   /** Shown in CLIENT LIST. */
   name?: string | undefined;
+  /** Whether to send CLIENT SETINFO. Default: only without a username, as an ACL user may lack the permission. */
+  libraryInfo?: boolean | undefined;
+  /** Lets the process exit while the client has no call under way and no subscription. */
+  unref?: boolean | undefined;
   /** Replies are the same on both. Default 3. */
   protocol?: 2 | 3 | undefined;
   /** The IP version to resolve host names to. Default 0, either. */
@@ -33,9 +39,9 @@ export interface CommonOptions extends Pick<CallOptions, 'timeout' | 'keyPrefix'
   silenceTimeout?: number | undefined;
   /** Milliseconds that a command waits for a server that has gone away. Default 5,000. */
   reconnectWait?: number | undefined;
-  /** Commands that may wait while the server is away. Default 100,000. */
+  /** Commands that may wait for a server that is away or slow. Default 100,000. */
   maxQueuedCommands?: number | undefined;
-  /** Bytes that may wait while the server is away. Default 64 MiB. */
+  /** Bytes that may wait for a server that is away or slow. Default 64 MiB. */
   maxQueuedBytes?: number | undefined;
   /** Bytes in one reply. Default 1 GiB. */
   maxReplySize?: number | undefined;
@@ -72,6 +78,6 @@ export interface ClientOptions extends CommonOptions {
 }
 
 export interface ClusterOptions extends CommonOptions {
-  /** With `replica`, single reads go to replicas and may be stale. Default `primary`. */
-  readFrom?: 'primary' | 'replica' | undefined;
+  /** Valkey 9 has databases on a cluster too. Redis has only 0. */
+  db?: number | undefined;
 }

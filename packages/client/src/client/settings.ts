@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { type CallSettings, PLAIN } from '../commands/command';
 import type { Address } from '../connection/socket';
-import type { Emit, EndpointSettings } from '../endpoint/settings';
+import type { EndpointSettings } from '../endpoint/settings';
 import { UsageError } from '../errors';
 import {
   aBoolean,
@@ -14,16 +14,27 @@ import {
   either,
   milliseconds,
   oneOf,
+  type Rule,
   type Rules,
 } from '../options-check';
 import { DEFAULT_MAX_REPLY_SIZE } from '../resp/decoder';
 import type { CallOptions, ClientOptions, ClusterOptions, CommonOptions, SentinelOptions } from './options';
 import { parseUrl } from './url';
 
+/** 1973 in milliseconds, and the year 5138 in seconds: a smaller time is in the wrong unit. */
+const EARLIEST_EXPIRY = 1e11;
+
+const READ_FROM = oneOf('primary', 'replica');
+const TIMEOUT: Rule = [
+  (value) => milliseconds[0](value) || value === Number.POSITIVE_INFINITY,
+  `${milliseconds[1]}, or Infinity`,
+];
+
 const CALL_RULES: Rules<CallOptions> = {
+  readFrom: READ_FROM,
   binary: aBoolean,
   bigint: aBoolean,
-  timeout: milliseconds,
+  timeout: TIMEOUT,
   signal: aSignal,
   keyPrefix: aString,
 };
@@ -37,7 +48,7 @@ const COMMON_RULES: Rules<CommonOptions> = {
   protocol: oneOf(2, 3),
   family: oneOf(0, 4, 6),
   keyPrefix: aString,
-  timeout: milliseconds,
+  timeout: TIMEOUT,
   connectTimeout: milliseconds,
   silenceTimeout: milliseconds,
   reconnectWait: either(milliseconds, oneOf(0)),
@@ -46,6 +57,9 @@ const COMMON_RULES: Rules<CommonOptions> = {
   maxReplySize: anInteger(1024),
   maxTransactionConnections: anInteger(1),
   maxBlockingConnections: anInteger(1),
+  readFrom: READ_FROM,
+  libraryInfo: aBoolean,
+  unref: aBoolean,
   traceArguments: aBoolean,
   mapAddress: aFunction,
 };
@@ -66,7 +80,7 @@ export const CLIENT_RULES: Rules<ClientOptions> = {
 };
 
 export const CLUSTER_RULES: Rules<ClusterOptions> = {
-  readFrom: oneOf('primary', 'replica'),
+  db: CLIENT_RULES.db,
   ...COMMON_RULES,
 };
 
@@ -86,7 +100,7 @@ export const HINTS: Record<string, string> = {
   commandTimeout: 'Use timeout.',
   sentinels: "Use sentinel: { name, nodes: ['host:port'] }.",
   natMap: 'Use mapAddress.',
-  scaleReads: 'Use the readFrom option of createCluster().',
+  scaleReads: 'Use readFrom.',
   lazyConnect: 'The client always connects on first use.',
   enableAutoPipelining: 'Commands are always pipelined.',
   enableOfflineQueue: 'Use reconnectWait and maxQueuedCommands.',
@@ -96,18 +110,19 @@ export const HINTS: Record<string, string> = {
 
 export function callSettings(base: CallSettings, options: CallOptions): CallSettings {
   checkOptions('with()', options, CALL_RULES);
-  const signals = base.signal && options.signal && AbortSignal.any([base.signal, options.signal]);
+  const { signal, timeout = base.timeout } = options;
   return {
     binary: options.binary ?? base.binary,
     bigint: options.bigint ?? base.bigint,
     keyPrefix: options.keyPrefix ?? base.keyPrefix,
-    timeout: options.timeout ?? base.timeout,
-    signal: signals ?? options.signal ?? base.signal,
+    readFrom: options.readFrom ?? base.readFrom,
+    timeout: timeout === Number.POSITIVE_INFINITY ? undefined : timeout,
+    signals: signal === undefined ? base.signals : (base.signals?.concat(signal) ?? [signal]),
   };
 }
 
-export function baseCallSettings({ keyPrefix, timeout }: CommonOptions): CallSettings {
-  return callSettings(PLAIN, { keyPrefix, timeout });
+export function baseCallSettings({ keyPrefix, timeout, readFrom }: CommonOptions): CallSettings {
+  return callSettings(PLAIN, { keyPrefix, timeout, readFrom });
 }
 
 /** What the URL says, overridden by each option that is given. */
@@ -135,14 +150,21 @@ function credentialsOf({ username, password, credentials }: ClientOptions): Endp
     if (!anObject[0](given) || !isText(given.username) || !isText(given.password)) {
       throw new UsageError('It must give { username, password }, each a string or left out.');
     }
-    return { username: given.username ?? username, password: given.password ?? password };
+    const { expiresAt } = given;
+    if (expiresAt !== undefined && !(Number(expiresAt) > EARLIEST_EXPIRY)) {
+      throw new UsageError('Its expiresAt must be a Date, or Unix milliseconds (not seconds).');
+    }
+    const stray = Object.keys(given).find((name) => /expir|ttl/i.test(name) && name !== 'expiresAt');
+    if (stray !== undefined && expiresAt === undefined)
+      throw new UsageError(`Name its "${stray}" expiresAt.`);
+    return { username: given.username ?? username, password: given.password ?? password, expiresAt };
   };
 }
 
 export function endpointSettings(
   options: ClientOptions,
   mode: EndpointSettings['mode'],
-  emit: Emit,
+  { emit, onConnected, seedNames }: Pick<EndpointSettings, 'emit' | 'onConnected' | 'seedNames'>,
 ): EndpointSettings {
   const { tls } = options;
   return {
@@ -161,6 +183,9 @@ export function endpointSettings(
     maxReplySize: options.maxReplySize ?? DEFAULT_MAX_REPLY_SIZE,
     maxTransactionConnections: options.maxTransactionConnections ?? 16,
     maxBlockingConnections: options.maxBlockingConnections ?? 1024,
+    libraryInfo: options.libraryInfo,
+    seedNames,
     emit,
+    onConnected,
   };
 }

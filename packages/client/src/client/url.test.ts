@@ -108,7 +108,7 @@ test.each([
   [{ port: '6379' }, /"port".*whole number/],
   [{ pasword: 'sesame' }, /no option "pasword"/],
   [{ commandTimeout: 5 }, /Use timeout/],
-  [{ timeout: Number.POSITIVE_INFINITY }, /"timeout".*milliseconds/],
+  [{ timeout: Number.NaN }, /"timeout".*milliseconds/],
   [{ url: 'rediss://:sesame@db.example', tls: false }, /asks for TLS/],
 ])('refuses the options %j, naming the problem and not the password', (options, problem) => {
   const refusal = refusalOf(() => createClient(options as never));

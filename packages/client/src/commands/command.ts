@@ -1,3 +1,4 @@
+import type { CallLimits } from '../deadline';
 import type { Argument, Reply } from '../resp/types';
 import { BLOCKING, type BlockingTime } from './blocking';
 import { type KeyFinder, keyFinderFor } from './key-finders';
@@ -11,20 +12,20 @@ import type { Undo, Undoable } from './undo';
 export type Access = 'read' | 'query' | 'write';
 
 /** The per-call options, with defaults filled in. */
-export interface CallSettings {
+export interface CallSettings extends CallLimits {
   readonly binary: boolean;
   readonly bigint: boolean;
   readonly keyPrefix: string;
-  readonly timeout: number | undefined;
-  readonly signal: AbortSignal | undefined;
+  readonly readFrom: 'primary' | 'replica';
 }
 
 export const PLAIN: CallSettings = {
   binary: false,
   bigint: false,
   keyPrefix: '',
+  readFrom: 'primary',
   timeout: undefined,
-  signal: undefined,
+  signals: undefined,
 };
 
 /** A command with its checked arguments, ready to send. */
@@ -78,6 +79,8 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
   readonly hasNames: boolean;
   readonly undo: Undo | undefined;
   readonly blockingTime: BlockingTime | undefined;
+  /** A replica accepts it, but subscribers on the primary would miss the message. */
+  readonly publishes: boolean;
   /** Undefined for a command whose keys are not known, such as a module's. */
   readonly findKeys: KeyFinder | undefined;
 
@@ -101,6 +104,7 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
     this.hasNames = traits.hasNames ?? false;
     this.undo = traits.undo;
     this.blockingTime = BLOCKING.get(this.id);
+    this.publishes = this.id === 'publish' || this.id === 'spublish';
     this.findKeys = keyFinderFor(this.id);
   }
 }

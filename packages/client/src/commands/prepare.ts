@@ -1,6 +1,5 @@
 import { types } from 'node:util';
 import { UsageError } from '../errors';
-import { BORROWED_SIZE } from '../resp/encoder';
 import type { Argument } from '../resp/types';
 import type { Call, CallSettings, Command } from './command';
 import { keyPositions } from './key-positions';
@@ -20,7 +19,7 @@ export function toArgument(value: unknown): Argument | undefined {
   if (typeof value === 'number') return numberText(value);
   if (typeof value === 'bigint') return `${value}`;
   // Encoding happens later, so bytes are copied now in case the caller reuses them.
-  if (types.isUint8Array(value)) return value.length < BORROWED_SIZE ? Buffer.from(value) : value;
+  if (types.isUint8Array(value)) return Buffer.from(value);
   return undefined;
 }
 

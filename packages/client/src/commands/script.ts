@@ -1,4 +1,5 @@
 import { UsageError } from '../errors';
+import { refuseSurplus } from '../options-check';
 import { takes, write } from './command';
 import { raw } from './readers';
 import type { Key, Value } from './types';
@@ -19,7 +20,9 @@ export interface Script<Keys extends Key[] = Key[], Args extends Value[] = Value
  */
 export function defineScript<Keys extends Key[] = Key[], Args extends Value[] = Value[], Result = unknown>(
   source: string,
+  ...surplus: []
 ): Script<Keys, Args, Result> {
+  refuseSurplus('defineScript()', surplus, ' Keys and arguments go to run().');
   if (typeof source !== 'string') throw new UsageError('defineScript() takes the Lua source as a string.');
   return { source };
 }
@@ -31,7 +34,8 @@ export type ScriptInput<Keys extends Key[], Args extends Value[]> = [] extends A
     : [keys: Readonly<Keys>, args?: Readonly<Args>]
   : [keys: Readonly<Keys>, args: Readonly<Args>];
 
-function expandRun([script, keys = [], args = []]: unknown[]): unknown[] {
+function expandRun([script, keys = [], args = [], ...surplus]: unknown[]): unknown[] {
+  if (surplus.length > 0) refuseSurplus('run()', surplus, ' Options go to with().');
   const source = (script as Script | undefined)?.source;
   if (typeof source !== 'string' || !Array.isArray(keys) || !Array.isArray(args)) {
     throw new UsageError(

@@ -2,25 +2,29 @@ import type { Call, CallSettings, Command } from '../commands/command';
 import { runScript } from '../commands/script';
 import { OutcomeUnknownError, ReplyError } from '../errors';
 import type { Argument, Decoding, Reply } from '../resp/types';
-import { attribute } from './refusals';
-import { decodingOf, Request, resultOf, type Wire } from './request';
+import { attribute } from './reply-errors';
+import { decodingOf, type Progress, Request, type RequestKind, resultOf, type Wire } from './request';
 
 /** A single command. It is its own `Call`, to save an object per command. */
 export class CommandRequest extends Request implements Call {
   readonly command: Command;
   readonly args: readonly Argument[];
-  reply: Reply = null;
+  protected reply: Reply = null;
 
   constructor(
     command: Command,
     args: readonly Argument[],
     settings: CallSettings,
     resolve: (result: never) => void,
-    reject: (error: Error) => void,
+    reject?: (error: Error) => void,
   ) {
     super(settings, resolve, reject);
     this.command = command;
     this.args = args;
+  }
+
+  get kind(): RequestKind {
+    return 'command';
   }
 
   get calls(): readonly Call[] {
@@ -44,38 +48,46 @@ export class CommandRequest extends Request implements Call {
   }
 
   get mayHaveWritten(): boolean {
-    return this.wasSent && this.command.access === 'write' && this.refusal?.applied !== 'no';
+    return this.wasSent && this.command.access === 'write' && this.replyError?.applied !== 'no';
   }
 
-  /** True when the server lost a script that was sent by its hash, so it has to go again in full. */
-  get missedScript(): boolean {
-    const { command, refusal, retries } = this;
-    return command === runScript && retries === 0 && refusal?.code === 'NOSCRIPT' && refusal.applied === 'no';
+  /** A second try goes in full, so that it cannot miss again. */
+  override get mayGoByHash(): boolean {
+    return this.command === runScript && this.retries === 0;
   }
 
-  write({ encoder, scripts }: Wire): boolean {
+  override get publishes(): boolean {
+    return this.command.publishes;
+  }
+
+  protected encodeCalls({ encoder, session }: Wire): Progress {
     const { command, args } = this;
-    // A second try goes in full, so that it cannot miss again.
-    const hash = command === runScript && this.retries === 0 ? scripts.shorten(args[0] as string) : undefined;
+    const hash = this.mayGoByHash ? session.hashOf(args[0] as string) : undefined;
     if (hash === undefined) encoder.command(command.word, args);
     else encoder.command('EVALSHA', args.with(0, hash));
-    return true;
+    return 'done';
   }
 
-  receive(reply: Reply): boolean {
-    if (reply instanceof ReplyError) this.refusal = attribute(reply, this);
+  takeReply(reply: Reply): boolean {
+    if (reply instanceof ReplyError) this.noteReplyError(attribute(reply, this));
     this.reply = reply;
     return true;
   }
 
+  /** Takes over a reply that the command had as part of another request. */
+  adoptReply(reply: Reply): void {
+    this.markSent();
+    this.takeReply(reply);
+  }
+
   complete(): void {
     const result = resultOf(this, this.reply);
-    if (result instanceof Error) this.refuse(result);
+    if (result instanceof Error) this.reject(result);
     else this.succeed(result);
   }
 
   fail(cause: Error): void {
     if (this.settled) return;
-    this.refuse(this.mayHaveWritten ? new OutcomeUnknownError(this.command.name, cause) : cause);
+    this.reject(this.mayHaveWritten ? new OutcomeUnknownError(this.command.name, cause) : cause);
   }
 }

@@ -1,34 +1,31 @@
 import type { Socket } from 'node:net';
-import Denque from 'denque';
-import { PLAIN } from '../commands/command';
+import { Deadline } from '../deadline';
 import { type ConnectionEvent, connectionChannel } from '../diagnostics';
-import { ConnectionError, ProtocolError, type ReplyError, TimeoutError } from '../errors';
+import { ConnectionError, ProtocolError, TimeoutError } from '../errors';
 import { Decoder, type ReplySink } from '../resp/decoder';
-import { Encoder } from '../resp/encoder';
 import type { Decoding, Reply } from '../resp/types';
-import { nextTick, setImmediate, setTimeout } from '../timers';
-import { CommandRequest } from './command-request';
-import { ignore, ownQuery } from './direct';
-import { MultiRequest } from './multi-request';
+import { wallClock } from '../timers';
+import { type ConnectionOwner, NO_RESENDS, type PushSink, type Supervisor } from './owner';
 import { decodeRead, nextReadBuffer } from './read-buffer';
-import type { Request, Wire } from './request';
-import { ScriptCache } from './script-cache';
-import { type Address, connectHint, formatAddress, openSocket, type SocketSettings } from './socket';
-import { Watchdog, type Watched } from './watchdog';
+import type { Request } from './request';
+import { RequestWriter } from './request-writer';
+import { Session } from './session';
+import { type Monitored, SilenceMonitor } from './silence-monitor';
+import {
+  type Address,
+  closeSocket,
+  connectHint,
+  formatAddress,
+  openSocket,
+  type SocketSettings,
+} from './socket';
 
-/** Writing before the tick ends lets the server work while the client prepares more. */
-const COMMANDS_PER_WRITE = 32;
-const BYTES_PER_WRITE = 8 * 1024;
-/** A few long commands are quick to encode, and a write for each would cost more than they do. */
-const MAX_WRITE = 48 * 1024;
-/** A server that reads as fast as this writes would otherwise keep the event loop here. */
-const MAX_BURST = 4 * 1024 * 1024;
 /** A transaction runs in silence, for a time that grows with its length. */
 const COMMANDS_PER_SILENT_MS = 100;
-/** How long a connection that has hung up waits for a reply that may be on its way. */
-const HANG_UP_GRACE = 250;
-
-const ASKING = ownQuery('ASKING');
+/** How long a connection that is being given up waits for a reply that may be on its way. */
+const LAST_REPLY_WAIT = 250;
+/** A request this large can be on its way for long, in buffers that the client cannot see into. */
+const LARGE_REQUEST = 32 * 1024;
 
 export interface ConnectionSettings extends SocketSettings {
   readonly connectTimeout: number;
@@ -36,257 +33,249 @@ export interface ConnectionSettings extends SocketSettings {
   readonly maxReplySize: number;
 }
 
-export interface ConnectionOwner {
-  /** A request has all its replies. The owner completes it, or sends it elsewhere. */
-  answered(request: Request, connection: Connection): void;
-  /** Called once. The owner fails or resends the `unfinished` requests, which are in order. */
-  closed(error: Error, unfinished: Request[], connection: Connection): void;
-}
+/**
+ * - `retiring`: starts no further request, and closes once those under way are answered.
+ * - `suspended`: was silent for too long. It writes nothing more, but late replies still reach their requests.
+ */
+type State = 'connecting' | 'ready' | 'retiring' | 'suspended' | 'closed';
 
-/** Follows a connection for its whole life, whoever owns it. */
-export interface Supervisor {
-  /** A reply is overdue, though not yet by enough to give up. */
-  slow(): void;
-  gone(): void;
-}
-
-/** Sees replies before the requests do. For subscribers, whose messages answer no request. */
-export interface Listener {
-  readonly binary: boolean;
-  /** True if it took the reply. */
-  take(reply: Reply): boolean;
-}
-
-/** One socket and the queue of replies it owes. It is never revived. */
-export class Connection implements ReplySink, Watched, Wire {
+/** One socket and the replies that it owes. It is never revived. */
+export class Connection implements ReplySink, Monitored {
   readonly address: string;
-  readonly encoder = new Encoder();
-  readonly scripts = new ScriptCache();
-  multiRefusal: ReplyError | undefined;
-  owner: ConnectionOwner;
-  listener: Listener | undefined;
-  /** Why it takes no more requests. */
-  failure: Error | undefined;
-
+  readonly session: Session = new Session();
   readonly #settings: ConnectionSettings;
   readonly #supervisor: Supervisor;
   readonly #socket: Socket;
+  readonly #writer: RequestWriter;
   readonly #decoder: Decoder;
-  readonly #watchdog: Watchdog;
-  readonly #unsent = new Denque<Request>();
-  readonly #sent = new Denque<Request>();
-  /** The last of `#sent`, while only part of it is encoded. */
-  #halfEncoded: Request | undefined;
-  /** Stands in the reply queue for each ASKING. */
-  #asking: CommandRequest | undefined;
-  #unflushed = 0;
-  #flushPlanned = false;
-  #writable = false;
-  #ready = false;
-  #closed = false;
+  readonly #monitor: SilenceMonitor;
+  #state: State = 'connecting';
+  #owner: ConnectionOwner = NO_RESENDS;
+  #pushSink: PushSink | undefined;
+  #failure: Error | undefined;
+  #heardAt = wallClock();
+  /** Silence that is excused while a large request is on its way; undefined until the server was asked. */
+  #uploadTime: number | undefined;
 
-  constructor(
-    address: Address,
-    settings: ConnectionSettings,
-    owner: ConnectionOwner,
-    supervisor: Supervisor,
-  ) {
+  constructor(address: Address, settings: ConnectionSettings, supervisor: Supervisor) {
     this.address = formatAddress(address);
-    this.owner = owner;
     this.#settings = settings;
     this.#supervisor = supervisor;
     this.#decoder = new Decoder(this, settings.maxReplySize);
-    this.#watchdog = new Watchdog(this, Math.min(settings.connectTimeout, settings.silenceTimeout));
-    this.#watchdog.restart();
+    this.#monitor = new SilenceMonitor(this, Math.min(settings.connectTimeout, settings.silenceTimeout));
 
     const onread = {
       buffer: () => nextReadBuffer(this.#decoder),
       callback: (size: number, buffer: Uint8Array) => this.#read(size, buffer),
     };
-    this.#socket = openSocket(address, settings, onread, this.#resume)
-      .on('drain', this.#resume)
+    const closedByPeer = (): void => this.destroy(this.#broken());
+    this.#socket = openSocket(address, settings, onread, () => this.#writer.socketReady())
+      .on('drain', () => this.#writer.socketReady())
       .on('error', (cause) => this.destroy(this.#broken(cause)))
-      .on('close', () => this.destroy(this.#broken()));
+      .on('end', closedByPeer)
+      .on('close', closedByPeer);
+    this.#writer = new RequestWriter(this.#socket, this.session, {
+      progressed: () => this.#monitor.restart(),
+      flushed: (isNoLongerCongested) => {
+        this.#passBarriers();
+        if (isNoLongerCongested) this.#owner.writable?.();
+      },
+    });
+    this.#monitor.restart();
+  }
+
+  /** Why it takes no more requests. */
+  get failure(): Error | undefined {
+    return this.#failure;
+  }
+
+  get isReady(): boolean {
+    return this.#state === 'ready';
   }
 
   get isIdle(): boolean {
-    return this.#sent.isEmpty() && this.#unsent.isEmpty();
+    return this.#writer.isEmpty;
   }
 
   /** True while it owes a reply other than the handshake's. */
   get isBusy(): boolean {
-    return this.#ready && !this.isIdle;
+    return this.#state !== 'connecting' && !this.isIdle;
+  }
+
+  /** True if a request sent now would not have to wait in memory. */
+  get isWritable(): boolean {
+    return this.#state === 'ready' && !this.#writer.isCongested;
   }
 
   get isOverdue(): boolean {
-    return this.#overdueBy(this.#watchdog.silence) > 0;
+    return this.#overdueBy(this.#monitor.silence) > 0;
+  }
+
+  /** Milliseconds since the server was last heard, including any for which the process was frozen. */
+  get unheardFor(): number {
+    return wallClock() - this.#heardAt;
+  }
+
+  /** This end of the socket, as a server that it reaches directly shows it. */
+  get localAddress(): string {
+    const { localAddress: host, localPort: port } = this.#socket;
+    return host === undefined ? `${this.address}:0` : formatAddress({ host, port: port as number });
   }
 
   /** The handshake is over. */
   markReady(): void {
-    this.#ready = true;
+    this.#state = 'ready';
     this.#report('ready');
   }
 
+  handTo(owner: ConnectionOwner): void {
+    this.#owner = owner;
+  }
+
+  sendPushesTo(sink: PushSink): void {
+    this.#pushSink = sink;
+  }
+
   send(request: Request): void {
-    if (this.failure !== undefined) {
-      request.fail(this.failure);
-      return;
-    }
-    this.#unsent.push(request);
-    this.#unflushed += request.weight;
-    if (this.#unflushed >= COMMANDS_PER_WRITE) {
-      this.#flush();
-    } else if (!this.#flushPlanned) {
-      this.#flushPlanned = true;
-      nextTick(this.#plannedFlush);
-    }
+    if (this.#failure === undefined) this.#writer.add(request);
+    else request.fail(this.#failure);
   }
 
   /** Starts no further request, and closes once those under way are answered. */
   retire(reason: Error): void {
-    this.failure ??= reason;
-    if (this.#sent.isEmpty()) this.destroy(reason);
+    this.retireAfterReply(reason);
+    this.#closeIfRetired();
+  }
+
+  /** Like `retire`, from within `answered`: the connection stays open until that call has returned. */
+  retireAfterReply(reason: Error): void {
+    this.#failure ??= reason;
+    if (this.#state === 'ready' || this.#state === 'connecting') this.#state = 'retiring';
+    this.#writer.finish();
   }
 
   /** Ends the sending side. Redis then gives up a blocked command, and a reply under way still arrives. */
   hangUp(reason: Error): void {
     this.retire(reason);
-    if (this.#closed) return;
+    if (this.#state === 'closed') return;
     this.#socket.end();
-    setTimeout(() => this.destroy(reason), HANG_UP_GRACE).unref();
+    new Deadline(LAST_REPLY_WAIT, () => this.destroy(reason));
+  }
+
+  /** Hands over the unanswered requests. Until `destroy`, late replies still reach those that were sent. */
+  suspend(reason: Error): Request[] {
+    const { requests } = this.#writer;
+    this.#state = 'suspended';
+    this.#failure ??= reason;
+    this.#writer.stop();
+    return requests;
+  }
+
+  /** Resolves when no late reply is arriving on a suspended connection. */
+  async lateReplies(): Promise<void> {
+    for (let heardAt = 0; heardAt !== this.#heardAt && !this.isIdle; ) {
+      heardAt = this.#heardAt;
+      await new Promise((resolve) => new Deadline(LAST_REPLY_WAIT, resolve));
+    }
   }
 
   destroy(error: Error): void {
-    if (this.#closed) return;
-    this.#closed = true;
-    this.#writable = false;
-    this.failure ??= error;
-    this.#watchdog.stop();
-    this.#socket.destroy();
-    const unfinished = this.#sent.toArray().concat(this.#unsent.toArray());
-    this.#sent.clear();
-    this.#unsent.clear();
-    this.#report('closed', this.failure);
-    this.#supervisor.gone();
-    this.owner.closed(
-      this.failure,
-      unfinished.filter((request) => !request.settled),
-      this,
-    );
+    if (this.#state === 'closed') return;
+    const { requests } = this.#writer;
+    const hasWritesInDoubt = requests.some((request) => request.mayHaveWritten);
+    this.#state = 'closed';
+    this.#failure ??= error;
+    this.#monitor.stop();
+    this.#writer.clear();
+    closeSocket(this.#socket, hasWritesInDoubt);
+    this.#report('closed', this.#failure);
+    this.#supervisor.closed(this, hasWritesInDoubt);
+    this.#owner.closed(this.#failure, requests, this);
   }
 
-  decoding(): Decoding {
-    if (this.listener !== undefined) return this.listener.binary ? 'bytes' : 'text';
-    return this.#sent.peekFront()?.decoding ?? 'text';
+  decoding(isPush: boolean): Decoding {
+    const sink = this.#pushSink;
+    if (sink !== undefined && (isPush || sink.isSubscriber)) return sink.decoding;
+    return this.#writer.oldest?.decoding ?? 'text';
+  }
+
+  onPush(push: Reply[]): void {
+    // RESP3 confirms a SUBSCRIBE with a push, and RESP2 sends messages as replies.
+    if (this.#pushSink?.isSubscriber) this.onReply(push);
+    else this.#pushSink?.take(push);
   }
 
   onReply(reply: Reply): void {
-    if (this.#closed || this.listener?.take(reply)) return;
-    const request = this.#sent.peekFront();
+    const sink = this.#pushSink;
+    if (this.#state === 'closed' || (sink?.isSubscriber && Array.isArray(reply) && sink.take(reply))) return;
+    const request = this.#writer.oldest;
     if (request === undefined) {
       // Redis speaks unasked only to say why it is closing the connection.
       if (reply instanceof Error) throw this.#broken(reply);
       throw new ProtocolError('The server sent a reply that answers no command.');
     }
-    if (!request.receive(reply, this)) return;
-    this.#sent.shift();
-    if (request.refusal !== undefined && request instanceof CommandRequest && request.missedScript) {
-      request.rewind();
-      this.send(request);
-    } else if (request !== this.#asking) {
-      this.owner.answered(request, this);
-    }
-    if (this.failure !== undefined) this.retire(this.failure);
+    if (!request.receive(reply)) return;
+    this.#writer.removeOldest();
+    this.#owner.answered(request, this);
+    this.#passBarriers();
+    this.#closeIfRetired();
   }
 
   onSilence(ms: number): void {
-    const { connectTimeout, silenceTimeout } = this.#settings;
+    if (this.#state === 'suspended') return;
     const overdue = this.#overdueBy(ms);
-    const patience = this.#sent.peekFront()?.settings.timeout ?? 0;
-    const limit = this.#ready ? Math.max(silenceTimeout, patience) : connectTimeout;
-    if (overdue >= limit) {
-      const option = this.#ready ? 'silenceTimeout' : 'connectTimeout';
-      this.destroy(this.#broken(new TimeoutError(`no answer for ${limit} ms (${option})`)));
-    } else if (overdue > 0) {
-      this.#supervisor.slow();
+    const limit = this.#silenceLimit();
+    if (overdue < limit + (this.#uploadTime ?? 0)) {
+      if (overdue > 0) this.#supervisor.slow();
+    } else if (this.#uploadTime === undefined && (this.#writer.oldest?.wireSize ?? 0) >= LARGE_REQUEST) {
+      void this.#askAboutUpload();
+    } else {
+      const option = this.#state === 'connecting' ? 'connectTimeout' : 'silenceTimeout';
+      const error = this.#broken(new TimeoutError(`no answer for ${limit} ms (${option})`));
+      if (this.#state === 'ready' && this.#owner.silent) this.#owner.silent(error, this);
+      else this.destroy(error);
     }
+  }
+
+  #silenceLimit(): number {
+    const { connectTimeout, silenceTimeout } = this.#settings;
+    if (this.#state === 'connecting') return connectTimeout;
+    const request = this.#writer.oldest;
+    // A long timeout says that a command is slow. A blocking command's own time is allowed for already.
+    return Math.max(silenceTimeout, request?.blocksFor === 0 ? (request.settings.timeout ?? 0) : 0);
   }
 
   #overdueBy(silence: number): number {
-    const request = this.#sent.peekFront();
-    return request
-      ? silence - request.blocksFor - Math.floor(request.size / COMMANDS_PER_SILENT_MS)
-      : silence;
+    const request = this.#writer.oldest;
+    if (request === undefined) return silence;
+    return silence - request.blocksFor - Math.floor(request.size / COMMANDS_PER_SILENT_MS);
   }
 
-  readonly #resume = (): void => {
-    if (this.#writable || this.#closed) return;
-    this.#writable = this.#watchdog.heard = true;
-    this.#flush();
-  };
+  async #askAboutUpload(): Promise<void> {
+    this.#uploadTime = Number.POSITIVE_INFINITY;
+    const upload = await this.#supervisor.checkUpload(this, this.#writer.oldest?.wireSize ?? 0);
+    if (this.#uploadTime === undefined || this.#state === 'closed') return;
+    this.#uploadTime = upload === 'arriving' ? undefined : upload;
+    if (upload === 'arriving') this.#monitor.restart();
+  }
 
-  readonly #plannedFlush = (): void => {
-    this.#flushPlanned = false;
-    this.#flush();
-  };
+  #closeIfRetired(): void {
+    if (this.#state === 'retiring' && this.#writer.oldest === undefined) this.destroy(this.#failure as Error);
+  }
 
-  #flush(): void {
-    this.#unflushed = 0;
-    const { encoder } = this;
-    const socket = this.#socket;
-    for (let written = 0; this.#writable; ) {
-      if (socket.writableLength === 0) encoder.recycle();
-      this.#encode();
-      const piece = encoder.take();
-      if (piece === undefined) return;
-      socket.write(piece);
-      written += piece.length;
-      if (socket.writableLength >= socket.writableHighWaterMark) {
-        this.#writable = false;
-      } else if (written >= MAX_BURST) {
-        this.#writable = false;
-        setImmediate(this.#resume);
-      }
+  /** A barrier has no reply, so it is answered as soon as it is the oldest request. */
+  #passBarriers(): void {
+    const writer = this.#writer;
+    for (let request = writer.oldest; request?.wireSize === 0; request = writer.oldest) {
+      writer.removeOldest();
+      this.#owner.answered(request, this);
     }
-  }
-
-  #encode(): void {
-    const { encoder } = this;
-    for (let commands = 0; encoder.size < (commands < COMMANDS_PER_WRITE ? MAX_WRITE : BYTES_PER_WRITE); ) {
-      const request = this.#halfEncoded ?? this.#nextUnsent();
-      if (request === undefined) return;
-      commands += request.size;
-      this.#halfEncoded = request.write(this, encoder.size + BYTES_PER_WRITE) ? undefined : request;
-    }
-  }
-
-  #nextUnsent(): Request | undefined {
-    while (this.failure === undefined) {
-      const request = this.#unsent.shift();
-      if (request === undefined) break;
-      if (this.multiRefusal !== undefined && request instanceof MultiRequest)
-        request.refuse(this.multiRefusal);
-      // A dropped transaction still goes, emptied: it ends the watches, and learns if MULTI is allowed again.
-      if (request.settled && !(request instanceof MultiRequest)) continue;
-      if (request.needsAsking) this.#writeAsking();
-      request.wasSent = true;
-      if (this.#sent.push(request) === 1) this.#watchdog.restart();
-      return request;
-    }
-    return undefined;
-  }
-
-  #writeAsking(): void {
-    this.#asking ??= new CommandRequest(ASKING, [], PLAIN, ignore, ignore);
-    // Already settled, so that it is never sent again by itself.
-    this.#asking.settled = true;
-    this.#asking.write(this);
-    if (this.#sent.push(this.#asking) === 1) this.#watchdog.restart();
   }
 
   #read(size: number, buffer: Uint8Array): boolean {
-    this.#watchdog.heard = true;
+    this.#heardAt = wallClock();
+    this.#uploadTime = undefined;
+    this.#monitor.restart();
     try {
       decodeRead(this.#decoder, buffer, size);
     } catch (thrown) {
@@ -295,20 +284,20 @@ export class Connection implements ReplySink, Watched, Wire {
           ? thrown
           : new ProtocolError(`A reply could not be read: ${(thrown as Error).message}`, thrown);
       // Sent again, the request that drew this reply would break the next connection too.
-      if (error instanceof ProtocolError) this.#sent.peekFront()?.fail(error);
+      if (error instanceof ProtocolError) this.#writer.oldest?.fail(error);
       this.destroy(error);
     }
+    if (this.#writer.isCongested) this.#writer.flush();
     return true;
   }
 
   #broken(cause?: Error): ConnectionError {
-    const what = this.#ready
-      ? `Lost the connection to ${this.address}`
-      : `Could not connect to ${this.address}`;
+    const isConnecting = this.#state === 'connecting';
+    const what = `${isConnecting ? 'Could not connect to' : 'Lost the connection to'} ${this.address}`;
     const code = (cause as NodeJS.ErrnoException | undefined)?.code;
     // Node gives no message when every address of a host fails.
     const why = cause === undefined ? 'the server closed it' : cause.message.trim() || code;
-    const hint = this.#ready ? '' : connectHint(cause, this.#settings);
+    const hint = isConnecting ? connectHint(cause, this.#settings) : '';
     return new ConnectionError(`${what}: ${why}.${hint}`, { cause });
   }
 

@@ -2,7 +2,8 @@ import type { Call, CallSettings } from '../commands/command';
 import { BatchError, ExecAbortError, OutcomeUnknownError, ProtocolError, ReplyError } from '../errors';
 import type { Decoding, Reply } from '../resp/types';
 import { PipelineRequest } from './pipeline-request';
-import { resultOf, type Wire } from './request';
+import { type Progress, type RequestKind, resultOf, type Wire } from './request';
+import type { Session } from './session';
 
 const NO_ARGUMENTS: never[] = [];
 
@@ -14,20 +15,25 @@ function asText(reply: Reply): Reply {
 export class MultiRequest extends PipelineRequest {
   /** Calls added to the list after construction are the client's own, and stay out of the results. */
   private readonly visible: number;
-  private begun = false;
+  /** Of the connection on which MULTI was written. */
+  private session: Session | undefined = undefined;
   private received = 0;
   private refusedAt = -1;
-  private multiRefusal: ReplyError | undefined = undefined;
-  private verdict: Reply | undefined = undefined;
+  private multiError: ReplyError | undefined = undefined;
+  private execReply: Reply | undefined = undefined;
 
   constructor(
     calls: Call[],
     settings: CallSettings,
     resolve: (result: never) => void,
-    reject: (error: Error) => void,
+    reject?: (error: Error) => void,
   ) {
     super(calls, settings, resolve, reject);
     this.visible = calls.length;
+  }
+
+  override get kind(): RequestKind {
+    return 'transaction';
   }
 
   /** Blocking commands do not block inside a transaction. */
@@ -35,76 +41,83 @@ export class MultiRequest extends PipelineRequest {
     return 0;
   }
 
+  /** A cancelled transaction still goes, emptied, because its EXEC ends the connection's watches. */
+  override get isObsolete(): boolean {
+    return false;
+  }
+
   override get decoding(): Decoding {
     if (this.settings.binary) return 'bytes';
-    const isVerdict = this.received === this.expected - 1;
-    return isVerdict && this.calls.some((call) => call.command.alwaysBinary) ? 'bytes' : 'text';
+    const isExecReply = this.received === this.expected - 1;
+    return isExecReply && this.calls.some((call) => call.command.alwaysBinary) ? 'bytes' : 'text';
   }
 
   override get mayHaveWritten(): boolean {
-    const wasDiscarded = this.verdict === null || this.verdict instanceof ReplyError;
-    if (this.multiRefusal === undefined && (this.expected < 0 || wasDiscarded)) return false;
-    return this.calls.some((call) => call.command.access === 'write');
+    const wasDiscarded = this.execReply === null || this.execReply instanceof ReplyError;
+    if (this.multiError === undefined && (this.expected < 0 || wasDiscarded)) return false;
+    return this.encoded > 0 && this.calls.some((call) => call.command.access === 'write');
   }
 
-  override write(wire: Wire, budget: number): boolean {
-    const { encoder } = wire;
-    if (!this.begun) {
-      this.begun = true;
-      encoder.command('MULTI', NO_ARGUMENTS);
-    }
+  protected override encodeCalls(wire: Wire, budget: number): Progress {
+    const { encoder, session } = wire;
+    if (this.session === undefined) encoder.command('MULTI', NO_ARGUMENTS);
+    this.session = session;
+    if (!session.isMultiConfirmed && this.encoded === 0) return 'awaiting-reply';
     if (this.settled) {
       if (this.encoded > 0) {
         // Cancelled midway. A malformed command dooms the block even where an ACL forbids DISCARD.
         encoder.command('GET', NO_ARGUMENTS);
         this.encoded++;
       }
-    } else if (!this.encodeCalls(wire, budget)) {
-      return false;
+    } else if (!this.encodeSome(wire, budget)) {
+      return 'partial';
     }
     encoder.command('EXEC', NO_ARGUMENTS);
     this.expected = this.encoded + 2;
-    return true;
+    return 'done';
   }
 
-  override receive(reply: Reply, wire: Wire): boolean {
+  override takeReply(reply: Reply): boolean {
     const index = this.received++ - 1;
-    const isLast = this.received === this.expected;
-    if (reply instanceof ReplyError) {
-      if (this.refusal === undefined && !isLast) this.refusedAt = index;
-      this.noteRefusal(reply, index);
-      if (index < 0) this.multiRefusal = reply;
-      if (index < 0 && reply.code === 'NOPERM') wire.multiRefusal = reply;
-    } else if (index < 0) {
-      wire.multiRefusal = undefined;
+    const isError = reply instanceof ReplyError;
+    if (index < 0) {
+      this.session?.multiAnswered(!isError);
+      if (isError) this.multiError = reply;
+      // The commands were held back for this answer, so nothing follows.
+      if (isError && this.encoded === 0 && this.expected < 0) this.expected = 1;
     }
-    if (isLast) this.verdict = reply;
-    else if (this.multiRefusal !== undefined && index >= 0) this.replies.push(reply);
+    const isLast = this.received === this.expected;
+    if (isError) {
+      if (this.replyError === undefined && !isLast) this.refusedAt = index;
+      this.noteErrorAt(reply, index);
+    }
+    if (isLast) this.execReply = reply;
+    else if (this.multiError !== undefined && index >= 0) this.replies.push(reply);
     return isLast;
   }
 
   override complete(): void {
     if (this.settled) return;
-    const { verdict, refusal, multiRefusal } = this;
-    if (multiRefusal !== undefined) this.refuse(this.ranWithoutMulti(multiRefusal));
-    else if (Array.isArray(verdict)) this.finish(this.read(verdict));
-    else if (refusal !== undefined)
-      this.refuse(this.refusedAt < 0 ? refusal : new ExecAbortError(refusal, this.refusedAt));
-    else if (verdict === null) this.succeed(null);
+    const { execReply, replyError, multiError } = this;
+    if (multiError !== undefined)
+      this.reject(this.encoded === 0 ? multiError : this.ranWithoutMulti(multiError));
+    else if (Array.isArray(execReply)) this.finish(this.read(execReply));
+    else if (replyError !== undefined)
+      this.reject(this.refusedAt < 0 ? replyError : new ExecAbortError(replyError, this.refusedAt));
+    else if (execReply === null) this.succeed(null);
     else this.fail(new ProtocolError('The reply to EXEC is neither a list nor null.'));
   }
 
   override fail(cause: Error): void {
     if (this.settled) return;
-    this.refuse(this.mayHaveWritten ? new OutcomeUnknownError('The transaction', cause) : cause);
+    this.reject(this.mayHaveWritten ? new OutcomeUnknownError('The transaction', cause) : cause);
   }
 
-  override rewind(): void {
-    super.rewind();
-    this.begun = false;
+  override rewind(isRetry?: boolean): void {
+    super.rewind(isRetry);
     this.received = 0;
     this.refusedAt = -1;
-    this.multiRefusal = this.verdict = undefined;
+    this.session = this.multiError = this.execReply = undefined;
   }
 
   private read(replies: Reply[]): unknown[] {
@@ -114,22 +127,22 @@ export class MultiRequest extends PipelineRequest {
     for (let i = 0; i < visible; i++) {
       const call = calls[i] as Call;
       const reply = replies[i] as Reply;
-      if (reply instanceof ReplyError) this.noteRefusal(reply, i);
+      if (reply instanceof ReplyError) this.noteErrorAt(reply, i);
       results[i] = resultOf(call, wasForcedBinary && !call.command.alwaysBinary ? asText(reply) : reply);
     }
     return results;
   }
 
-  /** Only when the right to MULTI is withdrawn from a live connection: the handshake catches the rest. */
-  private ranWithoutMulti(refusal: ReplyError): Error {
+  /** Only when the right to MULTI is withdrawn from a live connection, after its first transaction. */
+  private ranWithoutMulti(error: ReplyError): Error {
     const results = this.read(this.replies);
     const failed = results.filter((result) => result instanceof ReplyError && result.applied === 'no').length;
-    if (failed === results.length) return refusal;
+    if (failed === results.length) return error;
     return new BatchError(
-      `MULTI was refused after its commands were sent, so they ran one by one: ${refusal.message}`,
+      `MULTI was refused after its commands were sent, so they ran one by one: ${error.message}`,
       failed === 0 ? 'yes' : 'partly',
       results,
-      refusal,
+      error,
     );
   }
 }

@@ -2,8 +2,8 @@ import type { Call, CallSettings } from '../commands/command';
 import { OutcomeUnknownError, ReplyError } from '../errors';
 import type { Decoding, Reply } from '../resp/types';
 import { batchFailure } from './batch-results';
-import { attribute } from './refusals';
-import { decodingOf, Request, resultOf, type Wire } from './request';
+import { attribute } from './reply-errors';
+import { decodingOf, type Progress, Request, type RequestKind, resultOf, type Wire } from './request';
 
 /** Many commands under one promise. It is encoded piece by piece, as the socket takes it. */
 export class PipelineRequest extends Request {
@@ -18,10 +18,14 @@ export class PipelineRequest extends Request {
     calls: Call[],
     settings: CallSettings,
     resolve: (result: never) => void,
-    reject: (error: Error) => void,
+    reject?: (error: Error) => void,
   ) {
     super(settings, resolve, reject);
     this.calls = calls;
+  }
+
+  get kind(): RequestKind {
+    return 'pipeline';
   }
 
   get size(): number {
@@ -47,21 +51,21 @@ export class PipelineRequest extends Request {
     });
   }
 
-  write(wire: Wire, budget: number): boolean {
+  protected encodeCalls(wire: Wire, budget: number): Progress {
     if (this.settled) {
       // Cancelled midway. Its replies may all be in, so one more is needed to mark the end.
       wire.encoder.command('PING', []);
       this.expected = this.encoded + 1;
-      return true;
+      return 'done';
     }
-    if (!this.encodeCalls(wire, budget)) return false;
+    if (!this.encodeSome(wire, budget)) return 'partial';
     this.expected = this.encoded;
-    return true;
+    return 'done';
   }
 
-  receive(reply: Reply, _wire: Wire): boolean {
+  takeReply(reply: Reply): boolean {
     const { replies } = this;
-    if (reply instanceof ReplyError) this.noteRefusal(reply, replies.length);
+    if (reply instanceof ReplyError) this.noteErrorAt(reply, replies.length);
     return replies.push(reply) === this.expected;
   }
 
@@ -90,17 +94,18 @@ export class PipelineRequest extends Request {
   finish(results: unknown[]): void {
     const failure = batchFailure(this.calls, results);
     if (failure === undefined) this.succeed(results);
-    else this.refuse(failure);
+    else this.reject(failure);
   }
 
-  override rewind(): void {
-    super.rewind();
+  override rewind(isRetry?: boolean): void {
+    super.rewind(isRetry);
     this.replies = [];
     this.encoded = 0;
     this.expected = -1;
   }
 
-  protected encodeCalls({ encoder }: Wire, budget: number): boolean {
+  /** True once every call is encoded. */
+  protected encodeSome({ encoder }: Wire, budget: number): boolean {
     const { calls } = this;
     let next = this.encoded;
     while (next < calls.length && encoder.size < budget) {
@@ -111,9 +116,9 @@ export class PipelineRequest extends Request {
     return next === calls.length;
   }
 
-  protected noteRefusal(refusal: ReplyError, index: number): void {
+  protected noteErrorAt(error: ReplyError, index: number): void {
     const call = this.calls[index];
-    if (call !== undefined) attribute(refusal, call);
-    this.refusal ??= refusal;
+    if (call !== undefined) attribute(error, call);
+    this.noteReplyError(error);
   }
 }

@@ -1,34 +1,32 @@
-import type { Connection, ConnectionOwner } from '../connection/connection';
-import { callsForReconnect } from '../connection/refusals';
+import type { Connection } from '../connection/connection';
+import type { Sender } from '../connection/internal-commands';
+import type { ConnectionOwner } from '../connection/owner';
 import type { Request } from '../connection/request';
-import { ClosedError, type ReplyError } from '../errors';
-import { backoff, now, sleep } from '../timers';
+import { ClosedError } from '../errors';
+import { recoveryFor, retry } from '../retry';
+import { now } from '../timers';
+import { BlockedCall, Unblocker } from './blocked-call';
+import { ConnectionPool } from './connection-pool';
 import type { Dialer } from './dialer';
 import type { EndpointHooks } from './hooks';
-import { LeasePool } from './lease-pool';
-import { canResend, salvage } from './resend';
+import { canResend, keepResendable, rewindForResend } from './resend';
 import type { EndpointSettings } from './settings';
-
-/** Besides the usual signs, a blocked call is thrown out when its primary becomes a replica. */
-function mustReconnect(refusal: ReplyError): boolean {
-  return callsForReconnect(refusal) || /^UNBLOCKED .*instance state changed/.test(refusal.message);
-}
 
 /** Runs each blocking request on a connection of its own, so that it holds up nothing else. */
 export class BlockingCalls implements ConnectionOwner {
-  readonly #dialer: Dialer;
+  readonly pool: ConnectionPool;
   readonly #settings: EndpointSettings;
   readonly #hooks: EndpointHooks;
-  readonly #pool: LeasePool;
-  readonly #waiting = new Set<Request>();
-  readonly #running = new Set<Request>();
-  readonly #closing = new AbortController();
+  readonly #unblocker: Unblocker;
+  /** Those without a connection yet, each with the way to end its wait. */
+  readonly #waiting = new Map<Request, AbortController>();
+  readonly #blocked = new Map<Request, BlockedCall>();
 
-  constructor(dialer: Dialer, settings: EndpointSettings, hooks: EndpointHooks) {
-    this.#dialer = dialer;
+  constructor(dialer: Dialer, shared: Sender, settings: EndpointSettings, hooks: EndpointHooks) {
     this.#settings = settings;
     this.#hooks = hooks;
-    this.#pool = new LeasePool({
+    this.#unblocker = new Unblocker(shared);
+    this.pool = new ConnectionPool({
       dialer,
       max: settings.maxBlockingConnections,
       advice: 'Raise maxBlockingConnections, or block on several keys in one command.',
@@ -36,81 +34,104 @@ export class BlockingCalls implements ConnectionOwner {
     });
   }
 
-  async send(request: Request): Promise<void> {
-    this.#waiting.add(request);
-    const outcome = await this.#acquire(request).catch((error: Error) => error);
-    const isWanted = this.#waiting.delete(request) && !request.settled;
+  /** `endsAt` is for a call that has blocked for part of its time already. */
+  async send(request: Request, endsAt?: number): Promise<void> {
+    const wait = new AbortController();
+    this.#waiting.set(request, wait);
+    request.onCancel((reason) => this.#stopWaiting(request).fail(reason));
+    const outcome = await this.#acquire(request, wait.signal).catch((error: Error) => error);
+    const isWanted = this.#waiting.get(request) === wait;
+    if (isWanted) this.#waiting.delete(request);
     if (outcome instanceof Error) {
       if (isWanted) request.fail(outcome);
-    } else if (outcome !== undefined) {
-      if (isWanted) this.#start(request, outcome);
-      else this.#pool.release(outcome);
+    } else if (!isWanted || request.settled) {
+      this.pool.release(outcome);
+    } else if (outcome.failure !== undefined) {
+      void this.send(request, endsAt);
+    } else {
+      const call = new BlockedCall(request, outcome, endsAt ?? now() + request.blocksFor, this.#unblocker);
+      this.#blocked.set(request, call);
+      if (endsAt !== undefined) call.timeOutAfter(endsAt - now());
     }
   }
 
   /** Hands over the requests that are waiting for a connection. */
   evacuate(): Request[] {
-    const requests = [...this.#waiting];
-    this.#waiting.clear();
-    return requests;
+    return [...this.#waiting.keys()].map((request) => this.#stopWaiting(request));
+  }
+
+  /** Sends calls again that could block for over `ms`, so that the AUTH queued behind each gets through. */
+  restartLongCalls(ms: number): void {
+    for (const call of this.#blocked.values()) {
+      if (call.request.kind === 'command' && call.endsAt > now() + ms / 2) call.interrupt();
+    }
   }
 
   close(): void {
-    this.#closing.abort();
-    this.#pool.close();
-    for (const request of [...this.#waiting, ...this.#running]) request.cancel(new ClosedError());
+    for (const request of [...this.#waiting.keys(), ...this.#blocked.keys()])
+      request.cancel(new ClosedError());
+    this.pool.close();
   }
 
   answered(request: Request, connection: Connection): void {
-    this.#finished(request);
-    const { refusal } = request;
-    if (refusal && mustReconnect(refusal) && connection.failure === undefined && canResend(request)) {
-      connection.retire(refusal);
-      salvage(request, refusal);
-      void this.send(request);
+    const call = this.#blocked.get(request);
+    if (call === undefined) {
+      request.complete();
       return;
     }
-    this.#pool.release(connection);
-    if (!this.#hooks.intercept?.(request)) request.complete();
-  }
+    const { replyError } = request;
+    const mustReconnect = recoveryFor(replyError) === 'reconnect' && canResend(request);
+    if (mustReconnect) connection.retireAfterReply(replyError as Error);
+    this.#end(call);
 
-  closed(error: Error, unfinished: Request[]): void {
-    for (const request of unfinished) {
-      const wasInterrupted = request.interrupt === undefined;
-      this.#finished(request);
-      if (wasInterrupted) request.fail(error);
-      else if (salvage(request, error)) void this.send(request);
+    if (call.cancelReason !== undefined && replyError !== undefined && !request.mayHaveWritten) {
+      request.reject(call.cancelReason);
+    } else if (call.wasUnblocked && call.cancelReason === undefined) {
+      request.rewind(false);
+      void this.send(request, call.endsAt);
+    } else if (mustReconnect) {
+      rewindForResend(request);
+      void this.send(request);
+    } else if (!this.#hooks.intercept?.(request)) {
+      request.complete();
     }
   }
 
-  async #acquire(request: Request): Promise<Connection | undefined> {
+  closed(error: Error, unanswered: Request[]): void {
+    for (const request of unanswered) {
+      const call = this.#blocked.get(request);
+      if (call !== undefined) this.#end(call);
+      if (call?.cancelReason !== undefined) request.fail(call.cancelReason);
+    }
+    for (const request of keepResendable(unanswered, error)) {
+      rewindForResend(request);
+      void this.send(request);
+    }
+  }
+
+  #acquire(request: Request, signal: AbortSignal): Promise<Connection> {
     const { reconnectWait } = this.#settings;
-    const giveUpAt = now() + reconnectWait;
-    for (let failures = 1; !request.settled && this.#waiting.has(request); failures++) {
-      if (this.#closing.signal.aborted) throw new ClosedError();
-      try {
-        return await this.#pool.acquire(request.blocksFor + reconnectWait);
-      } catch (error) {
-        if (!this.#dialer.isWorthWaiting(error) || now() > giveUpAt) throw error;
-        this.#hooks.troubled?.();
-        await sleep(backoff(failures, 50, 500), this.#closing.signal);
-      }
-    }
-    return undefined;
-  }
-
-  #start(request: Request, connection: Connection): void {
-    this.#running.add(request);
-    // An element that the server has already popped must still reach the caller.
-    request.interrupt = (reason) => {
-      request.interrupt = undefined;
-      connection.hangUp(reason);
+    const shouldRetry = (error: unknown): boolean => {
+      const isOutage = recoveryFor(error) === 'wait';
+      if (isOutage) this.#hooks.troubled?.();
+      return isOutage;
     };
-    connection.send(request);
+    const acquire = (): Connection | Promise<Connection> =>
+      this.pool.acquire(request.blocksFor + reconnectWait, signal);
+    return retry(acquire, { limit: reconnectWait, signal, shouldRetry });
   }
 
-  #finished(request: Request): void {
-    this.#running.delete(request);
-    request.interrupt = undefined;
+  #stopWaiting(request: Request): Request {
+    this.#waiting.get(request)?.abort();
+    this.#waiting.delete(request);
+    request.onCancel(undefined);
+    return request;
+  }
+
+  #end(call: BlockedCall): void {
+    this.#blocked.delete(call.request);
+    const unblocking = call.end();
+    if (unblocking === undefined) this.pool.release(call.connection);
+    else void unblocking.then(() => this.pool.release(call.connection));
   }
 }

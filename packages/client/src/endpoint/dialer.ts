@@ -1,62 +1,145 @@
-import { Connection, type ConnectionOwner } from '../connection/connection';
-import type { Address } from '../connection/socket';
+import { withoutContext } from '../async-context';
+import { Connection } from '../connection/connection';
+import { ignore } from '../connection/internal-commands';
+import type { Supervisor } from '../connection/owner';
+import { type Address, formatAddress, isHangUp } from '../connection/socket';
 import { ClosedError, ConnectionError } from '../errors';
-import { within } from '../timers';
-import { handshake, isLoading } from './handshake';
+import { isLoading, isServerFull, NeverConnectedError, recoveryFor, replyErrorIn } from '../retry';
+import { checkUpload } from './client-list';
+import { handshake } from './handshake';
+import { fetchCredentials, LoginRenewal } from './login';
 import type { Credentials, EndpointSettings } from './settings';
 
 /** Where an endpoint's server is. */
 export interface Locator {
   /** For messages and events. */
   readonly label: string;
+  /** A cluster or a sentinel gives the address, so a failure to connect is an outage and not a typing error. */
+  readonly isAnnounced?: boolean;
   /** Asked before each connection. */
   locate(): Address | Promise<Address>;
   /** Runs after the handshake, and may turn the server down by throwing. */
-  prepare?(connection: Connection): Promise<void>;
+  prepare?(connection: Connection): void | Promise<void>;
 }
 
-/** For connections on which nothing is ever sent again. */
-export const NO_RETRIES: ConnectionOwner = {
-  answered: (request) => request.complete(),
-  closed(error, unfinished) {
-    for (const request of unfinished) request.fail(error);
-  },
-};
+export function fixedLocator(address: Address): Locator {
+  return { label: formatAddress(address), locate: () => address };
+}
 
-/** Opens ready connections to one server, and can end them all. */
-export class Dialer {
-  /** Until the server has been reached once, a failure more likely means a wrong address than an outage. */
-  hasConnected = false;
+export interface DialerEvents {
+  /** A reply is overdue. */
+  slow?(): void;
+  /** The server has turned a connection away for `maxclients`. */
+  full?(): void;
+  /** A connection has closed, and writes that it sent may still run. */
+  lostWrites?(connection: Connection): void;
+  /** AUTH is queued on every connection, and has `ms` to get through. */
+  renewing?(ms: number): void;
+}
+
+/** Opens ready connections to one server, keeps them logged in, and can end them all. */
+export class Dialer implements Supervisor {
   readonly #locator: Locator;
   readonly #settings: EndpointSettings;
-  readonly #onSlow: () => void;
+  readonly #events: DialerEvents;
   readonly #connections = new Set<Connection>();
+  readonly #renewal: LoginRenewal;
+  /** How far the best attempt has come. */
+  #contact: 'none' | 'located' | 'connected' | 'greeted' = 'none';
+  #wasLoading = false;
   #lastReset: Error | undefined;
 
-  constructor(locator: Locator, settings: EndpointSettings, onSlow: () => void = () => {}) {
+  constructor(locator: Locator, settings: EndpointSettings, events: DialerEvents = {}) {
     this.#locator = locator;
     this.#settings = settings;
-    this.#onSlow = onSlow;
+    this.#events = events;
+    this.#renewal = new LoginRenewal(settings, {
+      connections: () => [...this.#connections].filter(({ isReady }) => isReady),
+      renewing: (ms) => events.renewing?.(ms),
+    });
+  }
+
+  get hasConnected(): boolean {
+    return this.#contact === 'connected' || this.#contact === 'greeted';
+  }
+
+  /** False while a failure to connect more likely means a wrong address than an outage. */
+  get isAddressTrusted(): boolean {
+    return this.#contact !== 'none';
+  }
+
+  get isConnected(): boolean {
+    return [...this.#connections].some(({ isReady }) => isReady);
   }
 
   get isBusy(): boolean {
-    return [...this.#connections].some((connection) => connection.isBusy);
+    return [...this.#connections].some(({ isBusy }) => isBusy);
   }
 
   get isSilent(): boolean {
-    return [...this.#connections].some((connection) => connection.isOverdue);
+    return [...this.#connections].some(({ isOverdue }) => isOverdue);
   }
 
-  /** The caller should set the connection's `owner` at once. */
-  async dial(protocol = this.#settings.protocol): Promise<Connection> {
+  /** The caller should give the connection its owner at once. */
+  dial(): Promise<Connection> {
+    return withoutContext(() => this.#dial().catch((error: Error) => Promise.reject(this.#failed(error))));
+  }
+
+  /** Ends every connection, those still being set up included. After a `ClosedError` it opens no more. */
+  reset(reason: Error): void {
+    if (!(this.#lastReset instanceof ClosedError)) this.#lastReset = reason;
+    if (reason instanceof ClosedError) this.#renewal.stop();
+    for (const connection of [...this.#connections]) connection.destroy(reason);
+  }
+
+  slow(): void {
+    this.#events.slow?.();
+  }
+
+  async checkUpload(silent: Connection, bytes: number): Promise<'arriving' | number> {
+    const via = await this.dial().catch(ignore);
+    if (!via) return 0;
+    const upload = await checkUpload(via, silent, bytes).catch(() => 0);
+    via.destroy(new ClosedError());
+    return upload;
+  }
+
+  closed(connection: Connection, hasWritesInDoubt: boolean): void {
+    this.#connections.delete(connection);
+    this.#wasLoading ||= isLoading(connection.failure);
+    if (hasWritesInDoubt) this.#events.lostWrites?.(connection);
+  }
+
+  async #dial(): Promise<Connection> {
     const resetBefore = this.#lastReset;
     if (resetBefore instanceof ClosedError) throw resetBefore;
-    const [address, credentials] = await Promise.all([this.#locator.locate(), this.#credentials()]);
+    const [address, credentials] = await Promise.all([
+      this.#locator.locate(),
+      fetchCredentials(this.#settings),
+    ]);
+    if (this.#contact === 'none' && this.#locator.isAnnounced) this.#contact = 'located';
     if (this.#lastReset !== resetBefore) throw this.#lastReset;
 
+    const connection = await this.#connect(address, credentials, true).catch((error: Error) => {
+      if (!this.#mayHaveHungUpOnHello(error)) throw error;
+      return this.#connect(address, credentials, false).catch((second: Error) => {
+        throw replyErrorIn(second) ? second : error;
+      });
+    });
+    if (this.#contact !== 'greeted') this.#contact = connection.session.hello ? 'greeted' : 'connected';
+    this.#wasLoading = false;
+    this.#renewal.loggedIn(credentials);
+    this.#settings.onConnected();
+    return connection;
+  }
+
+  async #connect(address: Address, credentials: Credentials, sendsHello: boolean): Promise<Connection> {
     const connection = this.#open(address);
     try {
-      await handshake(connection, { ...this.#settings, protocol }, credentials);
+      await handshake(connection, this.#settings, credentials, {
+        sendsHello,
+        checksLoading: this.#wasLoading,
+      });
       await this.#locator.prepare?.(connection);
       if (connection.failure) throw connection.failure;
     } catch (error) {
@@ -64,27 +147,12 @@ export class Dialer {
       throw error;
     }
     connection.markReady();
-    this.hasConnected = true;
     return connection;
-  }
-
-  /** Ends every connection, those still being set up included. After a `ClosedError` it opens no more. */
-  reset(reason: Error): void {
-    if (!(this.#lastReset instanceof ClosedError)) this.#lastReset = reason;
-    for (const connection of [...this.#connections]) connection.destroy(reason);
-  }
-
-  /** Whether a caller should wait for the next attempt after this failure. */
-  isWorthWaiting(error: unknown): boolean {
-    return error instanceof ConnectionError && error.transient && (this.hasConnected || isLoading(error));
   }
 
   #open(address: Address): Connection {
     try {
-      const connection: Connection = new Connection(address, this.#settings, NO_RETRIES, {
-        slow: this.#onSlow,
-        gone: () => this.#connections.delete(connection),
-      });
+      const connection = new Connection(address, this.#settings, this);
       this.#connections.add(connection);
       return connection;
     } catch (cause) {
@@ -93,13 +161,15 @@ export class Dialer {
     }
   }
 
-  async #credentials(): Promise<Credentials> {
-    const { credentials, connectTimeout } = this.#settings;
-    try {
-      const late = (): Error => new Error(`No answer for ${connectTimeout} ms.`);
-      return await within(connectTimeout, Promise.resolve(credentials()), late);
-    } catch (cause) {
-      throw new ConnectionError('The credentials provider failed; see `cause`.', { cause });
-    }
+  #mayHaveHungUpOnHello(error: Error): boolean {
+    if (this.#contact === 'greeted' || this.#locator.isAnnounced || error === this.#lastReset) return false;
+    return recoveryFor(error) === 'wait' && isHangUp(error.cause);
+  }
+
+  #failed(error: Error): Error {
+    if (isServerFull(error)) this.#events.full?.();
+    // A server that says why it refuses is at the right address.
+    if (this.isAddressTrusted || recoveryFor(error) !== 'wait' || replyErrorIn(error)) return error;
+    return new NeverConnectedError(error.message, { cause: error.cause });
   }
 }

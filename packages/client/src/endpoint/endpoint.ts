@@ -1,47 +1,69 @@
 import type { Connection } from '../connection/connection';
-import { callsForReconnect } from '../connection/refusals';
+import { NO_RESENDS } from '../connection/owner';
 import type { Request } from '../connection/request';
 import { ClosedError } from '../errors';
+import { recoveryFor } from '../retry';
 import { BlockingCalls } from './blocking-calls';
-import { Dialer, type Locator, NO_RETRIES } from './dialer';
+import { ConnectionPool } from './connection-pool';
+import { Dialer, type Locator } from './dialer';
 import type { EndpointHooks } from './hooks';
-import { type Lease, PooledLease } from './lease';
-import { LeasePool } from './lease-pool';
-import type { EndpointSettings } from './settings';
+import { PooledConnection } from './reserved-connection';
+import type { ConnectionStatus, EndpointSettings } from './settings';
 import { SharedConnection } from './shared-connection';
 
 /** One server: a connection that commands share, and separate pools for transactions and blocking calls. */
 export class Endpoint {
   readonly label: string;
-  readonly dialer: Dialer;
+  readonly #dialer: Dialer;
   readonly #hooks: EndpointHooks;
   readonly #shared: SharedConnection;
   readonly #blocking: BlockingCalls;
-  readonly #transactions: LeasePool;
+  readonly #transactions: ConnectionPool;
 
   constructor(locator: Locator, settings: EndpointSettings, hooks: EndpointHooks = {}) {
     this.label = locator.label;
-    this.dialer = new Dialer(locator, settings, () => hooks.troubled?.());
     this.#hooks = hooks;
-    this.#shared = new SharedConnection(locator.label, this.dialer, settings, hooks);
-    this.#blocking = new BlockingCalls(this.dialer, settings, hooks);
-    this.#transactions = new LeasePool({
-      dialer: this.dialer,
+    this.#dialer = new Dialer(locator, settings, {
+      slow: () => hooks.troubled?.(),
+      full: () => {
+        this.#transactions.makeRoom();
+        this.#blocking.pool.makeRoom();
+      },
+      lostWrites: (connection) => this.#shared.fenceOff(connection),
+      renewing: (ms) => this.#blocking.restartLongCalls(ms),
+    });
+    this.#shared = new SharedConnection(locator, this.#dialer, settings, hooks);
+    this.#blocking = new BlockingCalls(this.#dialer, this.#shared, settings, hooks);
+    this.#transactions = new ConnectionPool({
+      dialer: this.#dialer,
       max: settings.maxTransactionConnections,
       advice:
         'Do not nest watch() calls this deep, keep callbacks short, or raise maxTransactionConnections.',
-      owner: { ...NO_RETRIES, answered: (request, connection) => this.#answeredOnLease(request, connection) },
+      owner: {
+        ...NO_RESENDS,
+        answered: (request, connection) => this.#answeredOnReserved(request, connection),
+      },
     });
+  }
+
+  get status(): ConnectionStatus {
+    const { status } = this.#shared;
+    return status === 'idle' && this.#dialer.isConnected ? 'ready' : status;
   }
 
   /** True while a request is waiting for a connection or a reply. */
   get isBusy(): boolean {
-    return this.#shared.isBusy || this.dialer.isBusy;
+    return this.#shared.hasQueuedRequests || this.#dialer.isBusy;
+  }
+
+  /** True while a request that went the shared way may still run. */
+  get hasCallsUnderWay(): boolean {
+    return this.#shared.hasCallsUnderWay;
   }
 
   /** True while it is unreachable or overdue with a reply. */
   get isSuspect(): boolean {
-    return this.#shared.isDown || this.dialer.isSilent;
+    return this.#shared.isDown || this.#dialer.isSilent;
   }
 
   send(request: Request): void {
@@ -49,19 +71,24 @@ export class Endpoint {
     else this.#shared.send(request);
   }
 
-  async lease(patience: number): Promise<Lease> {
+  async reserve(patience: number): Promise<PooledConnection> {
     try {
-      return new PooledLease(await this.#transactions.acquire(patience), this.#transactions);
+      return new PooledConnection(await this.#transactions.acquire(patience), this.#transactions);
     } catch (error) {
       this.#hooks.troubled?.();
       throw error;
     }
   }
 
+  /** A further connection, outside the pools. It ends with the endpoint at the latest. */
+  dial(): Promise<Connection> {
+    return this.#dialer.dial();
+  }
+
   /** Drops every connection, as the address no longer holds the right server. Waiting requests go on waiting. */
   reset(reason: Error): void {
-    this.dialer.reset(reason);
     this.#shared.hurry();
+    this.#dialer.reset(reason);
   }
 
   /** Hands over the requests that are waiting for a connection. */
@@ -79,14 +106,15 @@ export class Endpoint {
     this.#blocking.close();
     this.#shared.close();
     this.#transactions.close();
-    this.dialer.reset(new ClosedError());
+    this.#dialer.reset(new ClosedError());
   }
 
-  #answeredOnLease(request: Request, connection: Connection): void {
-    const { refusal } = request;
-    const mustMove = refusal !== undefined && (callsForReconnect(refusal) || this.#hooks.diverts?.(refusal));
-    // Marked first, so that the caller sees the failure with the reply.
-    if (mustMove) connection.failure ??= refusal;
+  #answeredOnReserved(request: Request, connection: Connection): void {
+    const error = request.replyError;
+    // Retired first, so that the caller sees the failure with the reply.
+    if (error !== undefined && (recoveryFor(error) === 'reconnect' || this.#hooks.diverts?.(error))) {
+      connection.retireAfterReply(error);
+    }
     request.complete();
   }
 }

@@ -1,19 +1,16 @@
+import { version } from '../../package.json';
 import type { Command } from '../commands/command';
 import type { Connection } from '../connection/connection';
-import { ask, fieldOf, ownQuery, PING } from '../connection/direct';
+import { askHere, CLIENT, fieldOf, HELLO, ownQuery, PING } from '../connection/internal-commands';
+import type { Hello } from '../connection/session';
 import { ConnectionError, ReplyError } from '../errors';
 import type { Reply } from '../resp/types';
+import { isLoading, recoveryFor } from '../retry';
+import { logIn, withoutSecret } from './login';
 import type { Credentials, EndpointSettings } from './settings';
 
-const AUTH = ownQuery('AUTH');
-const HELLO = ownQuery('HELLO');
 const SELECT = ownQuery('SELECT');
-const SET_NAME = ownQuery('CLIENT SETNAME');
-const MULTI = ownQuery('MULTI');
-const DISCARD = ownQuery('DISCARD');
-const EXEC = ownQuery('EXEC');
-
-const PASSING = /^(LOADING|BUSY|MASTERDOWN|ERR max number of clients)/;
+const LIBRARY = 'pipewatch';
 
 const WHAT_TO_USE: Record<string, string> = {
   cluster: 'is a cluster node. Use createCluster([url])',
@@ -21,65 +18,93 @@ const WHAT_TO_USE: Record<string, string> = {
   standalone: 'is a plain Redis server. Use createClient(url)',
 };
 
-function refused(connection: Connection, refusal: ReplyError, password: string | undefined): ConnectionError {
-  // A server without AUTH, or a proxy, may quote the command back, and perhaps only its start.
-  const quotes = refusal.command === 'AUTH' && !/^(WRONGPASS|ERR AUTH <|DENIED)/.test(refusal.message);
-  const said = quotes && !PASSING.test(refusal.message) ? `${refusal.code} (AUTH failed)` : refusal.message;
-  const cause = new ReplyError(
-    password && refusal.code !== 'WRONGPASS' ? said.replaceAll(password, '***') : said,
-  );
-  const hint =
-    refusal.code === 'NOAUTH'
-      ? ' Give a password in the URL or as an option.'
-      : refusal.command === 'AUTH' && !PASSING.test(said)
-        ? ' Check the username and password.'
-        : '';
-  return new ConnectionError(`${connection.address} refused the connection: ${cause.message}${hint}`, {
+export interface HandshakePlan {
+  /** False for a proxy that hangs up on HELLO, as twemproxy does. */
+  sendsHello: boolean;
+  /** A server that is loading its data answers HELLO, and refuses PING. */
+  checksLoading: boolean;
+}
+
+export function parseHello(reply: unknown): Hello | undefined {
+  if (!Array.isArray(reply)) return undefined;
+  const id = fieldOf(reply, 'id');
+  return {
+    id: typeof id === 'number' ? id : undefined,
+    protocol: Number(fieldOf(reply, 'proto')),
+    version: String(fieldOf(reply, 'version')),
+    isReplica: fieldOf(reply, 'role') === 'replica',
+  };
+}
+
+function refused({ address }: Connection, error: ReplyError, password: string | undefined): ConnectionError {
+  const cause = new ReplyError(withoutSecret(error.message, password));
+  const said =
+    error.code === 'NOAUTH'
+      ? 'NOAUTH Authentication required. Give a password in the URL or as an option.'
+      : cause.message;
+  return new ConnectionError(`${address} refused the connection: ${said}`, {
     cause,
-    transient: PASSING.test(refusal.message),
+    transient: recoveryFor(error) !== 'none',
   });
 }
 
-export function isLoading(error: Error): boolean {
-  return error.cause instanceof ReplyError && error.cause.code === 'LOADING';
-}
+/** An ACL may refuse PING, and a proxy HELLO, and the connection still works. */
+const turnsClientAway = (error: ReplyError): boolean =>
+  error.code === 'NOAUTH' || error.code === 'DENIED' || isLoading(error) || recoveryFor(error) === 'wait';
 
-/** Logs in and sets the connection up, in one round trip. */
+/** CLIENT SETINFO came with Redis 7.2. */
+const hasSetInfo = (hello: Hello): boolean =>
+  hello.version.localeCompare('7.2', 'en', { numeric: true }) >= 0;
+
+/**
+ * Logs in and sets the connection up. AUTH and HELLO need no ACL permission, and an ACL user is sent nothing else
+ * unless an option asks for it.
+ */
 export async function handshake(
   connection: Connection,
   settings: EndpointSettings,
-  { username, password }: Credentials,
+  credentials: Credentials,
+  { sendsHello, checksLoading }: HandshakePlan,
 ): Promise<void> {
+  const { username, password } = credentials;
   const step = (command: Command, ...args: string[]): Promise<Reply | Error> =>
-    ask(connection, command, args).catch((error: Error) => error);
-  const [auth, hello, select, name, ping, multi, discard] = await Promise.all([
-    username ? step(AUTH, username, password ?? '') : password ? step(AUTH, password) : null,
-    step(HELLO, `${settings.protocol}`),
-    settings.db === 0 ? null : step(SELECT, `${settings.db}`),
-    settings.name === undefined ? null : step(SET_NAME, 'SETNAME', settings.name),
-    step(PING),
-    // A transaction is sent in one piece, so whether MULTI is allowed has to be known beforehand.
-    step(MULTI),
-    step(DISCARD),
-  ]);
+    askHere(connection, command, args).catch((error: Error) => error);
+  const check = (reply: unknown, isFatal: (error: ReplyError) => boolean = () => true): void => {
+    if (!(reply instanceof Error)) return;
+    if (!(reply instanceof ReplyError)) throw reply;
+    if (isFatal(reply)) throw refused(connection, reply, password);
+  };
 
-  const mode = fieldOf(hello, 'mode');
+  // An ACL user may lack CLIENT SETINFO, so there the library names itself through HELLO instead.
+  const isAclUser = Boolean(username) && username !== 'default';
+  const fallbackName = isAclUser && settings.libraryInfo === undefined ? `${LIBRARY}/${version}` : undefined;
+  const name = settings.name ?? fallbackName;
+  const [login, helloReply, select] = await Promise.all([
+    logIn(connection, credentials).catch((error: Error) => error),
+    sendsHello && step(HELLO, `${settings.protocol}`, ...(name === undefined ? [] : ['SETNAME', name])),
+    settings.db !== 0 && step(SELECT, `${settings.db}`),
+  ]);
+  check(login);
+  check(helloReply, turnsClientAway);
+  const mode = fieldOf(helloReply, 'mode');
   if (settings.mode !== undefined && typeof mode === 'string' && mode !== settings.mode) {
     throw new ConnectionError(`${connection.address} ${WHAT_TO_USE[mode]}.`, { transient: false });
   }
-  // HELLO may be refused, as replies are read in either protocol; so may PING, by an ACL.
-  const health = ping instanceof ReplyError && !/^(NOAUTH|LOADING|DENIED)$/.test(ping.code) ? null : ping;
-  const turnedAway = hello instanceof ReplyError && /^(DENIED|ERR max)/.test(hello.message) ? hello : null;
-  for (const reply of [auth, turnedAway, health, select, name]) {
-    if (reply instanceof Error)
-      throw reply instanceof ReplyError ? refused(connection, reply, password) : reply;
-  }
+  check(select);
 
-  if (multi instanceof ReplyError) {
-    if (PASSING.test(multi.message)) throw refused(connection, multi, password);
-    connection.multiRefusal = multi;
-  } else if (discard instanceof ReplyError) {
-    await step(EXEC);
+  const hello = parseHello(helloReply);
+  if (hello === undefined || checksLoading) check(await step(PING), turnsClientAway);
+  if (hello === undefined) {
+    if (settings.name !== undefined) check(await step(CLIENT, 'SETNAME', settings.name));
+    return;
   }
-  if (connection.failure) throw connection.failure;
+  connection.session.greeted(hello);
+  // Behind a login or a proxy, the first transaction waits to hear that MULTI is allowed.
+  if (!username && !password) connection.session.multiAnswered(true);
+  if ((settings.libraryInfo ?? !isAclUser) && hasSetInfo(hello)) {
+    await Promise.all([
+      step(CLIENT, 'SETINFO', 'LIB-NAME', LIBRARY),
+      step(CLIENT, 'SETINFO', 'LIB-VER', version),
+    ]);
+  }
 }

@@ -5,6 +5,14 @@ export interface Credentials {
   password?: string | undefined;
 }
 
+export interface ExpiringCredentials extends Credentials {
+  /** When a token stops working: a Date, or Unix milliseconds. Open connections log in again before then. */
+  expiresAt?: Date | number | undefined;
+}
+
+/** `idle` is before the first call, and after a first attempt to connect has failed. */
+export type ConnectionStatus = 'idle' | 'connecting' | 'ready' | 'reconnecting';
+
 /** What happens to the connection that commands share. A cluster has one for each node. */
 export interface LifecycleEvents {
   /** Connected and logged in, for the first time or again. */
@@ -21,9 +29,10 @@ export type Emit = <Name extends keyof LifecycleEvents>(name: Name, ...args: Lif
 
 /** The client's options with defaults filled in; `ClientOptions` describes each. */
 export interface EndpointSettings extends ConnectionSettings {
-  readonly credentials: () => Credentials | Promise<Credentials>;
+  readonly credentials: () => ExpiringCredentials | Promise<ExpiringCredentials>;
   readonly db: number;
   readonly name: string | undefined;
+  readonly libraryInfo: boolean | undefined;
   readonly protocol: 2 | 3;
   /** The kind of server to expect; undefined accepts any. */
   readonly mode: 'standalone' | 'cluster' | 'sentinel' | undefined;
@@ -33,4 +42,6 @@ export interface EndpointSettings extends ConnectionSettings {
   readonly maxTransactionConnections: number;
   readonly maxBlockingConnections: number;
   readonly emit: Emit;
+  /** Called for each connection that is made. */
+  readonly onConnected: () => void;
 }

@@ -1,81 +1,111 @@
-import type { Connection, ConnectionOwner } from '../connection/connection';
-import { callsForReconnect } from '../connection/refusals';
+import type { Connection } from '../connection/connection';
+import type { ConnectionOwner } from '../connection/owner';
 import type { Request } from '../connection/request';
 import { ClosedError } from '../errors';
-import { backoff, sleep } from '../timers';
-import type { Dialer } from './dialer';
-import { isLoading } from './handshake';
+import { isLoading, recoveryFor } from '../retry';
+import type { Dialer, Locator } from './dialer';
+import { Fence } from './fence';
 import type { EndpointHooks } from './hooks';
-import { OfflineQueue } from './offline-queue';
-import { canResend, salvage } from './resend';
-import type { EndpointSettings } from './settings';
+import { askServer, checkAfterRest, hasRested } from './idle-check';
+import { Reconnector, type ReconnectorOwner } from './reconnector';
+import { canResend, keepResendable, rewindForResend } from './resend';
+import { RoleCheck } from './role-check';
+import { SendQueue } from './send-queue';
+import type { ConnectionStatus, EndpointSettings } from './settings';
 
-const FIRST_DELAY = 50;
-const MAX_DELAY = 500;
 /** A server that says it is loading is alive, and a large data set takes a while. */
 const LOADING_WAIT = 60_000;
 
-/** The connection that ordinary commands share. It is replaced whenever it breaks. */
-export class SharedConnection implements ConnectionOwner {
+/** The connection that ordinary commands share. It keeps their order, and is replaced whenever it breaks. */
+export class SharedConnection implements ConnectionOwner, ReconnectorOwner {
   readonly #label: string;
   readonly #dialer: Dialer;
   readonly #settings: EndpointSettings;
   readonly #hooks: EndpointHooks;
-  readonly #queue: OfflineQueue;
+  readonly #queue: SendQueue;
+  readonly #reconnector: Reconnector;
+  readonly #fence = new Fence();
+  /** Undefined where a cluster or the sentinels tell of a failover. */
+  readonly #role: RoleCheck | undefined;
   #connection: Connection | undefined;
-  /** True from the first attempt to connect until there is neither a connection nor a wish for one. */
-  #active = false;
-  #closing = false;
-  /** Attempts since a connection last did useful work. */
-  #failures = 0;
-  #pause = new AbortController();
-  /** Answered on a retiring connection, and to be sent again on its successor. */
-  #bounced: Request[] = [];
+  /** The previous connection, if it fell silent. A server that was only busy still answers its reads there. */
+  #suspended: Connection | undefined;
+  /** Checks that the queue waits for. */
+  #checks = 0;
+  /** Refused, or answered after one that was. They go again, in order, once every reply is in. */
+  #toResend: Request[] = [];
+  #isClosing = false;
 
-  constructor(label: string, dialer: Dialer, settings: EndpointSettings, hooks: EndpointHooks) {
-    this.#label = label;
+  constructor(locator: Locator, dialer: Dialer, settings: EndpointSettings, hooks: EndpointHooks) {
+    this.#label = locator.label;
     this.#dialer = dialer;
     this.#settings = settings;
     this.#hooks = hooks;
-    this.#queue = new OfflineQueue(settings);
+    this.#queue = new SendQueue(settings);
+    this.#reconnector = new Reconnector(locator.label, dialer, settings.emit, this);
+    this.#role = locator.isAnnounced || settings.mode === undefined ? undefined : new RoleCheck();
+  }
+
+  get status(): ConnectionStatus {
+    if (this.#connection !== undefined) return 'ready';
+    if (!this.#reconnector.isRunning) return 'idle';
+    return this.#dialer.hasConnected ? 'reconnecting' : 'connecting';
   }
 
   get isDown(): boolean {
-    return this.#queue.isInOutage;
+    return this.#queue.isInOutage && this.#reconnector.isRunning;
   }
 
-  get isBusy(): boolean {
+  get hasQueuedRequests(): boolean {
     return !this.#queue.isEmpty;
   }
 
+  /** True while an earlier request may still run. */
+  get hasCallsUnderWay(): boolean {
+    if (this.#connection?.isIdle === false || this.#suspended !== undefined) return true;
+    return this.hasQueuedRequests || this.#fence.isNeeded || this.#checks > 0;
+  }
+
   send(request: Request): void {
-    const connection = this.#connection;
-    if (connection !== undefined) {
+    const connection = this.#writable;
+    if (connection !== undefined && this.#queue.isEmpty && !this.#startsCheck(connection, request)) {
       connection.send(request);
-    } else if (this.#closing && this.isDown) {
+    } else if (this.#isClosing && this.#queue.isInOutage) {
       request.fail(new ClosedError());
     } else {
+      if (this.status === 'idle') this.#queue.endOutage();
       this.#queue.add(request);
-      if (!this.#active) void this.#connect();
+      if (this.#connection === undefined) this.#reconnector.start();
     }
+  }
+
+  /** Holds later requests back until the server has dropped `lost`, whose writes were given up on. */
+  fenceOff(lost: Connection): void {
+    if (this.#isClosing) return;
+    this.#fence.add(lost);
+    if (this.#connection === undefined) this.#reconnector.start();
+    else this.#raiseFence();
   }
 
   /** Hands over the requests that are waiting for a connection. */
   evacuate(): Request[] {
-    return this.#queue.take();
+    if (this.#connection !== undefined) return [];
+    this.#dropSuspended();
+    this.#queue.endOutage();
+    const requests = this.#queue.takeAll();
+    for (const request of requests) if (!request.settled) rewindForResend(request);
+    return requests;
   }
 
-  /** Skips what is left of the delay before the next attempt. */
+  /** Skips what is left of the pause before the next attempt. */
   hurry(): void {
-    this.#failures = 0;
-    this.#pause.abort();
-    this.#pause = new AbortController();
+    this.#reconnector.resetPauses();
   }
 
   /** Stops waiting for a server that is away. */
   beginClose(): void {
-    this.#closing = true;
-    if (this.isDown) this.#queue.attemptFailed(new ClosedError(), 0);
+    this.#isClosing = true;
+    if (this.#queue.isInOutage) this.#queue.attemptFailed(new ClosedError(), 0);
     this.hurry();
   }
 
@@ -85,79 +115,149 @@ export class SharedConnection implements ConnectionOwner {
   }
 
   answered(request: Request, connection: Connection): void {
-    if (request.refusal !== undefined && callsForReconnect(request.refusal) && canResend(request)) {
-      this.#connection = undefined;
-      this.#bounced.push(request);
-      connection.retire(request.refusal);
+    const { replyError } = request;
+    if (connection !== this.#connection) {
+      // The request is in the queue too, and after an error it is sent again from there.
+      if (replyError === undefined) request.complete();
       return;
     }
-    if (connection.failure === undefined) {
-      this.#failures = 0;
-    } else if (this.#bounced.length > 0) {
-      // Order comes first. A read goes again after the writes before it; a write that got through
-      // ends their chance.
-      if (canResend(request)) return void this.#bounced.push(request);
-      if (request.mayHaveWritten) for (const earlier of this.#bounced.splice(0)) earlier.complete();
+    const recovery = replyError === undefined ? 'none' : this.#recoveryOf(request);
+    if (recovery === 'none' && this.#toResend.length === 0) {
+      if (!request.isTiedToConnection) this.#reconnector.resetPauses();
+      this.#finish(request);
+      return;
     }
+    if (canResend(request)) {
+      this.#toResend.push(request);
+      if (recovery === 'reconnect') connection.retireAfterReply(replyError as Error);
+    } else {
+      // This request stands, so the earlier ones keep their answers. Sent again, they would run after it.
+      const stands = request.mayHaveWritten || !(request.settled || request.isTiedToConnection);
+      if (stands) for (const earlier of this.#toResend.splice(0)) this.#finish(earlier);
+      this.#finish(request);
+    }
+    if (connection.isIdle && connection.failure === undefined) this.#queue.putBack(this.#toResend.splice(0));
+    this.writable();
+  }
+
+  writable(): void {
+    for (let connection = this.#writable; connection !== undefined; connection = this.#writable) {
+      const request = this.#queue.shift();
+      if (request === undefined) return;
+      if (request.settled) continue;
+      rewindForResend(request);
+      connection.send(request);
+    }
+  }
+
+  silent(error: Error, connection: Connection): void {
+    if (this.#toResend.length > 0) {
+      connection.destroy(error);
+      return;
+    }
+    this.#suspended = connection;
+    this.#lost(error, connection.suspend(error));
+    if (!this.hasQueuedRequests) this.#dropSuspended();
+  }
+
+  closed(error: Error, unanswered: Request[], connection: Connection): void {
+    if (connection === this.#suspended) this.#suspended = undefined;
+    if (connection === this.#connection) this.#lost(error, unanswered);
+  }
+
+  wantsConnection(): boolean {
+    if (this.#connection !== undefined) return false;
+    return this.hasQueuedRequests || (!this.#isClosing && this.#dialer.isAddressTrusted);
+  }
+
+  async adopt(connection: Connection): Promise<void> {
+    if (this.#suspended !== undefined) await this.#suspended.lateReplies();
+    this.#dropSuspended();
+    if (connection.failure !== undefined) throw connection.failure;
+    connection.handTo(this);
+    connection.session.allowScriptHashes();
+    this.#connection = connection;
+    this.#role?.connected(connection);
+    this.#queue.endOutage();
+    this.#raiseFence();
+    this.writable();
+    this.#settings.emit('ready', this.#label);
+  }
+
+  attemptFailed(error: Error): void {
+    const { reconnectWait, emit } = this.#settings;
+    const wait = isLoading(error) ? Math.max(reconnectWait, LOADING_WAIT) : reconnectWait;
+    this.#queue.attemptFailed(error, this.#isClosing || recoveryFor(error) === 'none' ? 0 : wait);
+    if (this.#isClosing) return;
+    emit('error', error);
+    this.#hooks.troubled?.();
+  }
+
+  /** The connection, if a request may be given to it now. */
+  get #writable(): Connection | undefined {
+    const connection = this.#connection;
+    return connection?.isWritable && this.#checks === 0 && this.#toResend.length === 0
+      ? connection
+      : undefined;
+  }
+
+  #recoveryOf(request: Request): 'reconnect' | 'resend-script' | 'none' {
+    const recovery = recoveryFor(request.replyError);
+    if (!canResend(request)) return 'none';
+    return recovery === 'reconnect' || (recovery === 'resend-script' && request.mayGoByHash)
+      ? recovery
+      : 'none';
+  }
+
+  #finish(request: Request): void {
     if (!this.#hooks.intercept?.(request)) request.complete();
   }
 
-  closed(error: Error, unfinished: Request[]): void {
+  #lost(error: Error, unanswered: Request[]): void {
     this.#connection = undefined;
-    const bounced = this.#bounced.splice(0);
-    if (unfinished.some((request) => request.mayHaveWritten))
-      for (const request of bounced) request.complete();
-    const newer = this.#queue.take();
-    for (const request of bounced.concat(unfinished, newer))
-      if (salvage(request, error)) this.#queue.add(request);
+    const answered = this.#toResend.splice(0);
+    const isOvertaken = unanswered.some((request) => !request.isSafeToResend);
+    if (isOvertaken) for (const request of answered.splice(0)) this.#finish(request);
+    this.#queue.putBack(answered.concat(keepResendable(unanswered, error)));
     if (error instanceof ClosedError) {
       this.close();
       return;
     }
     this.#settings.emit('disconnect', error, this.#label);
-    void this.#connect();
+    this.#reconnector.start();
     this.#hooks.troubled?.();
   }
 
-  async #connect(): Promise<void> {
-    this.#active = true;
-    while (!this.#closing || this.isBusy) {
-      if (this.#failures++ > 0) await this.#wait();
-      if (this.#closing && !this.isBusy) break;
-      try {
-        return this.#adopt(await this.#dialer.dial());
-      } catch (error) {
-        this.#attemptFailed(error as Error);
-      }
-      if (!this.#dialer.hasConnected && !this.isBusy) break;
-    }
-    this.#active = false;
-    if (!this.#closing) this.#queue.take();
+  #dropSuspended(): void {
+    this.#suspended?.destroy(this.#suspended.failure as Error);
   }
 
-  #wait(): Promise<void> {
-    const attempt = this.#failures - 1;
-    const delay = Math.round(backoff(attempt, FIRST_DELAY, MAX_DELAY));
-    const paused = sleep(delay, this.#pause.signal);
-    this.#settings.emit('reconnecting', { address: this.#label, attempt, delay });
-    return paused;
+  #raiseFence(): void {
+    const connection = this.#connection;
+    if (connection?.isReady && this.#fence.isNeeded) void this.#pauseFor(this.#fence.raise(connection));
   }
 
-  #adopt(connection: Connection): void {
-    if (connection.failure !== undefined) throw connection.failure;
-    connection.owner = this;
-    this.#connection = connection;
-    for (const request of this.#queue.take()) this.send(request);
-    this.#settings.emit('ready', this.#label);
+  /** True if the connection has to be checked before it takes `request`. */
+  #startsCheck(connection: Connection, request: Request): boolean {
+    if (this.#role?.isDueBefore(request)) void this.#pauseFor(this.#checkRole(connection));
+    else if (hasRested(connection)) void this.#pauseFor(this.#checkAlive(connection));
+    return this.#checks > 0;
   }
 
-  #attemptFailed(error: Error): void {
-    const { reconnectWait, emit } = this.#settings;
-    let wait = this.#dialer.isWorthWaiting(error) ? reconnectWait : 0;
-    if (isLoading(error)) wait = Math.max(reconnectWait, LOADING_WAIT);
-    this.#queue.attemptFailed(error, this.#closing ? 0 : wait);
-    if (this.#closing) return;
-    emit('error', error);
-    this.#hooks.troubled?.();
+  async #checkAlive(connection: Connection): Promise<void> {
+    const hello = await checkAfterRest(connection);
+    if (hello !== undefined) this.#role?.answered(connection, hello);
+  }
+
+  async #checkRole(connection: Connection): Promise<void> {
+    this.#role?.answered(connection, await askServer(connection));
+  }
+
+  async #pauseFor(check: Promise<void>): Promise<void> {
+    this.#checks++;
+    await check;
+    this.#checks--;
+    this.#raiseFence();
+    this.writable();
   }
 }

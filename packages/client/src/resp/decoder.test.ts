@@ -10,7 +10,7 @@ const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part))
 function decode(pieces, { binary = false, maxReplySize = undefined, useGap = false } = {}) {
   const replies = [];
   const decoder = new Decoder(
-    { decoding: () => (binary ? 'bytes' : 'text'), onReply: (reply) => replies.push(reply) },
+    { decoding: () => (binary ? 'bytes' : 'text'), onPush() {}, onReply: (reply) => replies.push(reply) },
     maxReplySize,
   );
   const reused = Buffer.alloc(pieces.reduce((most, piece) => Math.max(most, piece.length), 0) + 8, '7');
@@ -153,7 +153,11 @@ test('damaged input decodes or fails with a ProtocolError, the same however it i
 
 test('names come as text and values as bytes, where both are asked for', () => {
   const replies = [];
-  const decoder = new Decoder({ decoding: () => 'named bytes', onReply: (reply) => replies.push(reply) });
+  const decoder = new Decoder({
+    decoding: () => 'named bytes',
+    onPush() {},
+    onReply: (reply) => replies.push(reply),
+  });
   decoder.feed(bytes('*1\r\n*2\r\n$3\r\n1-0\r\n%1\r\n$3\r\n值\r\n$1\r\n', [255], '\r\n'));
   expect(replies).toEqual([[['1-0', ['值', Buffer.of(255)]]]]);
 });
@@ -162,6 +166,7 @@ test('the format is chosen anew for each reply', () => {
   const replies = [];
   const decoder = new Decoder({
     decoding: () => (replies.length === 1 ? 'bytes' : 'text'),
+    onPush() {},
     onReply: (reply) => replies.push(reply),
   });
   decoder.feed(bytes('$1\r\na\r\n'.repeat(3)));

@@ -18,6 +18,7 @@ const CR = 13;
 const LF = 10;
 const ZERO = 48;
 const MINUS = 45;
+const PLUS = 43;
 
 const BULK = 36; // $
 const ARRAY = 42; // *
@@ -43,8 +44,10 @@ for (const type of [STATUS, ERROR, NULL, BOOLEAN, DOUBLE, BIG_NUMBER]) TEXTUAL[t
 
 export interface ReplySink {
   /** Asked as each reply begins. */
-  decoding(): Decoding;
+  decoding(isPush: boolean): Decoding;
   onReply(reply: Reply): void;
+  /** A RESP3 push, which answers no command. */
+  onPush(push: Reply[]): void;
 }
 
 interface Aggregate extends OpenArray {
@@ -71,7 +74,7 @@ function exactInteger(digits: string): number | bigint {
 
 /**
  * An incremental RESP2 and RESP3 decoder. No byte is parsed more than twice, however the input is split,
- * and nothing it hands out shares memory with the input. Out-of-band pushes and attributes are skipped.
+ * and nothing it hands out shares memory with the input. Attributes are skipped.
  */
 export class Decoder {
   /** The length of the last bulk string that began. */
@@ -144,7 +147,7 @@ export class Decoder {
       const start = at;
       const open = this.#open;
       if (open === undefined) {
-        const decoding = this.#sink.decoding();
+        const decoding = this.#sink.decoding(chunk[at] === PUSH);
         this.#binary = decoding !== 'text';
         this.#hasNames = decoding === 'named bytes';
         this.#replySize = this.#replyElements = 0;
@@ -156,13 +159,14 @@ export class Decoder {
       let number = 0;
       if (isNumeric) {
         const negative = chunk[at] === MINUS;
-        if (negative) at++;
+        if (negative || chunk[at] === PLUS) at++;
+        const firstDigit = at;
         for (; at < end; at++) {
           const digit = (chunk[at] as number) - ZERO;
           if (digit < 0 || digit > 9) break;
           number = number * 10 + digit;
         }
-        if (at < end && at === start + (negative ? 2 : 1)) throw malformed('a number is missing');
+        if (at < end && at === firstDigit) throw malformed('a number is missing');
         if (negative) number = 0 - number;
       } else if (TEXTUAL[type] === 1) {
         while (at < end && chunk[at] !== CR && chunk[at] !== LF) at++;
@@ -252,6 +256,7 @@ export class Decoder {
       open.items[open.filled++] = value;
       if (open.filled < open.length) return;
       this.#open = open.parent;
+      if (open.type === PUSH) this.#sink.onPush(open.items);
       if (open.type === ATTRIBUTE || open.type === PUSH) return;
       value = open.items;
     }

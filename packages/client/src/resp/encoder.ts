@@ -10,7 +10,7 @@ const FRAMING = 15;
 /** Small enough that a slow link shows progress between pieces. */
 const MAX_PIECE = 256 * 1024;
 
-/** Byte arguments of this size or more go to the socket without being copied. */
+/** Byte arguments of this size or more go to the socket without being copied again. */
 export const BORROWED_SIZE = 64 * 1024;
 
 const CR = 13;

@@ -1,5 +1,5 @@
 import { keyId, keysOf } from '../commands/key-positions';
-import type { Sender } from '../connection/direct';
+import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
 import type { Argument } from '../resp/types';
 

@@ -1,85 +1,107 @@
-import type { Call } from '../commands/command';
-import { CommandRequest } from '../connection/command-request';
-import type { Sender } from '../connection/direct';
-import { applyLimits, hasLimits, onSettled } from '../connection/limits';
-import { MultiRequest } from '../connection/multi-request';
+import { inThisContext } from '../async-context';
+import { PLAIN } from '../commands/command';
+import { keysOf } from '../commands/key-positions';
+import { Barrier } from '../connection/barrier';
+import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
-import {
-  type BatchEvent,
-  batchChannel,
-  type CommandEvent,
-  commandChannel,
-  type TracedCommand,
-} from '../diagnostics';
 import { ClosedError } from '../errors';
+import type { Argument } from '../resp/types';
 import { now, sleep } from '../timers';
 import { CallOrder } from './call-order';
+import type { KeepAlive } from './keep-alive';
 import type { Router } from './router';
+import { trace } from './trace';
 
 const DRAIN_POLL = 2;
 
-/** The one door through which callers' requests reach the router, and which `close` shuts. */
+/** Passes callers' requests to the router, and counts the work that `close` has to wait for. */
 export class Dispatcher {
   readonly router: Router;
-  readonly order = new CallOrder();
-  /** New work is refused from here on. */
-  isClosing = false;
-  isClosed = false;
-  /** Work in several steps that `close` waits for, such as a `watch`. */
-  tasks = 0;
+  readonly order: CallOrder = new CallOrder();
+  readonly #keepAlive: KeepAlive;
   readonly #traceArguments: boolean;
+  #state: 'open' | 'closing' | 'closed' = 'open';
+  #tasks = 0;
 
-  constructor(router: Router, traceArguments: boolean) {
+  constructor(router: Router, keepAlive: KeepAlive, traceArguments: boolean) {
     this.router = router;
+    this.#keepAlive = keepAlive;
     this.#traceArguments = traceArguments;
   }
 
+  /** New work is refused from here on. */
+  get isClosing(): boolean {
+    return this.#state !== 'open';
+  }
+
+  get isClosed(): boolean {
+    return this.#state === 'closed';
+  }
+
+  /** Counts a request, or work in several steps such as a `watch`, until `endTask`. */
+  beginTask(): void {
+    if (this.#tasks++ === 0) this.#keepAlive.hold();
+  }
+
+  readonly endTask = (): void => {
+    if (--this.#tasks === 0) this.#keepAlive.release();
+  };
+
   submit(request: Request, via: Sender = this.router): void {
-    if (this.isClosing) {
-      request.refuse(new ClosedError());
+    if (this.#state !== 'open') {
+      request.reject(new ClosedError());
       return;
     }
+    this.beginTask();
+    request.observe(this.endTask);
     this.trace(request);
-    if (hasLimits(request.settings)) {
-      applyLimits(request, request.settings);
-      if (request.settled) return;
-    }
-    if (this.order.isEmpty) via.send(request);
+    request.startLimits();
+    if (request.settled) return;
+    if (request.blocksFor > 0) this.#sendBlocking(request, via);
+    else if (this.order.isEmpty) via.send(request);
     else this.order.send(request, via);
   }
 
+  /**
+   * Calls `start` once the calls made so far to the server of `keys` have run: at once if they have. Work on
+   * another connection would otherwise overtake them. Several `start`s run in the order given.
+   */
+  afterEarlierCalls(keys: readonly Argument[], start: () => void): void {
+    if (this.order.isEmpty && !this.router.hasCallsUnderWay(keys)) {
+      start();
+      return;
+    }
+    const proceed = inThisContext(() => {
+      start();
+      this.endTask();
+    });
+    this.beginTask();
+    // A barrier fails only after the requests before it have.
+    const barrier = new Barrier(keys, PLAIN, proceed, proceed);
+    if (this.order.isEmpty) this.router.send(barrier);
+    else this.order.send(barrier, this.router);
+  }
+
   trace(request: Request): void {
-    if (commandChannel.hasSubscribers || batchChannel.hasSubscribers) this.#publishWhenSettled(request);
+    trace(request, this.#traceArguments);
   }
 
   /** Lets work under way finish, for `timeout` ms at most, then ends every connection. */
   async close(timeout: number): Promise<void> {
-    this.isClosing = true;
+    this.#state = 'closing';
     this.router.beginClose();
     const giveUpAt = now() + timeout;
-    while ((this.tasks > 0 || !this.order.isEmpty || this.router.isBusy) && now() < giveUpAt)
+    while ((this.#tasks > 0 || !this.order.isEmpty || this.router.isBusy) && now() < giveUpAt)
       await sleep(DRAIN_POLL);
-    this.isClosed = true;
+    this.#state = 'closed';
     this.router.close();
+    this.#keepAlive.end();
   }
 
-  #publishWhenSettled(request: Request): void {
-    const describe = ({ command, args }: Call): TracedCommand =>
-      this.#traceArguments ? { command: command.name, args } : { command: command.name };
-    const start = now();
-    onSettled(request, (error) => {
-      const duration = now() - start;
-      if (request instanceof CommandRequest) {
-        commandChannel.publish({ ...describe(request), duration, error } satisfies CommandEvent);
-      } else if (batchChannel.hasSubscribers) {
-        const atomic = request instanceof MultiRequest;
-        batchChannel.publish({
-          atomic,
-          commands: request.calls.map(describe),
-          duration,
-          error,
-        } satisfies BatchEvent);
-      }
+  #sendBlocking(request: Request, via: Sender): void {
+    const keys = request.calls.flatMap((call) => keysOf(call) ?? []);
+    this.afterEarlierCalls(keys, () => {
+      if (!request.settled) via.send(request);
     });
   }
 }

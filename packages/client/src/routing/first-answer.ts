@@ -1,12 +1,14 @@
+import { Deadline } from '../deadline';
 import { ClosedError, ConnectionError, ReplyError } from '../errors';
-import { clearTimeout, setTimeout } from '../timers';
 
 /** How long one server gets before the next is asked as well. */
 const HEAD_START = 100;
 
-function isPassing(error: Error): boolean {
-  if (error instanceof ReplyError) return error.code !== 'NOPERM';
-  return !(error instanceof ConnectionError) || error.transient;
+/** A refused login or permission, which another server or another try would refuse too. */
+function isLasting(error: Error): boolean {
+  return error instanceof ReplyError
+    ? error.code === 'NOPERM'
+    : error instanceof ConnectionError && !error.transient;
 }
 
 /**
@@ -21,11 +23,11 @@ export function firstAnswer<Server, Answer>(
   return new Promise((resolve, reject) => {
     const errors: Error[] = [];
     let next = 0;
-    let timer: NodeJS.Timeout | undefined;
+    let headStart: Deadline | undefined;
 
     const answered = (answer: Answer): void => {
       next = servers.length;
-      clearTimeout(timer);
+      headStart?.clear();
       resolve(answer);
     };
     const failed = (error: Error): void => {
@@ -34,8 +36,8 @@ export function firstAnswer<Server, Answer>(
         return;
       }
       // A wrong password says more than a server that is down.
-      const cause = errors.find((each) => !isPassing(each)) ?? error;
-      const options = { cause, transient: isPassing(cause) };
+      const cause = errors.find(isLasting) ?? error;
+      const options = { cause, transient: !isLasting(cause) };
       reject(
         error instanceof ClosedError
           ? error
@@ -43,9 +45,9 @@ export function firstAnswer<Server, Answer>(
       );
     };
     const askNext = (): void => {
-      clearTimeout(timer);
+      headStart?.clear();
       if (next === servers.length) return;
-      timer = setTimeout(askNext, HEAD_START).unref();
+      headStart = new Deadline(HEAD_START, askNext);
       question(servers[next++] as Server).then(answered, failed);
     };
     askNext();

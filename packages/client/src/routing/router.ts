@@ -1,19 +1,25 @@
-import type { Sender } from '../connection/direct';
+import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
 import type { Endpoint } from '../endpoint/endpoint';
-import type { Lease } from '../endpoint/lease';
+import type { ReservedConnection } from '../endpoint/reserved-connection';
+import type { ConnectionStatus } from '../endpoint/settings';
 import type { Argument } from '../resp/types';
 
 /** All that the rest of the client knows about where its servers are. */
 export interface Router {
+  readonly status: ConnectionStatus;
   /** True while a request is waiting for a connection or a reply. */
   readonly isBusy: boolean;
+  /** False if every request sent so far to the server of `keys` has been answered. */
+  hasCallsUnderWay(keys: readonly Argument[]): boolean;
   /** Sends a command, a pipeline or a transaction. Failures settle the request; it never throws. */
   send(request: Request): void;
-  /** A connection to the server of `keys`. `previous` is the lease whose attempt failed, if any. */
-  lease(keys: readonly Argument[], patience: number, previous?: Lease): Promise<Lease>;
-  /** Whether an attempt to get a lease may succeed later after failing like this. */
-  isWorthWaiting(error: unknown): boolean;
+  /** A connection to the server of `keys`. `previous` is the one on which the last attempt failed, if any. */
+  reserve(
+    keys: readonly Argument[],
+    patience: number,
+    previous?: ReservedConnection,
+  ): Promise<ReservedConnection>;
   /** A key named `head` then `tail`, with whatever between them puts it on the same server as `keys`. */
   keyBeside(keys: readonly Argument[], head: string, tail: string): string;
   /** The server of a sharded channel, or one for ordinary channels. */

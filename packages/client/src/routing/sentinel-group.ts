@@ -2,7 +2,7 @@ import { type Address, formatAddress } from '../connection/socket';
 import type { EndpointSettings } from '../endpoint/settings';
 import { type AddressMap, type HostAndPort, reachable } from './address-map';
 import { firstAnswer } from './first-answer';
-import { type Opinion, SentinelLink } from './sentinel-link';
+import { type PrimaryReport, SentinelMonitor } from './sentinel-monitor';
 
 /** A sentinel that was only discovered is forgotten after this many failures in a row. */
 const MAX_FAILURES = 60;
@@ -19,15 +19,15 @@ export interface Follower {
   primaryChanged(): void;
 }
 
-const agree = (one: Opinion, other: Opinion | undefined): boolean =>
+const agree = (one: PrimaryReport, other: PrimaryReport | undefined): boolean =>
   one.address.host === other?.address.host && one.address.port === other.address.port;
 
 /** Decides which server is the primary, from what all the sentinels say. */
 export class SentinelGroup {
   readonly #options: SentinelGroupOptions;
   readonly #follower: Follower;
-  readonly #links = new Map<string, SentinelLink>();
-  #current: Opinion | undefined;
+  readonly #monitors = new Map<string, SentinelMonitor>();
+  #current: PrimaryReport | undefined;
   #isClosed = false;
 
   constructor(options: SentinelGroupOptions, follower: Follower) {
@@ -40,30 +40,39 @@ export class SentinelGroup {
   async primary(): Promise<HostAndPort> {
     if (this.#current === undefined) {
       const failure = `No sentinel named the primary "${this.#options.name}".`;
-      await firstAnswer([...this.#links.values()], (link) => link.consult(), failure);
+      await firstAnswer([...this.#monitors.values()], (monitor) => monitor.consult(), failure);
     }
-    return reachable((this.#current as Opinion).address, this.#options.mapAddress);
+    return reachable((this.#current as PrimaryReport).address, this.#options.mapAddress);
+  }
+
+  async replicas(): Promise<HostAndPort[]> {
+    await this.primary();
+    const current = this.#current as PrimaryReport;
+    // A sentinel that is behind would list the new primary as a replica, so it is asked last.
+    const rank = ({ report }: SentinelMonitor): number => (agree(current, report) ? 0 : 1);
+    const informed = [...this.#monitors.values()].sort((a, b) => rank(a) - rank(b));
+    return firstAnswer(informed, (monitor) => monitor.replicas(), 'No sentinel listed the replicas.');
   }
 
   close(): void {
     this.#isClosed = true;
-    for (const link of this.#links.values()) link.close();
+    for (const monitor of this.#monitors.values()) monitor.close();
   }
 
   #add(address: Address, settings: EndpointSettings, isSeed: boolean): void {
     const id = formatAddress(address);
-    if (this.#isClosed || this.#links.has(id)) return;
-    const link: SentinelLink = new SentinelLink(this.#options.name, address, settings, {
-      heard: (opinion) => this.#hear(opinion),
+    if (this.#isClosed || this.#monitors.has(id)) return;
+    const monitor: SentinelMonitor = new SentinelMonitor(this.#options.name, address, settings, {
+      heard: (report) => this.#hear(report),
       foundPeer: (announced) => this.#addPeer(announced, settings),
       failed: () => {
-        if (isSeed || link.failures < MAX_FAILURES) return;
-        this.#links.delete(id);
-        link.close();
+        if (isSeed || monitor.failures < MAX_FAILURES) return;
+        this.#monitors.delete(id);
+        monitor.close();
       },
     });
-    this.#links.set(id, link);
-    if (!isSeed) void link.follow();
+    this.#monitors.set(id, monitor);
+    if (!isSeed) void monitor.follow();
   }
 
   #addPeer(announced: HostAndPort, settings: EndpointSettings): void {
@@ -74,20 +83,20 @@ export class SentinelGroup {
     }
   }
 
-  #hear(opinion: Opinion): void {
+  #hear(report: PrimaryReport): void {
     const current = this.#current;
-    if (current !== undefined && opinion.epoch <= current.epoch && this.#isUpheld(current)) return;
-    this.#current = opinion;
-    if (current === undefined) for (const link of this.#links.values()) void link.follow();
-    else if (!agree(current, opinion)) this.#follower.primaryChanged();
+    if (current !== undefined && report.epoch <= current.epoch && this.#isUpheld(current)) return;
+    this.#current = report;
+    if (current === undefined) for (const monitor of this.#monitors.values()) void monitor.follow();
+    else if (!agree(current, report)) this.#follower.primaryChanged();
   }
 
   /**
    * A sentinel that is behind must not lead back to the old primary, even if those that knew better are gone.
    * But epochs start again when sentinels are set up anew, so a primary that nobody vouches for is given up.
    */
-  #isUpheld(current: Opinion): boolean {
-    const backers = [...this.#links.values()].filter((link) => agree(current, link.opinion));
-    return backers.some((link) => link.failures === 0 || !this.#follower.isPrimaryAway());
+  #isUpheld(current: PrimaryReport): boolean {
+    const backers = [...this.#monitors.values()].filter((monitor) => agree(current, monitor.report));
+    return backers.some((monitor) => monitor.failures === 0 || !this.#follower.isPrimaryAway());
   }
 }

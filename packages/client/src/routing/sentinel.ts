@@ -1,47 +1,61 @@
 import type { Connection } from '../connection/connection';
-import { ask, fieldOf, ownQuery } from '../connection/direct';
+import type { Request } from '../connection/request';
 import { Endpoint } from '../endpoint/endpoint';
+import type { ReservedConnection } from '../endpoint/reserved-connection';
 import type { EndpointSettings } from '../endpoint/settings';
 import { ConnectionError } from '../errors';
-import type { HostAndPort } from './address-map';
+import type { Argument } from '../resp/types';
+import { suitsReplica } from './replica-reader';
 import { SentinelGroup, type SentinelGroupOptions } from './sentinel-group';
+import { SentinelReplicas } from './sentinel-replicas';
 import { StandaloneRouter } from './standalone';
 
-const HELLO = ownQuery('HELLO');
-
-/** A sentinel can be behind the times, so the server's own word is taken. HELLO needs no ACL right, unlike ROLE. */
-async function requirePrimary(connection: Connection): Promise<void> {
-  if (fieldOf(await ask(connection, HELLO), 'role') === 'master') return;
-  throw new ConnectionError(`The sentinels name ${connection.address} as the primary, but it is a replica.`);
+/** A sentinel can be behind the times, so the server's own word is taken. */
+function requirePrimary({ session, address }: Connection): void {
+  if (!session.hello?.isReplica) return;
+  throw new ConnectionError(`The sentinels name ${address} as the primary, but it is a replica.`);
 }
 
-/** One endpoint whose address the sentinels decide. */
+/** One endpoint whose address the sentinels decide, and its replicas for reads. */
 export class SentinelRouter extends StandaloneRouter {
   readonly #group: SentinelGroup;
+  readonly #replicas: SentinelReplicas;
 
   constructor(options: SentinelGroupOptions, settings: EndpointSettings) {
+    const { name, mapAddress } = options;
     const group = new SentinelGroup(options, {
-      isPrimaryAway: () => endpoint.isSuspect,
+      isPrimaryAway: () => primary.isSuspect,
       // The old primary may go on taking writes that it will later throw away, so it is left at once.
       primaryChanged: () =>
-        endpoint.reset(new ConnectionError(`The sentinels replaced the primary "${options.name}".`)),
+        primary.reset(new ConnectionError(`The sentinels replaced the primary "${name}".`)),
     });
-    const locate = async (): Promise<HostAndPort> => {
-      const address = await group.primary();
-      // The sentinels vouch for the address, so a failure to connect is an outage, worth waiting through.
-      endpoint.dialer.hasConnected = true;
-      return address;
-    };
-    const endpoint: Endpoint = new Endpoint(
-      { label: options.name, locate, prepare: requirePrimary },
+    const primary: Endpoint = new Endpoint(
+      { label: name, isAnnounced: true, locate: () => group.primary(), prepare: requirePrimary },
       settings,
     );
-    super(endpoint);
+    super(primary);
     this.#group = group;
+    this.#replicas = new SentinelReplicas({ settings, mapAddress, primary, list: () => group.replicas() });
+  }
+
+  override send(request: Request): void {
+    if (suitsReplica(request)) this.#replicas.send(request);
+    else this.endpoint.send(request);
+  }
+
+  /** The sentinels name Redis itself, so no proxy stands in the way of WATCH. */
+  override reserve(_keys: readonly Argument[], patience: number): Promise<ReservedConnection> {
+    return this.endpoint.reserve(patience);
+  }
+
+  override beginClose(): void {
+    this.#replicas.beginClose();
+    super.beginClose();
   }
 
   override close(): void {
     this.#group.close();
+    this.#replicas.close();
     super.close();
   }
 }

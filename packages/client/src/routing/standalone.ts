@@ -1,21 +1,22 @@
 import type { Request } from '../connection/request';
-import { type Address, formatAddress } from '../connection/socket';
-import type { Locator } from '../endpoint/dialer';
 import type { Endpoint } from '../endpoint/endpoint';
-import type { Lease } from '../endpoint/lease';
+import type { PooledConnection, ReservedConnection } from '../endpoint/reserved-connection';
+import type { ConnectionStatus } from '../endpoint/settings';
 import type { Argument } from '../resp/types';
 import type { Router } from './router';
-
-export function fixedLocator(address: Address): Locator {
-  return { label: formatAddress(address), locate: () => address };
-}
+import { WatchCheck } from './watch-check';
 
 /** Everything goes to one endpoint. */
 export class StandaloneRouter implements Router {
   protected readonly endpoint: Endpoint;
+  readonly #watchCheck = new WatchCheck();
 
   constructor(endpoint: Endpoint) {
     this.endpoint = endpoint;
+  }
+
+  get status(): ConnectionStatus {
+    return this.endpoint.status;
   }
 
   get isBusy(): boolean {
@@ -26,12 +27,15 @@ export class StandaloneRouter implements Router {
     this.endpoint.send(request);
   }
 
-  lease(_keys: readonly Argument[], patience: number): Promise<Lease> {
-    return this.endpoint.lease(patience);
+  hasCallsUnderWay(): boolean {
+    return this.endpoint.hasCallsUnderWay;
   }
 
-  isWorthWaiting(error: unknown): boolean {
-    return this.endpoint.dialer.isWorthWaiting(error);
+  reserve(keys: readonly Argument[], patience: number): Promise<ReservedConnection> {
+    const { endpoint } = this;
+    if (this.#watchCheck.hasPassed) return endpoint.reserve(patience);
+    const reserve = (): Promise<PooledConnection> => endpoint.reserve(patience);
+    return this.#watchCheck.require(endpoint.label, reserve, keys[0]).then(reserve);
   }
 
   keyBeside(_keys: readonly Argument[], head: string, tail: string): string {

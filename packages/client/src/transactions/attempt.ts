@@ -2,9 +2,9 @@ import { type Call, type CallSettings, type Command, PLAIN } from '../commands/c
 import { keysOf } from '../commands/key-positions';
 import { prepareArguments } from '../commands/prepare';
 import { CommandRequest } from '../connection/command-request';
-import { ignore, ownQuery, tell } from '../connection/direct';
+import { ignore, ownQuery, tell } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
-import type { Lease } from '../endpoint/lease';
+import type { ReservedConnection } from '../endpoint/reserved-connection';
 import { UsageError } from '../errors';
 import type { Argument } from '../resp/types';
 import type { Dispatcher } from '../routing/dispatcher';
@@ -20,7 +20,7 @@ function refuseUnawaited(): never {
 
 /** One run of a `watch` callback on one lease: what it has watched, read and built. */
 export class Attempt {
-  readonly lease: Lease;
+  readonly lease: ReservedConnection;
   reads = 0;
   /** Forbids the commit. A refused WATCH leaves EXEC unguarded, so this is checked before MULTI is written. */
   fault: Error | undefined;
@@ -34,7 +34,7 @@ export class Attempt {
   #holdsLease = true;
   #holdsWatches = false;
 
-  constructor(lease: Lease, dispatcher: Dispatcher, settings: CallSettings) {
+  constructor(lease: ReservedConnection, dispatcher: Dispatcher, settings: CallSettings) {
     this.lease = lease;
     this.#dispatcher = dispatcher;
     this.#settings = settings;
@@ -143,7 +143,7 @@ export class Attempt {
     if (!this.#holdsLease) return;
     this.#holdsLease = false;
     const { lease } = this;
-    if (this.#holdsWatches) tell(lease, UNWATCH, [], (error) => lease.spoil(error));
+    if (this.#holdsWatches) tell(lease, UNWATCH, [], (error) => lease.discard(error));
     lease.release();
   }
 

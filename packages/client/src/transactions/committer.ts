@@ -1,9 +1,10 @@
 import type { CallSettings } from '../commands/command';
-import { ignore, type Sender } from '../connection/direct';
+import { ignore, type Sender } from '../connection/internal-commands';
 import { ClosedError, DurabilityError, OutcomeUnknownError, ReplyError, UsageError } from '../errors';
 import type { Reply } from '../resp/types';
+import { retryDelay } from '../retry';
 import type { Dispatcher } from '../routing/dispatcher';
-import { backoff, now, sleep } from '../timers';
+import { now, sleep } from '../timers';
 import { confirmDurable } from './durability';
 import { EvictionCheck, withEvictionCheck } from './eviction-check';
 import { Once } from './once/once';
@@ -118,7 +119,7 @@ export class Committer {
         if (task.isOver || isLasting(error) || now() >= giveUpAt)
           throw new OutcomeUnknownError('The transaction', error as Error);
       }
-      await task.wait(sleep(backoff(failures, 10, 500))).catch(ignore);
+      await task.wait(sleep(retryDelay(failures))).catch(ignore);
     }
   }
 
@@ -140,7 +141,7 @@ export class Committer {
         const [replies] = await task.wait(Promise.all([asked, confirmDurable(lease, durable, result)]));
         if (outcomeOf(NO_COMMANDS, replies) === ALREADY_COMMITTED) return;
       } finally {
-        if (task.isOver) lease.spoil(new ClosedError());
+        if (task.isOver) lease.discard(new ClosedError());
         lease.release();
       }
     } catch (error) {

@@ -1,6 +1,6 @@
 import { PLAIN } from '../commands/command';
 import { CommandRequest } from '../connection/command-request';
-import { ownQuery, type Sender } from '../connection/direct';
+import { ownQuery, type Sender } from '../connection/internal-commands';
 import { DurabilityError } from '../errors';
 import type { Durability } from './options';
 

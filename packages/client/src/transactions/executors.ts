@@ -14,9 +14,7 @@ export function pipelineExecutor({ dispatcher }: TransactionContext): Executor {
       );
     }
     if (calls.length === 0) return Promise.resolve([]);
-    return new Promise((resolve, reject) =>
-      dispatcher.submit(new PipelineRequest(calls, settings, resolve, reject)),
-    );
+    return new Promise((resolve) => dispatcher.submit(new PipelineRequest(calls, settings, resolve)));
   };
 }
 
@@ -26,9 +24,7 @@ export function multiExecutor(context: TransactionContext): Executor {
     if (options !== undefined) checkCommitOptions(options);
     if (calls.length === 0) return Promise.resolve([]);
     if (options?.once === undefined && options?.durable === undefined) {
-      return new Promise((resolve, reject) =>
-        dispatcher.submit(new MultiRequest(calls, settings, resolve, reject)),
-      );
+      return new Promise((resolve) => dispatcher.submit(new MultiRequest(calls, settings, resolve)));
     }
     if (dispatcher.isClosing) throw new ClosedError();
     return Watch.run(context, {

@@ -1,7 +1,7 @@
 import Denque from 'denque';
 import type { CallSettings } from '../commands/command';
 import type { DefaultFormat, Format, Key } from '../commands/types';
-import { applyLimits, hasLimits, type Settling } from '../connection/limits';
+import { type ActiveLimit, type Cancellable, limitCall } from '../deadline';
 import {
   ClosedError,
   ConnectionError,
@@ -46,7 +46,8 @@ export interface GroupPlan<Request, Result, F extends Format = DefaultFormat> {
 
 type Verdict = 'undecided' | 'accepted' | 'declined' | 'failed';
 
-class Member<Request, Result> implements GroupMember<Request, Result>, Settling {
+class Member<Request, Result> implements GroupMember<Request, Result>, Cancellable {
+  limit: ActiveLimit | undefined;
   verdict: Verdict = 'undecided';
   answer: unknown;
   /** Its writes may be on their way to the server. */
@@ -55,9 +56,19 @@ class Member<Request, Result> implements GroupMember<Request, Result>, Settling 
 
   constructor(
     readonly request: Request,
-    public resolve: (result: unknown) => void,
-    public reject: (error: Error) => void,
+    readonly onResult: (result: unknown) => void,
+    readonly onError: (error: Error) => void,
   ) {}
+
+  resolve(result: unknown): void {
+    this.limit?.clear();
+    this.onResult(result);
+  }
+
+  reject(error: Error): void {
+    this.limit?.clear();
+    this.onError(error);
+  }
 
   accept(result: Result): void {
     this.#decide('accepted', result);
@@ -122,7 +133,7 @@ export class GroupCommit<Request, Result> {
       },
       line: new Line(context.dispatcher.router, context.lines, settings.keyPrefix, keys),
       // One caller's timeout must not end the group.
-      settings: { ...settings, timeout: undefined, signal: undefined },
+      settings: { ...settings, timeout: undefined, signals: undefined },
     };
   }
 
@@ -130,9 +141,11 @@ export class GroupCommit<Request, Result> {
     return new Promise((resolve, reject) => {
       if (this.#context.dispatcher.isClosing) throw new ClosedError();
       const member = new Member<Request, Result>(request, resolve as (result: unknown) => void, reject);
-      if (hasLimits(limits)) applyLimits(member, limits);
-      this.#waiting.push(member);
-      if (!this.#isRunning) void this.#drain();
+      member.limit = limitCall(member, limits);
+      this.#context.dispatcher.afterEarlierCalls(this.#job.keys, () => {
+        this.#waiting.push(member);
+        if (!this.#isRunning) void this.#drain();
+      });
     });
   }
 
@@ -140,7 +153,7 @@ export class GroupCommit<Request, Result> {
     const { dispatcher } = this.#context;
     this.#isRunning = true;
     clearTimeout(this.#lingering);
-    dispatcher.tasks++;
+    dispatcher.beginTask();
     while (this.#fill() > 0) {
       try {
         await Watch.run(this.#context, this.#job);
@@ -155,7 +168,7 @@ export class GroupCommit<Request, Result> {
         this.#failGroup(error);
       }
     }
-    dispatcher.tasks--;
+    dispatcher.endTask();
     this.#isRunning = false;
     if (this.#onIdle === undefined) return;
     // Its place in line is worth keeping for the next request.

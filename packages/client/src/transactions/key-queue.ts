@@ -1,13 +1,14 @@
-import type { Lease } from '../endpoint/lease';
+import { Deadline } from '../deadline';
+import type { ReservedConnection } from '../endpoint/reserved-connection';
 import { ConflictError } from '../errors';
 import type { Argument } from '../resp/types';
-import { clearTimeout, now, STALL_GRACE, setTimeout } from '../timers';
+import { now } from '../timers';
 
 /** The last turn in line for each key. */
 type Tails = Map<string, Turn>;
 
 interface Waiter {
-  resolve(lease: Lease | undefined): void;
+  resolve(lease: ReservedConnection | undefined): void;
   reject(error: Error): void;
 }
 
@@ -26,7 +27,7 @@ export class Turn {
   #hasBegun = false;
   #hasLeft = false;
   #waiter: Waiter | undefined;
-  #timer: NodeJS.Timeout | undefined;
+  #deadline: Deadline | undefined;
 
   constructor(tails: Tails, keys: string[], patience: number) {
     this.#tails = tails;
@@ -47,7 +48,7 @@ export class Turn {
   }
 
   /** Resolves when all ahead have left; or earlier, with the lease of the last one, as it commits. */
-  wait(): Promise<Lease | undefined> {
+  wait(): Promise<ReservedConnection | undefined> {
     return new Promise((resolve, reject) => {
       this.#waiter = { resolve, reject };
       this.#watchForStall();
@@ -67,7 +68,7 @@ export class Turn {
   }
 
   /** Starts the next in line on this connection, so that its WATCH travels with this turn's EXEC. */
-  lend(lease: Lease): boolean {
+  lend(lease: ReservedConnection): boolean {
     const next = this.#followers.find(
       (follower) => follower.#blockers === 1 && follower.#waiter !== undefined,
     );
@@ -93,12 +94,9 @@ export class Turn {
   }
 
   #watchForStall(): void {
-    clearTimeout(this.#timer);
+    this.#deadline?.clear();
     if (this.#waiter === undefined || this.#runningBlockers === 0) return;
-    const giveUpSoon = (): void => {
-      this.#timer = setTimeout(() => this.#giveUp(), STALL_GRACE);
-    };
-    this.#timer = setTimeout(giveUpSoon, Math.max(1, this.#since + this.#patience - now()));
+    this.#deadline = new Deadline(this.#since + this.#patience - now(), () => this.#giveUp());
   }
 
   #giveUp(): void {
@@ -115,7 +113,7 @@ export class Turn {
   #stopWaiting(): Waiter | undefined {
     const waiter = this.#waiter;
     this.#waiter = undefined;
-    clearTimeout(this.#timer);
+    this.#deadline?.clear();
     return waiter;
   }
 }

@@ -1,6 +1,14 @@
 import { type Call, PLAIN } from '../commands/command';
 import { CommandRequest } from '../connection/command-request';
-import { ask, askTogether, ignore, ownCall, ownQuery, ownWrite, type Sender } from '../connection/direct';
+import {
+  ask,
+  askTogether,
+  ignore,
+  ownCall,
+  ownQuery,
+  ownWrite,
+  type Sender,
+} from '../connection/internal-commands';
 import type { Argument } from '../resp/types';
 import type { Router } from '../routing/router';
 import { now } from '../timers';

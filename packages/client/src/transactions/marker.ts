@@ -1,5 +1,13 @@
 import type { Call } from '../commands/command';
-import { ask, askTogether, ownCall, ownQuery, ownWrite, type Sender, tell } from '../connection/direct';
+import {
+  ask,
+  askTogether,
+  ownCall,
+  ownQuery,
+  ownWrite,
+  type Sender,
+  tell,
+} from '../connection/internal-commands';
 import { BatchError } from '../errors';
 import type { Argument } from '../resp/types';
 import type { Router } from '../routing/router';

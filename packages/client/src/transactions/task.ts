@@ -1,7 +1,7 @@
 import type { CallSettings } from '../commands/command';
-import { ignore } from '../connection/direct';
-import { applyLimits, hasLimits, type Settling } from '../connection/limits';
-import type { Lease } from '../endpoint/lease';
+import { ignore } from '../connection/internal-commands';
+import { type ActiveLimit, type Cancellable, limitCall } from '../deadline';
+import type { ReservedConnection } from '../endpoint/reserved-connection';
 import { ClosedError } from '../errors';
 import type { Argument } from '../resp/types';
 import type { Dispatcher } from '../routing/dispatcher';
@@ -9,17 +9,16 @@ import type { Dispatcher } from '../routing/dispatcher';
 const LEASE_PATIENCE = 5000;
 
 /** A call that takes several steps. `close()` waits for it, and its timeout or signal ends the current step. */
-export class Task implements Settling {
-  resolve: (result: unknown) => void = () => {};
-  reject: (error: Error) => void = () => {};
+export class Task implements Cancellable {
+  readonly #limit: ActiveLimit | undefined;
   readonly #dispatcher: Dispatcher;
   #cancellation: Error | undefined;
   #interrupt: ((reason: Error) => void) | undefined;
 
   constructor(dispatcher: Dispatcher, settings: CallSettings) {
     this.#dispatcher = dispatcher;
-    dispatcher.tasks++;
-    if (hasLimits(settings)) applyLimits(this, settings);
+    dispatcher.beginTask();
+    this.#limit = limitCall(this, settings);
   }
 
   cancel(reason: Error): void {
@@ -52,12 +51,16 @@ export class Task implements Settling {
   }
 
   /** A connection to the server of `keys`, for this call alone. */
-  lease(keys: readonly Argument[], patience = LEASE_PATIENCE, previous?: Lease): Promise<Lease> {
-    return this.waitForLease(this.#dispatcher.router.lease(keys, patience, previous));
+  lease(
+    keys: readonly Argument[],
+    patience = LEASE_PATIENCE,
+    previous?: ReservedConnection,
+  ): Promise<ReservedConnection> {
+    return this.waitForLease(this.#dispatcher.router.reserve(keys, patience, previous));
   }
 
   /** As `wait`. A lease that comes after a cancellation is given back. */
-  waitForLease<T extends Lease | undefined>(coming: Promise<T>): Promise<T> {
+  waitForLease<T extends ReservedConnection | undefined>(coming: Promise<T>): Promise<T> {
     return this.wait(coming).catch((error) => {
       coming.then((lease) => lease?.release(), ignore);
       throw error;
@@ -65,7 +68,7 @@ export class Task implements Settling {
   }
 
   end(): void {
-    this.#dispatcher.tasks--;
-    this.resolve(undefined);
+    this.#dispatcher.endTask();
+    this.#limit?.clear();
   }
 }

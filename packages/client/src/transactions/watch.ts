@@ -1,8 +1,8 @@
 import type { Call, CallSettings } from '../commands/command';
-import { applyLimits, hasLimits, type Settling } from '../connection/limits';
 import { MultiRequest } from '../connection/multi-request';
+import { type ActiveLimit, type Cancellable, limitCall } from '../deadline';
 import { reportRetry } from '../diagnostics';
-import type { Lease } from '../endpoint/lease';
+import type { ReservedConnection } from '../endpoint/reserved-connection';
 import {
   BatchError,
   ClosedError,
@@ -16,8 +16,9 @@ import {
   ReplyError,
 } from '../errors';
 import type { Argument } from '../resp/types';
+import { CONTENTION, recoveryFor, retryDelay } from '../retry';
 import type { Dispatcher } from '../routing/dispatcher';
-import { backoff, now, setImmediate, sleep } from '../timers';
+import { now, setImmediate, sleep } from '../timers';
 import { Attempt } from './attempt';
 import { confirmDurable } from './durability';
 import type { KeyQueue, Turn } from './key-queue';
@@ -70,7 +71,8 @@ const CONFLICT = new Again('conflict');
 const OUT_OF_TURN = new Again('out-of-turn');
 
 /** Watch, read, multi, exec, retry. */
-export class Watch implements Settling {
+export class Watch implements Cancellable {
+  #limit: ActiveLimit | undefined;
   resolve: (result: unknown) => void;
   reject: (error: Error) => void;
   readonly #dispatcher: Dispatcher;
@@ -94,8 +96,14 @@ export class Watch implements Settling {
     resolve: (result: unknown) => void,
     reject: (error: Error) => void,
   ) {
-    this.resolve = resolve;
-    this.reject = reject;
+    this.resolve = (result) => {
+      this.#limit?.clear();
+      resolve(result);
+    };
+    this.reject = (error) => {
+      this.#limit?.clear();
+      reject(error);
+    };
     this.#dispatcher = dispatcher;
     this.#job = job;
     const { options, settings, keys } = job;
@@ -108,8 +116,10 @@ export class Watch implements Settling {
   static run({ dispatcher, keyQueue }: TransactionContext, job: WatchJob): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const watch = new Watch(dispatcher, job, resolve, reject);
-      if (hasLimits(job.settings)) applyLimits(watch, job.settings);
-      if (watch.#cancelled === undefined) void watch.#run(keyQueue);
+      watch.#limit = limitCall(watch, job.settings);
+      dispatcher.afterEarlierCalls(job.keys, () => {
+        if (watch.#cancelled === undefined) void watch.#run(keyQueue);
+      });
     });
   }
 
@@ -126,8 +136,8 @@ export class Watch implements Settling {
     const { router } = this.#dispatcher;
     const turn = keyQueue.join(Array.isArray(work) ? [] : keys, this.#deadline);
     this.#turn = turn;
-    this.#dispatcher.tasks++;
-    let previous: Lease | undefined;
+    this.#dispatcher.beginTask();
+    let previous: ReservedConnection | undefined;
     let giveUpAt: number | undefined;
     let conflicts = 0;
     let outages = 0;
@@ -136,9 +146,9 @@ export class Watch implements Settling {
         let lease = turn.isBlocked ? await turn.wait() : undefined;
         let outcome: unknown;
         try {
-          lease ??= await router.lease(keys, this.#deadline, previous);
+          lease ??= await router.reserve(keys, this.#deadline, previous);
         } catch (error) {
-          if (!router.isWorthWaiting(error)) throw error;
+          if (recoveryFor(error) !== 'wait') throw error;
           outcome = Again.after(error as Error);
         }
         giveUpAt ??= now() + this.#deadline;
@@ -165,11 +175,11 @@ export class Watch implements Settling {
       }
       line?.leave();
       turn.leave(this.#madeProgress);
-      this.#dispatcher.tasks--;
+      this.#dispatcher.endTask();
     }
   }
 
-  async #attempt(lease: Lease): Promise<unknown> {
+  async #attempt(lease: ReservedConnection): Promise<unknown> {
     const { keys, work, settings, options, line } = this.#job;
     const marker = this.#marker;
     const attempt = new Attempt(lease, this.#dispatcher, settings);
@@ -224,7 +234,7 @@ export class Watch implements Settling {
   }
 
   #callBack(callback: (tx: TxHandle) => unknown, attempt: Attempt): unknown {
-    if (!hasLimits(this.#job.settings)) return callback(new TxHandle(attempt));
+    if (this.#limit === undefined) return callback(new TxHandle(attempt));
     return new Promise((resolve, reject) => {
       this.#stopIfOver();
       this.#abandonCallback = reject;
@@ -304,7 +314,7 @@ export class Watch implements Settling {
         return new Again('connection', new ConnectionError((lost.cause as Error).message));
       }
       if (committed instanceof ClosedError || isForbidden(committed)) break;
-      await sleep(backoff(failures, 10, 500));
+      await sleep(retryDelay(failures));
     }
     throw lost;
   }
@@ -320,7 +330,7 @@ export class Watch implements Settling {
       );
     }
     reportRetry('conflict', this.#attempts);
-    if (conflicts > 1) await sleep(backoff(conflicts - 1, 2, 32));
+    if (conflicts > 1) await sleep(retryDelay(conflicts - 1, CONTENTION));
     if (this.#job.line !== undefined) await this.#job.line.join();
   }
 
@@ -329,7 +339,7 @@ export class Watch implements Settling {
     if (outages > 1 && now() >= giveUpAt) throw error;
     if (outages > 1 && this.#dispatcher.isClosing) throw new ClosedError();
     reportRetry(reason === 'redirect' ? reason : 'connection', this.#attempts);
-    if (outages > 1) await sleep(backoff(outages - 1, 10, 250));
+    if (outages > 1) await sleep(retryDelay(outages - 1));
     this.#stopIfOver();
   }
 

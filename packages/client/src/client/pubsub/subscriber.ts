@@ -1,33 +1,35 @@
+import { addAbortListener, removeAbortListener } from '../../abort';
+import { withoutContext } from '../../async-context';
 import type { CallSettings } from '../../commands/command';
-import { applyLimits } from '../../connection/limits';
+import { type ActiveLimit, limitCall } from '../../deadline';
 import type { Endpoint } from '../../endpoint/endpoint';
 import { ClosedError, ReplyError, UsageError } from '../../errors';
 import { aFunction, anInteger, checkOptions } from '../../options-check';
+import { retry, retryDelay } from '../../retry';
+import type { KeepAlive } from '../../routing/keep-alive';
 import type { Router } from '../../routing/router';
-import { backoff, now, sleep } from '../../timers';
+import { sleep } from '../../timers';
 import type { Events } from '../events';
-import { type Kind, Link, type Topic, topicsByKind } from './link';
-import { Inbox, type MessageHandler, type SubscribeOptions } from './subscription';
+import { type Kind, SubscriberConnection, type Topic, topicsByKind } from './subscriber-connection';
+import { Listener, type MessageHandler, type SubscribeOptions } from './subscription';
 
 const RULES = { maxBuffered: anInteger(1), maxBufferedBytes: anInteger(1), onRestored: aFunction };
-
-const isRedirect = (error: unknown): boolean =>
-  error instanceof ReplyError && /^(MOVED|ASK|TRYAGAIN|CLUSTERDOWN)$/.test(error.code);
 
 export interface SubscriberSettings {
   router: Router;
   binary: boolean;
   reconnectWait: number;
   events: Events;
+  keepAlive: KeepAlive;
 }
 
 /** Keeps the server's subscriptions equal to those that callers want, across reconnects and slot moves. */
 export class Subscriber {
   readonly #settings: SubscriberSettings;
   readonly #topics = topicsByKind();
-  readonly #links = new Map<Endpoint, Promise<Link>>();
-  readonly #inboxes = new Set<Inbox>();
-  readonly #orphans = new Set<Topic>();
+  readonly #connections = new Map<Endpoint, Promise<SubscriberConnection>>();
+  readonly #listeners = new Set<Listener>();
+  readonly #dropped = new Set<Topic>();
   readonly #closing = new AbortController();
   #isRestoring = false;
 
@@ -41,75 +43,75 @@ export class Subscriber {
     handler: MessageHandler<string | Buffer> | undefined,
     options: SubscribeOptions,
     limits: CallSettings,
-  ): Promise<Inbox> {
+  ): Promise<Listener> {
     const list: unknown[] = [names].flat();
     if (list.length === 0 || list.some((name) => typeof name !== 'string')) {
       throw new UsageError('Subscribe to a name or an array of names, each a string.');
     }
     checkOptions('subscribe()', options, RULES);
     const topics = [...new Set(list as string[])].map((name) => this.#topic(kind, name));
-    const { signal } = limits;
-    const stop = (): Promise<void> => inbox.unsubscribe();
+    const { signals = [] } = limits;
+    const { keepAlive } = this.#settings;
+    const onAbort = { aborted: () => void listener.unsubscribe() };
     const leave = async (): Promise<void> => {
-      signal?.removeEventListener('abort', stop);
-      this.#inboxes.delete(inbox);
-      for (const topic of topics) topic.inboxes.delete(inbox);
+      for (const signal of signals) removeAbortListener(signal, onAbort);
+      this.#listeners.delete(listener);
+      for (const topic of topics) topic.listeners.delete(listener);
       await Promise.all(topics.map((topic) => this.#prune(topic)));
+      keepAlive.release();
     };
-    const inbox: Inbox = new Inbox(handler, options, leave, this.#settings.events.report);
-    this.#inboxes.add(inbox);
-    for (const topic of topics) topic.inboxes.add(inbox);
-    signal?.addEventListener('abort', stop);
+    const listener: Listener = new Listener(handler, options, leave, this.#settings.events.report);
+    this.#listeners.add(listener);
+    for (const topic of topics) topic.listeners.add(listener);
+    for (const signal of signals) addAbortListener(signal, onAbort);
+    keepAlive.hold();
 
-    await new Promise((resolve, reject) => {
-      const call = { resolve, reject, cancel: (reason: Error) => call.reject(reason) };
-      applyLimits(call, limits);
-      this.#attachAll(topics).then(call.resolve, call.reject);
-    }).catch((error) => {
-      void inbox.unsubscribe();
+    let limit: ActiveLimit | undefined;
+    try {
+      await new Promise((resolve, reject) => {
+        limit = limitCall({ cancel: reject }, limits);
+        this.#attachAll(topics).then(resolve, reject);
+      });
+    } catch (error) {
+      void listener.unsubscribe();
       throw error;
-    });
-    return inbox;
+    } finally {
+      limit?.clear();
+    }
+    return listener;
   }
 
   close(): void {
     this.#closing.abort();
-    for (const inbox of [...this.#inboxes]) void inbox.unsubscribe();
+    for (const listener of [...this.#listeners]) void listener.unsubscribe();
   }
 
   #topic(kind: Kind, name: string): Topic {
     const topic = this.#topics[kind].get(name) ?? {
       kind,
       name,
-      inboxes: new Set(),
-      link: undefined,
+      listeners: new Set(),
+      connection: undefined,
       attaching: undefined,
     };
     this.#topics[kind].set(name, topic);
     return topic;
   }
 
-  async #attachAll(topics: Topic[]): Promise<void> {
-    const { router, reconnectWait } = this.#settings;
-    const giveUpAt = now() + reconnectWait;
-    for (let failures = 1; ; failures++) {
-      try {
-        await Promise.all(topics.map((topic) => this.#attach(topic, failures > 1)));
-        return;
-      } catch (error) {
-        if (!(isRedirect(error) || router.isWorthWaiting(error)) || now() >= giveUpAt) throw error;
-        await sleep(backoff(failures, 20, 500), this.#closing.signal);
-      }
-    }
+  #attachAll(topics: Topic[]): Promise<unknown> {
+    const { signal } = this.#closing;
+    const attach = (attempt: number): Promise<unknown> =>
+      Promise.all(topics.map((topic) => this.#attach(topic, attempt > 1)));
+    return retry(attach, { limit: this.#settings.reconnectWait, signal });
   }
 
   async #attach(topic: Topic, isRetry: boolean): Promise<void> {
     if (this.#closing.signal.aborted) throw new ClosedError();
-    if (topic.link !== undefined || topic.inboxes.size === 0) return;
+    if (topic.connection !== undefined || topic.listeners.size === 0) return;
     topic.attaching ??= this.#settings.router
       .endpointFor(topic.kind === 'shard' ? topic.name : undefined, isRetry)
-      .then((endpoint) => this.#linkTo(endpoint))
-      .then((link) => link.add(topic))
+      .then((endpoint) => this.#connectionTo(endpoint))
+      .then((connection) => connection.add(topic))
       .finally(() => {
         topic.attaching = undefined;
         void this.#prune(topic);
@@ -117,58 +119,58 @@ export class Subscriber {
     await topic.attaching;
   }
 
-  #linkTo(endpoint: Endpoint): Promise<Link> {
+  #connectionTo(endpoint: Endpoint): Promise<SubscriberConnection> {
     if (this.#closing.signal.aborted) throw new ClosedError();
-    let link = this.#links.get(endpoint);
-    if (link === undefined) {
-      const linkClosed = (): void => void this.#links.delete(endpoint);
-      const owner = { linkClosed, dropped: (topics: Topic[]) => void this.#restore(topics) };
-      link = endpoint.dialer.dial(2).then((connection) => {
+    let opening = this.#connections.get(endpoint);
+    if (opening === undefined) {
+      const closed = (): void => void this.#connections.delete(endpoint);
+      const dropped = (topics: Topic[]): void => withoutContext(() => void this.#restore(topics));
+      opening = endpoint.dial().then((connection) => {
         if (connection.failure) throw connection.failure;
-        return new Link(connection, this.#settings.binary, owner);
+        return new SubscriberConnection(connection, this.#settings.binary, { closed, dropped });
       });
-      link.catch(linkClosed);
-      this.#links.set(endpoint, link);
+      opening.catch(closed);
+      this.#connections.set(endpoint, opening);
     }
-    return link;
+    return opening;
   }
 
   /** Unsubscribes a topic that nobody listens to any more. */
   async #prune(topic: Topic): Promise<void> {
     const topics = this.#topics[topic.kind];
-    if (topic.inboxes.size > 0 || topic.attaching !== undefined || topics.get(topic.name) !== topic) return;
+    if (topic.listeners.size > 0 || topic.attaching !== undefined || topics.get(topic.name) !== topic) return;
     topics.delete(topic.name);
-    await topic.link?.remove(topic);
+    await topic.connection?.remove(topic);
   }
 
   async #restore(topics: Topic[]): Promise<void> {
-    for (const topic of topics) this.#orphans.add(topic);
+    for (const topic of topics) this.#dropped.add(topic);
     if (this.#isRestoring) return;
     this.#isRestoring = true;
-    const affected = new Set<Inbox>();
-    for (let round = 1; this.#orphans.size > 0 && !this.#closing.signal.aborted; round++) {
-      await sleep(backoff(round, 20, 500), this.#closing.signal);
+    const affected = new Set<Listener>();
+    for (let round = 1; this.#dropped.size > 0 && !this.#closing.signal.aborted; round++) {
+      await sleep(retryDelay(round), this.#closing.signal);
       const errors = new Set<Error>();
-      await Promise.all([...this.#orphans].map((topic) => this.#reattach(topic, affected, errors)));
+      await Promise.all([...this.#dropped].map((topic) => this.#reattach(topic, affected, errors)));
       // A client that only listens has no other way to learn that it has gone deaf.
       if (!this.#closing.signal.aborted)
         for (const error of errors) this.#settings.events.emit('error', error);
     }
     this.#isRestoring = false;
-    for (const inbox of affected) if (this.#inboxes.has(inbox)) inbox.restored();
+    for (const listener of affected) if (this.#listeners.has(listener)) listener.restored();
   }
 
-  async #reattach(topic: Topic, affected: Set<Inbox>, errors: Set<Error>): Promise<void> {
+  async #reattach(topic: Topic, affected: Set<Listener>, errors: Set<Error>): Promise<void> {
     try {
       await this.#attach(topic, true);
-      for (const inbox of topic.inboxes) affected.add(inbox);
+      for (const listener of topic.listeners) affected.add(listener);
     } catch (error) {
       if (error instanceof ReplyError && error.code === 'NOPERM') {
-        for (const inbox of [...topic.inboxes]) inbox.fail(error);
+        for (const listener of [...topic.listeners]) listener.fail(error);
       } else {
         errors.add(error as Error);
       }
     }
-    if (topic.link !== undefined || topic.inboxes.size === 0) this.#orphans.delete(topic);
+    if (topic.connection !== undefined || topic.listeners.size === 0) this.#dropped.delete(topic);
   }
 }

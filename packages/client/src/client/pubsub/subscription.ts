@@ -33,10 +33,10 @@ type Payload = string | Buffer;
 type Step = IteratorResult<Message<Payload>, undefined>;
 
 /** One caller's end of a subscription: a handler, or a bounded buffer behind an iterator. */
-export class Inbox implements Subscription<Payload> {
+export class Listener implements Subscription<Payload> {
   readonly #handler: MessageHandler<Payload> | undefined;
   readonly #options: SubscribeOptions;
-  readonly #leave: (inbox: Inbox) => Promise<void>;
+  readonly #leave: (listener: Listener) => Promise<void>;
   readonly #report: (error: unknown) => void;
   readonly #buffer = new Denque<Message<Payload>>();
   readonly #readers = new Denque<(step: Step | Promise<Step>) => void>();
@@ -47,7 +47,7 @@ export class Inbox implements Subscription<Payload> {
   constructor(
     handler: MessageHandler<Payload> | undefined,
     options: SubscribeOptions,
-    leave: (inbox: Inbox) => Promise<void>,
+    leave: (listener: Listener) => Promise<void>,
     report: (error: unknown) => void,
   ) {
     this.#handler = handler;

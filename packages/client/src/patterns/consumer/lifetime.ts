@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { backoff, sleep } from '../../timers';
+import { retryDelay } from '../../retry';
+import { sleep } from '../../timers';
 import { isClientFinished } from '../client-finished';
 
 /** A consumer runs, then drains, then is halted. Closing its client halts it at once. */
@@ -33,7 +34,7 @@ export class Lifetime {
   };
 
   pause(failures: number): Promise<void> {
-    return sleep(backoff(failures, 50, 2000), this.draining);
+    return sleep(retryDelay(failures, { first: 50, longest: 2000 }), this.draining);
   }
 
   /** Repeats a step that is safe to repeat until it works. Draining leaves it one more try, then gives undefined. */

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import Denque from 'denque';
-import { backoff, now, sleep } from '../../timers';
+import { retryDelay } from '../../retry';
+import { now, sleep } from '../../timers';
 import type { Acknowledger } from './acknowledger';
 import type { Lifetime } from './lifetime';
 import type { Membership } from './membership';
@@ -147,10 +148,10 @@ export class Workers {
   }
 
   /** The entry keeps its worker meanwhile, which is what keeps the order at a concurrency of 1. */
-  async #retry(first: ConsumedEntry, firstError: unknown): Promise<void> {
-    const { maxDeliveries, retryDelay, report } = this.#member.settings;
+  async #retry(failed: ConsumedEntry, firstError: unknown): Promise<void> {
+    const { maxDeliveries, retryDelay: first, report } = this.#member.settings;
     const { draining, halted } = this.#lifetime;
-    let entry = first;
+    let entry = failed;
     let failure: { error: unknown } | undefined = { error: firstError };
     while (failure !== undefined && !halted.aborted) {
       const { error } = failure;
@@ -160,10 +161,7 @@ export class Workers {
           entry,
           error instanceof Error ? `${error.name}: ${error.message}` : inspect(error),
         );
-      await sleep(
-        backoff(Math.min(entry.deliveries, 32), retryDelay, retryDelay * MAX_RETRY_FACTOR),
-        draining,
-      );
+      await sleep(retryDelay(entry.deliveries, { first, longest: first * MAX_RETRY_FACTOR }), draining);
       if (draining.aborted) return this.#leaveUnfinished();
       entry = { ...entry, deliveries: entry.deliveries + 1 };
       failure = await this.#redeliver(entry);

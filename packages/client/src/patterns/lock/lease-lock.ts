@@ -2,7 +2,8 @@ import type { Client } from '../../client/client';
 import type { Format } from '../../commands/public-types';
 import { AbortError, TimeoutError, UsageError } from '../../errors';
 import { anInteger, aSignal, checkOptions, oneOf } from '../../options-check';
-import { backoff, MAX_DELAY, now, sleep } from '../../timers';
+import { retryDelay } from '../../retry';
+import { MAX_DELAY, now, sleep } from '../../timers';
 import type { Eviction } from '../../transactions/options';
 import { LeaseLostError, type LockLease, RenewingLease } from './lease';
 import { LocalLines } from './local-line';
@@ -121,6 +122,6 @@ async function contend(
     if (grant !== undefined && ++slowGrants === 1) continue;
     const left = giveUpAt - now();
     if (left <= 0) return undefined;
-    await sleep(Math.min(left, backoff(tries, 2, MAX_POLL)), signal);
+    await sleep(Math.min(left, retryDelay(tries, { first: 2, longest: MAX_POLL })), signal);
   }
 }

@@ -1,5 +1,6 @@
 import { PipewatchError } from '../../errors';
-import { backoff, clearTimeout, now, setTimeout, sleep } from '../../timers';
+import { retryDelay } from '../../retry';
+import { clearTimeout, now, setTimeout, sleep } from '../../timers';
 import { isClientFinished } from '../client-finished';
 import type { Contender, Grant } from './store';
 
@@ -92,7 +93,7 @@ export class RenewingLease implements LockLease {
       } catch (error) {
         this.#lastFailure = error;
         if (isClientFinished(error)) return this.#clientFinished();
-        renewAt = now() + backoff(++failures, 10, interval / 2);
+        renewAt = now() + retryDelay(++failures, { first: 10, longest: interval / 2 });
       }
     }
   }

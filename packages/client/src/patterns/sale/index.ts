@@ -1,3 +1,3 @@
-export { type FlashSale, flashSale } from './flash-sale';
+export { FlashSale, flashSale } from './flash-sale';
 export { SaleError, type SaleErrorCode } from './sale-error';
 export type * from './types';

@@ -1,60 +1,65 @@
 import type { Call } from '../../commands/command';
-import { CommandRequest } from '../../connection/command-request';
-import type { Sender } from '../../connection/direct';
-import { MultiRequest } from '../../connection/multi-request';
+import type { CommandRequest } from '../../connection/command-request';
+import type { Sender } from '../../connection/internal-commands';
 import type { PipelineRequest } from '../../connection/pipeline-request';
 import type { Request } from '../../connection/request';
 import type { Endpoint } from '../../endpoint/endpoint';
-import type { Lease } from '../../endpoint/lease';
+import type { ReservedConnection } from '../../endpoint/reserved-connection';
+import type { ConnectionStatus } from '../../endpoint/settings';
 import { ClosedError, ConnectionError, UsageError } from '../../errors';
 import { slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
+import { suitsReplica } from '../replica-reader';
 import type { Router } from '../router';
-import { ClusterLease } from './cluster-lease';
-import { Delivery, type DeliveryOptions } from './delivery';
-import { broadcastOf, refusalInBlock, refusalOf } from './fan-out';
-import { Parts } from './parts';
+import { broadcastOf, errorInBlock, routingErrorOf } from './fan-out';
 import { destinationOf } from './redirect';
 import { copiesOf, partsBySlot } from './scatter';
+import { SlotConnection } from './slot-connection';
+import { SlotRouter, type SlotRouterOptions } from './slot-router';
 import { ANY_SLOT, crossSlot, MANY_SLOTS, slotOfCall, slotOfCalls, slotOfKeys, tagBetween } from './slots';
+import { SplitRequest } from './split-request';
 import type { Topology } from './topology';
-
-/** Their cursors mean something only to the server that gave them. */
-const CURSOR_COMMANDS = new Set(['hscan', 'sscan', 'zscan']);
-
-export interface ClusterSettings extends DeliveryOptions {
-  allowReplicaReads: boolean;
-}
 
 /** Decides which slots or nodes each request is for, splitting it where that keeps its meaning. */
 export class ClusterRouter implements Router {
-  readonly #delivery: Delivery;
+  readonly #slots: SlotRouter;
   readonly #topology: Topology;
-  readonly #allowReplicaReads: boolean;
   /** Set while a map is being fetched that a request needs. Those after it wait too, to keep their order. */
   #waiting: Request[] | undefined;
   /** True while those requests are being sent. */
   #isMapFresh = false;
   #isClosed = false;
 
-  constructor(options: ClusterSettings) {
-    this.#delivery = new Delivery(options);
-    this.#topology = this.#delivery.topology;
-    this.#allowReplicaReads = options.allowReplicaReads;
+  constructor(options: SlotRouterOptions) {
+    this.#slots = new SlotRouter(options);
+    this.#topology = this.#slots.topology;
+  }
+
+  /** `reconnecting` as soon as one primary is away, since some keys are out of reach then. */
+  get status(): ConnectionStatus {
+    const { isKnown, isRefreshing, primaries } = this.#topology;
+    if (!isKnown) return isRefreshing ? 'connecting' : 'idle';
+    return primaries.some((node) => node.isDown) ? 'reconnecting' : 'ready';
   }
 
   get isBusy(): boolean {
-    return this.#waiting?.some((request) => !request.settled) === true || this.#delivery.isBusy;
+    return this.#waiting?.some((request) => !request.settled) === true || this.#slots.isBusy;
+  }
+
+  hasCallsUnderWay(keys: readonly Argument[]): boolean {
+    if (this.#waiting !== undefined) return true;
+    return this.#topology.isKnown && this.#slots.hasCallsUnderWay(slotOfKeys(keys));
   }
 
   send(request: Request): void {
     if (this.#waiting !== undefined || !this.#topology.isKnown) {
       this.#waitForMap(request);
-    } else if (request instanceof CommandRequest) {
-      const slot = slotOfCall(request);
-      if (slot === ANY_SLOT && this.#needsFreshMap(request)) this.#waitForMap(request);
-      else this.#sendCommand(request, slot, this.#allowReplicaReads && suitsReplica(request));
-    } else if (request instanceof MultiRequest) {
+    } else if (request.kind === 'command') {
+      const command = request as CommandRequest;
+      const slot = slotOfCall(command);
+      if (slot === ANY_SLOT && this.#needsFreshMap(command)) this.#waitForMap(command);
+      else this.#sendCommand(command, slot, suitsReplica(command));
+    } else if (request.kind !== 'pipeline') {
       this.#sendBlock(request, 'The transaction');
     } else if (request.blocksFor > 0) {
       // It runs on one connection of its own, to keep its order.
@@ -64,23 +69,23 @@ export class ClusterRouter implements Router {
     }
   }
 
-  async lease(keys: readonly Argument[], patience: number, previous?: Lease): Promise<Lease> {
+  async reserve(
+    keys: readonly Argument[],
+    patience: number,
+    previous?: ReservedConnection,
+  ): Promise<ReservedConnection> {
     const slot = slotOfTransaction(keys);
     const topology = this.#topology;
     if (!topology.isKnown) await topology.refresh();
-    const invited = previous instanceof ClusterLease && previous.invitation;
-    const importer = invited && destinationOf(invited, previous.node.announced.host);
+    const ask = previous instanceof SlotConnection && previous.ask;
+    const importer = ask && destinationOf(ask, previous.node.announced.host);
     const node = importer ? topology.node(importer.address) : topology.primaryOf(slot);
     try {
-      return new ClusterLease(await node.endpoint.lease(patience), node, slot, Boolean(importer));
+      return new SlotConnection(await node.endpoint.reserve(patience), node, slot, Boolean(importer));
     } catch (error) {
       if (this.#isClosed || !(error instanceof ClosedError)) throw error;
       throw new ConnectionError(`${node.endpoint.label} has left the cluster.`);
     }
-  }
-
-  isWorthWaiting(error: unknown): boolean {
-    return this.#topology.isKnown && error instanceof ConnectionError && error.transient;
   }
 
   keyBeside(keys: readonly Argument[], head: string, tail: string): string {
@@ -98,13 +103,13 @@ export class ClusterRouter implements Router {
   }
 
   beginClose(): void {
-    this.#delivery.beginClose();
+    this.#slots.beginClose();
   }
 
   close(): void {
     this.#isClosed = true;
     this.#stopWaiting(new ClosedError());
-    this.#delivery.close();
+    this.#slots.close();
   }
 
   /** No redirect would tell of a primary that a command for all of them has missed. */
@@ -135,16 +140,16 @@ export class ClusterRouter implements Router {
 
   #sendCommand(request: CommandRequest, slot: number, toReplica: boolean): void {
     if (slot < 0) this.#sendWide(request, slot, toReplica);
-    else if (toReplica) this.#delivery.sendToReplica(request, slot);
-    else this.#delivery.send(request, slot);
+    else if (toReplica) this.#slots.sendToReplica(request, slot);
+    else this.#slots.send(request, slot);
   }
 
   /** For a command that names no slot, or several. */
   #sendWide(request: CommandRequest, slot: number, toReplica: boolean): void {
-    const refusal = refusalOf(request, slot);
+    const error = routingErrorOf(request, slot);
     const broadcast = broadcastOf(request);
-    if (refusal !== undefined) {
-      request.refuse(refusal);
+    if (error !== undefined) {
+      request.reject(error);
     } else if (slot === MANY_SLOTS) {
       for (const part of partsBySlot(request))
         this.#sendCommand(part, slotOf(part.args[0] as Argument), toReplica);
@@ -153,15 +158,15 @@ export class ClusterRouter implements Router {
       for (const [index, copy] of copiesOf(request, nodes.length, broadcast).entries())
         nodes[index]?.send(copy);
     } else {
-      this.#delivery.send(request, slot);
+      this.#slots.send(request, slot);
     }
   }
 
   #sendBlock(request: Request, what: string): void {
     const slot = slotOfCalls(request.calls);
-    const refusal = slot === MANY_SLOTS ? crossSlot(what) : refusalInBlock(request.calls);
-    if (refusal === undefined) this.#delivery.send(request, slot);
-    else request.refuse(refusal);
+    const error = slot === MANY_SLOTS ? crossSlot(what) : errorInBlock(request.calls);
+    if (error === undefined) this.#slots.send(request, slot);
+    else request.reject(error);
   }
 
   #sendPipeline(pipeline: PipelineRequest): void {
@@ -173,10 +178,10 @@ export class ClusterRouter implements Router {
       if (slot >= 0) continue;
       isPlain = false;
       const call = calls[index] as Call;
-      const refusal = refusalOf(call, slot);
-      if (refusal !== undefined) {
-        const message = `Nothing was sent, because of the command at index ${index}: ${refusal.message}`;
-        pipeline.refuse(new UsageError(message));
+      const error = routingErrorOf(call, slot);
+      if (error !== undefined) {
+        const message = `Nothing was sent, because of the command at index ${index}: ${error.message}`;
+        pipeline.reject(new UsageError(message));
         return;
       }
       if (this.#needsFreshMap(call)) {
@@ -184,16 +189,12 @@ export class ClusterRouter implements Router {
         return;
       }
     }
-    const parts = new Parts(pipeline, calls.length, (results) => pipeline.finish(results));
-    if (isPlain && this.#delivery.shareOut(parts, slots)) return;
+    const parts = new SplitRequest(pipeline, calls.length, (results) => pipeline.finish(results));
+    if (isPlain && this.#slots.sendByNode(parts, slots)) return;
     // Never to a replica, as a pipeline's reads must see its writes.
     for (const [index, call] of calls.entries())
       this.#sendCommand(parts.single(call, index), slots[index] as number, false);
   }
-}
-
-function suitsReplica({ command, blocksFor }: CommandRequest): boolean {
-  return command.access === 'read' && blocksFor === 0 && !CURSOR_COMMANDS.has(command.id);
 }
 
 function slotOfTransaction(keys: readonly Argument[]): number {

@@ -68,14 +68,14 @@ export function broadcastOf({ command: { id }, args }: Call): Broadcast | undefi
 }
 
 /** Why a command whose keys do not name one slot cannot be sent; undefined if it can. */
-export function refusalOf({ command }: Call, slot: number): UsageError | undefined {
+export function routingErrorOf({ command }: Call, slot: number): UsageError | undefined {
   if (slot === MANY_SLOTS) return BY_KEY.has(command.id) ? undefined : crossSlot(command.name);
   if (command.id !== 'scan') return undefined;
   return new UsageError('A SCAN cursor belongs to one node. On a cluster, use scanIterator().');
 }
 
 /** Why these commands cannot run together on one node, apart from their slots. */
-export function refusalInBlock(calls: readonly Call[]): UsageError | undefined {
+export function errorInBlock(calls: readonly Call[]): UsageError | undefined {
   const wide = calls.find((call) => call.command.id === 'scan' || broadcastOf(call) !== undefined);
   return (
     wide &&

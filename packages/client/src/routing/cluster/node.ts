@@ -1,21 +1,23 @@
-import { ask, ignore, ownQuery, PING, type Sender } from '../../connection/direct';
+import { ask, HELLO, ignore, ownQuery, type Sender } from '../../connection/internal-commands';
 import type { Request } from '../../connection/request';
 import { formatAddress } from '../../connection/socket';
 import type { Locator } from '../../endpoint/dialer';
 import { Endpoint } from '../../endpoint/endpoint';
 import type { EndpointSettings } from '../../endpoint/settings';
 import { ConnectionError, ReplyError } from '../../errors';
+import { recoveryFor } from '../../retry';
 import { type AddressMap, type HostAndPort, reachable } from '../address-map';
-import { SideChannel } from '../side-channel';
-import { isRedirect } from './redirect';
+import { ControlConnection } from '../control-connection';
+import { openReplicaReader } from '../replica-reader';
+import { UNKNOWN_HOST } from './redirect';
 
 const READONLY = ownQuery('READONLY');
 
 export interface NodeEvents {
-  /** Sees each answered request that is not part of a lease. True if it takes the request over. */
+  /** Sees each answered request outside reserved connections. True if it takes the request over. */
   answered(request: Request, from: ClusterNode): boolean;
-  /** A request on a lease was redirected. */
-  redirected(refusal: ReplyError, from: ClusterNode): void;
+  /** A request on a reserved connection was redirected. */
+  redirected(error: ReplyError, from: ClusterNode): void;
   /** The node will not answer this request, which has had no effect. They come in order. */
   stranded(request: Request, from: ClusterNode): void;
   /** The node is down or slow, or is not what the map says. */
@@ -28,16 +30,21 @@ export interface NodeOptions {
   events: NodeEvents;
 }
 
+function locate(announced: HostAndPort, mapAddress: AddressMap): HostAndPort {
+  const address = reachable(announced, mapAddress);
+  if (address.host !== UNKNOWN_HOST) return address;
+  throw new ConnectionError(
+    `The cluster gives no host for its node on port ${announced.port}. Set cluster-announce-hostname on that node.`,
+    { transient: false },
+  );
+}
+
 /** The connections to one node of a cluster. */
 export class ClusterNode implements Sender {
   /** As the cluster knows it. */
   readonly announced: HostAndPort;
   readonly endpoint: Endpoint;
-  readonly sideChannel: SideChannel;
-  /** From a sign of trouble until it answers a PING. */
-  isTroubled = false;
-  /** Whether the map has ever named it. One that is taking in its first slot has not been named. */
-  wasListed = false;
+  readonly control: ControlConnection;
   readonly #options: NodeOptions;
   readonly #locator: Locator;
   /** Requests that mean nothing on another node. */
@@ -45,6 +52,8 @@ export class ClusterNode implements Sender {
   /** Kept apart, so that no other read can be served by a primary that has since become a replica. */
   #reader: Endpoint | undefined;
   #mayHaveBlockedCalls = false;
+  #isTroubled = false;
+  #wasListed = false;
   #isChecking = false;
   #departure: Error | undefined;
 
@@ -53,33 +62,54 @@ export class ClusterNode implements Sender {
     const troubled = (): void => this.#troubled();
     this.announced = announced;
     this.#options = options;
-    this.#locator = { label: formatAddress(announced), locate: () => reachable(announced, mapAddress) };
-    this.sideChannel = new SideChannel(this.#locator, settings, troubled);
+    this.#locator = {
+      label: formatAddress(announced),
+      isAnnounced: true,
+      locate: () => locate(announced, mapAddress),
+    };
+    this.control = new ControlConnection(this.#locator, settings, troubled);
     this.endpoint = new Endpoint(this.#locator, settings, {
       intercept: (request) => events.answered(request, this),
-      diverts: (refusal) => {
-        if (isRedirect(refusal)) events.redirected(refusal, this);
-        return isRedirect(refusal);
+      diverts: (error) => {
+        const isRedirect = recoveryFor(error) === 'redirect';
+        if (isRedirect) events.redirected(error, this);
+        return isRedirect;
       },
       troubled,
     });
-    // The cluster vouches for the address, so a failure to connect is an outage, worth waiting through.
-    this.endpoint.dialer.hasConnected = true;
+  }
+
+  /** From a sign of trouble until the node answers again. */
+  get isTroubled(): boolean {
+    return this.#isTroubled;
+  }
+
+  /** Whether the map has ever named the node. A node that is taking in its first slot has not been named. */
+  get wasListed(): boolean {
+    return this.#wasListed;
+  }
+
+  markListed(): void {
+    this.#wasListed = true;
   }
 
   get isBusy(): boolean {
     return this.endpoint.isBusy || this.#reader?.isBusy === true;
   }
 
+  get isDown(): boolean {
+    return this.endpoint.status === 'reconnecting' || (this.#isTroubled && this.isAway);
+  }
+
   /** Unreachable, or overdue with a reply. */
   get isAway(): boolean {
-    return this.endpoint.isSuspect || this.sideChannel.isAway || this.#reader?.isSuspect === true;
+    return this.endpoint.isSuspect || this.control.isAway || this.#reader?.isSuspect === true;
   }
 
   /** A blocked call would never notice that its node has frozen, and trouble has to be seen to end. */
   get needsChecking(): boolean {
     this.#mayHaveBlockedCalls &&= this.endpoint.isBusy;
-    return this.isTroubled || this.#mayHaveBlockedCalls;
+    return this.#isTroubled || this.#mayHaveBlockedCalls;
   }
 
   /** For a request that may go on to another node. */
@@ -104,10 +134,10 @@ export class ClusterNode implements Sender {
   async check(): Promise<void> {
     if (this.#isChecking) return;
     this.#isChecking = true;
-    const reply = await this.sideChannel.ask(PING).catch((error: Error) => error);
+    const reply = await this.control.ask(HELLO).catch((error: Error) => error);
     this.#isChecking = false;
     if (reply instanceof Error && !(reply instanceof ReplyError)) this.#troubled();
-    else this.isTroubled = false;
+    else this.#isTroubled = false;
   }
 
   /** Gives up its connections, and strands what waits for them. */
@@ -137,11 +167,11 @@ export class ClusterNode implements Sender {
   close(): void {
     this.endpoint.close();
     this.#reader?.close();
-    this.sideChannel.close();
+    this.control.close();
   }
 
   #troubled(): void {
-    this.isTroubled = true;
+    this.#isTroubled = true;
     if (this.#departure === undefined) this.#options.events.troubled();
   }
 
@@ -149,21 +179,9 @@ export class ClusterNode implements Sender {
     const { settings, events } = this.#options;
     // If an ACL forbids READONLY, each read is redirected to the primary.
     const prepare: Locator['prepare'] = (connection) => ask(connection, READONLY).then(ignore, ignore);
-    const reader: Endpoint = new Endpoint({ ...this.#locator, prepare }, settings, {
-      intercept: (request) => {
-        const { refusal } = request;
-        if (refusal === undefined || !(isRedirect(refusal) || refusal.code === 'MASTERDOWN')) return false;
-        this.#troubled();
-        request.rewind();
-        events.stranded(request, this);
-        return true;
-      },
-      troubled: () => {
-        this.#troubled();
-        for (const request of reader.evacuate()) events.stranded(request, this);
-      },
+    return openReplicaReader({ ...this.#locator, prepare }, settings, {
+      troubled: () => this.#troubled(),
+      returned: (request) => events.stranded(request, this),
     });
-    reader.dialer.hasConnected = true;
-    return reader;
   }
 }

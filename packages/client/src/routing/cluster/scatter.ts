@@ -5,7 +5,7 @@ import { BatchError, OutcomeUnknownError, type PipewatchError, ReplyError } from
 import { slotOf } from '../../key-slot';
 import type { Argument, Reply } from '../../resp/types';
 import { type Broadcast, type Merge, sum } from './fan-out';
-import { Parts } from './parts';
+import { SplitRequest } from './split-request';
 
 const unshapedCommands = new WeakMap<Command, Command>();
 
@@ -34,12 +34,12 @@ function commandParts(
   unit: string,
   { merge, idleCode }: Broadcast,
 ): CommandRequest[] {
-  const parts = new Parts(whole, argLists.length, (all) => {
+  const parts = new SplitRequest(whole, argLists.length, (all) => {
     const telling = all.filter((result) => !(result instanceof ReplyError && result.code === idleCode));
     const results = telling.length > 0 ? telling : all;
     const failure = failureOf(whole.command, results, unit);
-    if (failure !== undefined) return whole.refuse(failure);
-    whole.receive(merge(results as Reply[]));
+    if (failure !== undefined) return whole.reject(failure);
+    whole.takeReply(merge(results as Reply[]));
     whole.complete();
   });
   const command = unshaped(whole.command);

@@ -1,14 +1,16 @@
-import { ignore, ownQuery } from '../../connection/direct';
+import { withoutContext } from '../../async-context';
+import { fieldOf, ignore, ownQuery } from '../../connection/internal-commands';
 import { formatAddress } from '../../connection/socket';
+import { fixedLocator } from '../../endpoint/dialer';
 import { ClosedError, ConnectionError } from '../../errors';
 import { SLOT_COUNT } from '../../key-slot';
+import { NeverConnectedError, recoveryFor } from '../../retry';
 import { clearInterval, clearTimeout, now, setInterval, setTimeout } from '../../timers';
 import type { HostAndPort } from '../address-map';
+import { ControlConnection } from '../control-connection';
 import { firstAnswer } from '../first-answer';
-import { SideChannel } from '../side-channel';
-import { fixedLocator } from '../standalone';
 import { ClusterNode, type NodeOptions } from './node';
-import { announcedAddress } from './redirect';
+import { UNKNOWN_HOST } from './redirect';
 
 const CLUSTER = ownQuery('CLUSTER');
 const MIN_REFRESH_GAP = 100;
@@ -16,13 +18,13 @@ const MIN_REFRESH_GAP = 100;
 const MAX_REFRESH_GAP = 10_000;
 const CHECK_INTERVAL = 1000;
 
-type NodeEntry = [host: string | null, port: number, ...rest: unknown[]];
+type NodeEntry = [host: string | null, port: number, id?: string, otherNames?: string[]];
 type SlotRange = [first: number, last: number, primary: NodeEntry, ...replicas: NodeEntry[]];
 
 /** Someone to ask for the map. */
 interface Source {
   readonly announced: HostAndPort;
-  readonly sideChannel: SideChannel;
+  readonly control: ControlConnection;
 }
 
 interface Shard {
@@ -49,7 +51,7 @@ export class Topology {
   readonly #options: TopologyOptions;
   readonly #seeds: Source[];
   /** Whose answer was used last. Asking the same one keeps the map from flapping between views. */
-  #informant: Source | undefined;
+  #lastSource: Source | undefined;
   #refreshing: Promise<void> | undefined;
   #refreshedAt = Number.NEGATIVE_INFINITY;
   #plannedRefresh: NodeJS.Timeout | undefined;
@@ -61,12 +63,16 @@ export class Topology {
     this.#options = options;
     this.#seeds = options.seeds.map((announced) => ({
       announced,
-      sideChannel: new SideChannel(fixedLocator(announced), options.settings),
+      control: new ControlConnection(fixedLocator(announced), options.settings),
     }));
   }
 
   get isKnown(): boolean {
     return this.primaries.length > 0;
+  }
+
+  get isRefreshing(): boolean {
+    return this.#refreshing !== undefined;
   }
 
   /** Without a slot, or a node for it, any will do: it answers, redirects, or says that the cluster is down. */
@@ -96,13 +102,13 @@ export class Topology {
     const before = this.primaryOf(slot);
     this.refreshSoon();
     if (before === primary) return;
-    primary.wasListed = true;
+    primary.markListed();
     this.#shards[slot] = { primary, replicas: [] };
     this.#options.moved(before, [slot]);
   }
 
   refresh(): Promise<void> {
-    this.#refreshing ??= this.#load().finally(() => {
+    this.#refreshing ??= withoutContext(() => this.#load()).finally(() => {
       this.#refreshedAt = now();
       this.#refreshing = undefined;
     });
@@ -121,8 +127,8 @@ export class Topology {
   }
 
   /** A node that is cut off from the others still answers, with a map that never changes. */
-  seekSecondOpinion(): void {
-    this.#informant = undefined;
+  askAnotherNode(): void {
+    this.#lastSource = undefined;
     this.refreshSoon();
   }
 
@@ -135,28 +141,26 @@ export class Topology {
     this.#isClosed = true;
     clearInterval(this.#checker);
     clearTimeout(this.#plannedRefresh);
-    for (const seed of this.#seeds) seed.sideChannel.close();
+    for (const seed of this.#seeds) seed.control.close();
     for (const node of this.nodes.values()) node.close();
   }
 
   /** One that is only slow is kept, as a change would let PUBLISH overtake PUBLISH. */
   #anyPrimary(): ClusterNode {
-    return (
-      this.primaries.find((node) => !node.sideChannel.isUnreachable) ?? (this.primaries[0] as ClusterNode)
-    );
+    return this.primaries.find((node) => !node.control.isUnreachable) ?? (this.primaries[0] as ClusterNode);
   }
 
   /** Best first. Chance breaks ties, so that the clients of a cluster do not all ask one node. */
   #sources(): Source[] {
     const isInDoubt = this.primaries.some((node) => node.isTroubled);
-    const heirs = new Set(
+    const candidates = new Set(
       this.primaries.flatMap((node) => (node.isTroubled && this.#replicas.get(node)) || []),
     );
     const rank = (node: ClusterNode): number => {
       if (node.isTroubled || !this.listed.has(node)) return 2;
       // A replica is the first to know of its promotion. It is only likely to be asked, as it may be cut off too.
-      if (isInDoubt) return heirs.has(node) ? 0.25 : 1;
-      return node === this.#informant ? 0 : 1;
+      if (isInDoubt) return candidates.has(node) ? 0.25 : 1;
+      return node === this.#lastSource ? 0 : 1;
     };
     const ranked = [...this.nodes.values()].map((node) => ({ node, order: rank(node) + Math.random() }));
     return [...ranked.sort((a, b) => a.order - b.order).map(({ node }) => node), ...this.#seeds];
@@ -164,30 +168,34 @@ export class Topology {
 
   async #load(): Promise<void> {
     const question = async (source: Source): Promise<[Source, SlotRange[]]> => {
-      const ranges = (await source.sideChannel.ask(CLUSTER, ['SLOTS'])) as unknown as SlotRange[];
+      const ranges = (await source.control.ask(CLUSTER, ['SLOTS'])) as unknown as SlotRange[];
       if (ranges.length > 0) return [source, ranges];
-      throw new ConnectionError(`${source.sideChannel.label} knows of no assigned slots.`);
+      throw new ConnectionError(`${source.control.label} knows of no assigned slots.`);
     };
-    const [informant, ranges] = await firstAnswer(
+    const [source, ranges] = await firstAnswer(
       this.#sources(),
       question,
       "No node gave the cluster's slots.",
-    );
+    ).catch((error: Error) => {
+      const isFirstContact = !this.isKnown && recoveryFor(error) === 'wait';
+      throw isFirstContact ? new NeverConnectedError(error.message, { cause: error.cause }) : error;
+    });
     if (this.#isClosed) throw new ClosedError();
-    this.#informant = informant;
+    this.#lastSource = source;
     this.#checker ??= setInterval(() => this.#check(), CHECK_INTERVAL).unref();
-    for (const seed of this.#seeds) seed.sideChannel.hangUp();
-    this.#apply(ranges, informant.announced.host);
+    for (const seed of this.#seeds) seed.control.hangUp();
+    this.#apply(ranges, source.announced.host);
     this.#leaveDeadNodes();
     // Requests are waiting for a failover, and no node will announce it.
     if (this.primaries.some((node) => node.isTroubled && node.isBusy && node.isAway)) this.refreshSoon();
   }
 
-  #apply(ranges: SlotRange[], informantHost: string): void {
+  #apply(ranges: SlotRange[], sourceHost: string): void {
     const listed = new Set<ClusterNode>();
-    const nodeOf = ([host, port]: NodeEntry): ClusterNode => {
-      const node = this.node(announcedAddress(host, port, informantHost));
-      node.wasListed = true;
+    const nodeOf = ([host, port, , otherNames]: NodeEntry): ClusterNode => {
+      const ip = host === UNKNOWN_HOST ? (fieldOf(otherNames, 'ip') as string | undefined) : undefined;
+      const node = this.node({ host: ip || host || sourceHost, port });
+      node.markListed();
       listed.add(node);
       return node;
     };

@@ -1,5 +1,5 @@
 import { runScript } from '../../commands/script';
-import { ask, ownQuery, ownWrite, tell } from '../../connection/direct';
+import { ask, ownQuery, ownWrite, tell } from '../../connection/internal-commands';
 import { ReplyError, UsageError } from '../../errors';
 import { SLOT_COUNT, slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
@@ -95,7 +95,7 @@ export class OnceStore {
   forget({ name, keys: { set }, member }: Once): void {
     if (name !== undefined) return;
     if (this.#toForget.size === 0) {
-      this.#dispatcher.tasks++;
+      this.#dispatcher.beginTask();
       nextTick(() => this.#flush());
     }
     const members = this.#toForget.get(set);
@@ -106,7 +106,7 @@ export class OnceStore {
   #flush(): void {
     for (const args of this.#toForget.values()) tell(this.#dispatcher.router, ZREM, args);
     this.#toForget.clear();
-    this.#dispatcher.tasks--;
+    this.#dispatcher.endTask();
   }
 
   #keysInSlot({ name }: Once, head: string, slot: number): OnceKeys {

@@ -41,13 +41,13 @@ export class StepRequest extends CommandRequest {
   }
 
   override complete(): void {
-    if (this.refusal === undefined) this.succeed(this.reply);
-    else this.refuse(this.refusal);
+    if (this.replyError === undefined) this.succeed(this.reply);
+    else this.reject(this.replyError);
   }
 
   override fail(cause: Error): void {
     if (this.settled) return;
     if (this.#isUnanswered) this.#run.onLost?.();
-    this.refuse(this.mayHaveWritten ? new OutcomeUnknownError('The transaction', cause) : cause);
+    this.reject(this.mayHaveWritten ? new OutcomeUnknownError('The transaction', cause) : cause);
   }
 }

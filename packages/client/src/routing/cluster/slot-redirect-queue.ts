@@ -1,7 +1,9 @@
 import Denque from 'denque';
+import type { Backlog } from '../../endpoint/backlog';
 import { ClosedError, type ReplyError } from '../../errors';
-import { backoff, clearTimeout, nextTick, now, setTimeout } from '../../timers';
-import type { Backlog, HeldRequest } from './held-request';
+import { type Pace, retryDelay } from '../../retry';
+import { clearTimeout, nextTick, now, setTimeout } from '../../timers';
+import type { HeldRequest } from './held-request';
 import type { ClusterNode } from './node';
 
 /** Two nodes can point at each other for a moment; past this many moves, each one pauses. */
@@ -11,7 +13,18 @@ const MIGRATION_MEMORY = 1000;
 /** Bounds the work of one round, however long the queue. */
 const MAX_PASSED_OVER = 1000;
 
-export interface DetourContext {
+const NO_ANSWER = new Error('A node of the cluster does not answer.');
+const PACE: Pace = { first: 5, longest: 100 };
+
+/**
+ * - `draining`: the old node is still answering what it was sent before the first redirect.
+ * - `sending`: a round is under way, or the queue is empty while the slot migrates.
+ * - `paused`: the last round was turned away with nowhere to go.
+ * - `probing`: after a pause, one request goes alone to find out whether the slot is served again.
+ */
+type State = 'draining' | 'sending' | 'paused' | 'probing' | 'closed';
+
+export interface RedirectContext {
   readonly backlog: Backlog;
   /** Milliseconds that a request waits for a slot that takes none. */
   readonly patience: number;
@@ -28,9 +41,9 @@ export interface DetourContext {
  * Keeps the order of each key's commands while one slot changes course. It works in rounds: when all that was
  * sent has been answered, what was turned away goes again, ahead of what was issued meanwhile.
  */
-export class Detour {
+export class SlotRedirectQueue {
   readonly #slot: number;
-  readonly #context: DetourContext;
+  readonly #context: RedirectContext;
   readonly #queue = new Denque<HeldRequest>();
   readonly #underWay = new Set<HeldRequest>();
   /** Came back in this round. Those that share a key are in order. */
@@ -38,19 +51,15 @@ export class Detour {
   readonly #returnedKeys = new Set<string>();
   /** The node that this round waits for. */
   #awaited: ClusterNode;
-  /** True until the node has answered all that it was sent before the detour began. */
-  #isDraining = true;
+  #state: State = 'draining';
   /** Why the last round has to be followed by a pause. */
   #stall: ReplyError | undefined;
   #pauses = 0;
-  #hasPaused = false;
-  #isProbing = false;
   #migration: { from: ClusterNode; until: number } | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isPlanned = false;
-  #isOver = false;
 
-  constructor(slot: number, from: ClusterNode, context: DetourContext) {
+  constructor(slot: number, from: ClusterNode, context: RedirectContext) {
     this.#slot = slot;
     this.#awaited = from;
     this.#context = context;
@@ -61,7 +70,7 @@ export class Detour {
   }
 
   drained(): void {
-    this.#isDraining = false;
+    if (this.#state === 'draining') this.#state = 'sending';
     this.#plan();
   }
 
@@ -80,35 +89,35 @@ export class Detour {
     this.#plan();
   }
 
-  refused(held: HeldRequest, refusal: ReplyError, from: ClusterNode): void {
-    const { code } = refusal;
+  refused(held: HeldRequest, error: ReplyError, from: ClusterNode): void {
+    const { code } = error;
     if (code === 'ASK' || code === 'TRYAGAIN') {
       const source = from === this.#primary ? from : this.#migration?.from;
       this.#migration = source && { from: source, until: now() + MIGRATION_MEMORY };
     }
-    if (code === 'MOVED' ? ++held.moves > EAGER_MOVES : code !== 'ASK') this.#stall = refusal;
+    if (code === 'MOVED' ? held.moves > EAGER_MOVES : !held.isAsked || !held.target) this.#stall = error;
     this.takeBack(held);
   }
 
   /**
    * `held` was answered, though earlier requests of the slot were turned away. A read is taken back, to go again
-   * behind them: true is for that. A write cannot be undone, so those that it overtook keep their refusal.
+   * behind them: true is for that. A write cannot be undone, so those that it overtook keep their error.
    */
   overtakenBy(held: HeldRequest): boolean {
-    if (!held.keys.some((key) => this.#returnedKeys.has(key))) return false;
+    if (!held.isBarrier && !held.keys.some((key) => this.#returnedKeys.has(key))) return false;
     if (!held.request.mayHaveWritten) {
       this.takeBack(held);
       return true;
     }
-    const spoilt = new Set(held.keys);
+    const overtakenKeys = new Set(held.keys);
     for (const earlier of this.#returned.toReversed()) {
-      if (earlier.request.blocksFor > 0 || !earlier.keys.some((key) => spoilt.has(key))) continue;
+      if (earlier.request.blocksFor > 0 || !earlier.keys.some((key) => overtakenKeys.has(key))) continue;
       // One that was never sent came back from a node that is gone, so nothing can have overtaken it.
       if (!earlier.request.wasSent) continue;
-      if (earlier.request.refusal === undefined) for (const key of earlier.keys) spoilt.add(key);
+      if (earlier.request.replyError === undefined) for (const key of earlier.keys) overtakenKeys.add(key);
       earlier.giveUp(this.#stall as Error);
     }
-    for (const key of spoilt) this.#returnedKeys.delete(key);
+    for (const key of overtakenKeys) this.#returnedKeys.delete(key);
     return false;
   }
 
@@ -128,21 +137,19 @@ export class Detour {
     return this.#context.primaryOf(this.#slot);
   }
 
-  /** As on one server, the limits bind only once there is trouble: a burst of any size may follow a redirect. */
+  /** False if the request did not fit, and has failed. */
   #take(held: HeldRequest): boolean {
-    const { backlog } = this.#context;
-    backlog.add(held);
-    held.onSettled = () => this.#release(held);
-    const overflow =
-      (this.#stall !== undefined || this.#isProbing || this.#awaited.isTroubled) &&
-      backlog.overflow(this.#stall);
-    if (overflow) held.request.refuse(overflow);
-    return !overflow;
+    const isDown = this.#stall !== undefined || this.#state === 'probing' || this.#awaited.isTroubled;
+    const outage = isDown ? (this.#stall ?? NO_ANSWER) : undefined;
+    const full = this.#context.backlog.admit(held.request, held.bytes, outage);
+    if (full === undefined) held.onSettled(() => this.#release(held));
+    else held.request.reject(full);
+    return full === undefined;
   }
 
   #release(held: HeldRequest): void {
-    held.onSettled = undefined;
-    this.#context.backlog.remove(held);
+    held.onSettled(undefined);
+    this.#context.backlog.remove(held.request, held.bytes);
     if (this.#underWay.delete(held)) this.#plan();
   }
 
@@ -152,7 +159,8 @@ export class Detour {
     this.#isPlanned = true;
     nextTick(() => {
       this.#isPlanned = false;
-      if (!this.#isOver && !this.#isDraining && this.#underWay.size === 0) this.#advance();
+      if (this.#state !== 'closed' && this.#state !== 'draining' && this.#underWay.size === 0)
+        this.#advance();
     });
   }
 
@@ -161,23 +169,22 @@ export class Detour {
     this.#returned = [];
     this.#returnedKeys.clear();
     const stall = this.#stall;
-    if (stall === undefined) {
-      if (this.#isProbing) this.#context.recovered();
-      this.#isProbing = false;
+    if (this.#state === 'paused') {
+      if (this.#timer !== undefined) return;
+    } else if (stall === undefined) {
+      if (this.#state === 'probing') this.#context.recovered();
       this.#pauses = 0;
-    } else if (!this.#hasPaused && this.#pause(stall)) {
-      return;
-    } else if (this.#timer !== undefined && this.#hasPaused) {
+    } else if (this.#pause(stall)) {
       return;
     }
     clearTimeout(this.#timer);
     this.#timer = this.#stall = undefined;
-    this.#hasPaused = false;
     this.#dropWhile(() => false, stall);
 
     const memory = this.#migration?.from === this.#primary ? this.#migration.until - now() : 0;
-    this.#isProbing = stall !== undefined && stall.code !== 'TRYAGAIN' && !this.#queue.isEmpty();
-    if (this.#isProbing) this.#send(this.#queue.shift() as HeldRequest);
+    const mustProbe = stall !== undefined && stall.code !== 'TRYAGAIN' && !this.#queue.isEmpty();
+    this.#state = mustProbe ? 'probing' : 'sending';
+    if (mustProbe) this.#send(this.#queue.shift() as HeldRequest);
     else if (memory > 0) this.#sendIndependent(memory);
     else this.#sendAll();
   }
@@ -191,9 +198,9 @@ export class Detour {
     const oldest = this.#queue.peekFront();
     if (oldest === undefined) return false;
     clearTimeout(this.#timer);
-    const delay = Math.min(backoff(++this.#pauses, 5, 100) * crowding, oldest.since + patience - time);
-    this.#timer = setTimeout(() => this.wake(), delay);
-    this.#hasPaused = true;
+    const delay = Math.min(retryDelay(++this.#pauses, PACE) * crowding, oldest.since + patience - time);
+    this.#timer = setTimeout(() => this.wake(), delay).unref();
+    this.#state = 'paused';
     return true;
   }
 
@@ -219,7 +226,9 @@ export class Detour {
       const held = queue.shift() as HeldRequest;
       if (held.request.settled) continue;
       const way = held.keys.length === 1 ? (held.target ?? this.#primary) : null;
-      const isFree = held.keys.every((key) => !ways.has(key) || (way !== null && ways.get(key) === way));
+      const isFree = held.isBarrier
+        ? ready.every(({ isBarrier }) => isBarrier) && passedOver.length === 0
+        : held.keys.every((key) => !ways.has(key) || (way !== null && ways.get(key) === way));
       for (const key of held.keys) ways.set(key, isFree ? way : null);
       (isFree ? ready : passedOver).push(held);
     }
@@ -249,7 +258,7 @@ export class Detour {
   }
 
   #end(): void {
-    this.#isOver = true;
+    this.#state = 'closed';
     clearTimeout(this.#timer);
     this.#context.ended(this.#slot);
   }

@@ -15,16 +15,11 @@ const BEFORE_A_SCRIPT_STARTS = new RegExp(
   ].join('|'),
 );
 
-/** Adds to a refusal what only the command can tell. */
-export function attribute(refusal: ReplyError, { command }: Call): ReplyError {
-  refusal.command = command.name;
-  if (SCRIPT_RUNNERS.has(command.id) && !BEFORE_A_SCRIPT_STARTS.test(refusal.message)) {
-    refusal.applied = 'unknown';
+/** Adds to the server's error what only the command can tell. */
+export function attribute(error: ReplyError, { command }: Call): ReplyError {
+  error.command = command.name;
+  if (SCRIPT_RUNNERS.has(command.id) && !BEFORE_A_SCRIPT_STARTS.test(error.message)) {
+    error.applied = 'unknown';
   }
-  return refusal;
-}
-
-/** The server cannot serve this now, but a fresh connection to its address soon may. */
-export function callsForReconnect({ code, applied }: ReplyError): boolean {
-  return applied === 'no' && (code === 'READONLY' || code === 'LOADING');
+  return error;
 }

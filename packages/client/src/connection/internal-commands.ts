@@ -1,11 +1,12 @@
 import { type Call, type Command, PLAIN, query, takes, write } from '../commands/command';
 import { asIs } from '../commands/readers';
+import { ReplyError } from '../errors';
 import type { Argument, Reply } from '../resp/types';
 import { CommandRequest } from './command-request';
 import { MultiRequest } from './multi-request';
 import type { Request } from './request';
 
-/** Anything that takes requests: a connection, a lease, an endpoint or a router. */
+/** Anything that takes requests: a connection, an endpoint or a router. */
 export interface Sender {
   send(request: Request): void;
 }
@@ -17,12 +18,37 @@ export const ownQuery = (word: string): Command => query(word, takes(), asIs());
 export const ownWrite = (word: string): Command => write(word, takes(), asIs());
 
 export const PING = ownQuery('PING');
+export const HELLO = ownQuery('HELLO');
+export const CLIENT = ownQuery('CLIENT');
 
 /** Sends one of the client's own commands: no prefix, no timeout, no tracing. */
 export function ask(sender: Sender, command: Command, args: readonly Argument[] = []): Promise<Reply> {
   return new Promise((resolve, reject) =>
     sender.send(new CommandRequest(command, args, PLAIN, resolve, reject)),
   );
+}
+
+class TiedRequest extends CommandRequest {
+  override get isTiedToConnection(): boolean {
+    return true;
+  }
+}
+
+/** Like `ask`, for a command that fails with its connection instead of going again on the next. */
+export function askHere(
+  connection: Sender,
+  command: Command,
+  args: readonly Argument[] = [],
+): Promise<Reply> {
+  return new Promise((resolve, reject) =>
+    connection.send(new TiedRequest(command, args, PLAIN, resolve, reject)),
+  );
+}
+
+/** A `catch` handler that lets the server's own errors pass as results. */
+export function keepReplyError(error: unknown): ReplyError {
+  if (error instanceof ReplyError) return error;
+  throw error;
 }
 
 /** One of the client's own commands, for a transaction. */

@@ -1,12 +1,12 @@
-import { ask, fieldOf, ignore, ownQuery, PING } from '../connection/direct';
+import { ask, fieldOf, ignore, keepReplyError, ownQuery, PING } from '../connection/internal-commands';
 import type { Address } from '../connection/socket';
+import { fixedLocator } from '../endpoint/dialer';
 import type { EndpointSettings } from '../endpoint/settings';
-import { ClosedError, ConnectionError, ReplyError } from '../errors';
+import { ClosedError, ConnectionError } from '../errors';
 import type { Reply } from '../resp/types';
 import { sleep } from '../timers';
 import type { HostAndPort } from './address-map';
-import { SideChannel } from './side-channel';
-import { fixedLocator } from './standalone';
+import { ControlConnection } from './control-connection';
 
 const SENTINEL = ownQuery('SENTINEL');
 const SUBSCRIBE = ownQuery('SUBSCRIBE');
@@ -17,55 +17,63 @@ const POLL_INTERVAL = 1000;
 const POLLS_PER_PEER_SEARCH = 10;
 
 /** What one sentinel believes. Each failover raises the epoch, so the highest is the latest. */
-export interface Opinion {
+export interface PrimaryReport {
   address: HostAndPort;
   epoch: number;
 }
 
 export interface SentinelListener {
-  heard(opinion: Opinion): void;
+  heard(report: PrimaryReport): void;
   foundPeer(announced: HostAndPort): void;
   /** After each failed attempt to follow it. */
   failed(): void;
 }
 
-/** An ACL may forbid what only makes the client quicker. */
-function unlessRefused(error: Error): void {
-  if (!(error instanceof ReplyError)) throw error;
+function addressOf(instance: Reply): HostAndPort {
+  return { host: String(fieldOf(instance, 'ip')), port: Number(fieldOf(instance, 'port')) };
 }
 
 /** Keeps up with what one sentinel says about one primary. */
-export class SentinelLink {
+export class SentinelMonitor {
   /** The last that it gave. */
-  opinion: Opinion | undefined;
+  report: PrimaryReport | undefined;
   /** Attempts to follow it since it last answered. */
   failures = 0;
   readonly #name: string;
-  readonly #channel: SideChannel;
+  readonly #control: ControlConnection;
   readonly #listener: SentinelListener;
   #pause = new AbortController();
   #isClosed = false;
 
   constructor(name: string, address: Address, settings: EndpointSettings, listener: SentinelListener) {
     this.#name = name;
-    this.#channel = new SideChannel(fixedLocator(address), settings);
+    this.#control = new ControlConnection(fixedLocator(address), settings);
     this.#listener = listener;
   }
 
   async consult(): Promise<void> {
     // During a failover the second names the promoted replica, while the first still describes the old primary.
     const [state, address] = await Promise.all([
-      this.#channel.ask(SENTINEL, ['MASTER', this.#name]),
-      this.#channel.ask(SENTINEL, ['GET-MASTER-ADDR-BY-NAME', this.#name]),
+      this.#control.ask(SENTINEL, ['MASTER', this.#name]),
+      this.#control.ask(SENTINEL, ['GET-MASTER-ADDR-BY-NAME', this.#name]),
     ]).catch((cause: Error) => {
       if (!/No such (master|primary)/.test(cause.message)) throw cause;
-      const message = `${this.#channel.label} knows no primary by that name.`;
+      const message = `${this.#control.label} knows no primary by that name.`;
       throw new ConnectionError(message, { cause, transient: false });
     });
     const [host, port] = address as [string, string];
     this.failures = 0;
-    this.opinion = { address: { host, port: Number(port) }, epoch: Number(fieldOf(state, 'config-epoch')) };
-    this.#listener.heard(this.opinion);
+    this.report = { address: { host, port: Number(port) }, epoch: Number(fieldOf(state, 'config-epoch')) };
+    this.#listener.heard(this.report);
+  }
+
+  /** The replicas that are up and in touch with their primary. */
+  async replicas(): Promise<HostAndPort[]> {
+    const replicas = (await this.#control.ask(SENTINEL, ['REPLICAS', this.#name])) as Reply[];
+    const isWell = (replica: Reply): boolean =>
+      !/down|disconnected/.test(String(fieldOf(replica, 'flags'))) &&
+      fieldOf(replica, 'master-link-status') === 'ok';
+    return replicas.filter(isWell).map(addressOf);
   }
 
   async follow(): Promise<void> {
@@ -75,34 +83,35 @@ export class SentinelLink {
       this.#pause = new AbortController();
       this.failures++;
       this.#listener.failed();
-      await sleep(POLL_INTERVAL, this.#pause.signal);
+      await sleep(POLL_INTERVAL, this.#pause.signal, true);
     }
   }
 
   close(): void {
     this.#isClosed = true;
     this.#pause.abort();
-    this.#channel.close();
+    this.#control.close();
   }
 
   /** Ends by throwing, when the connection does. */
   async #listen(): Promise<never> {
-    const connection = await this.#channel.dial(2);
+    const connection = await this.#control.dial();
     try {
-      connection.listener = {
-        binary: false,
-        take: (reply: Reply) => {
-          const isNews = Array.isArray(reply) && reply[0] === 'message';
-          if (isNews) this.#pause.abort();
-          return isNews;
+      connection.sendPushesTo({
+        decoding: 'text',
+        isSubscriber: true,
+        take: ([kind]) => {
+          if (kind === 'message') this.#pause.abort();
+          return kind === 'message';
         },
-      };
-      await Promise.all(EVENTS.map((event) => ask(connection, SUBSCRIBE, [event]).catch(unlessRefused)));
+      });
+      // An ACL may forbid these commands, which only make the client quicker.
+      await Promise.all(EVENTS.map((event) => ask(connection, SUBSCRIBE, [event]).catch(keepReplyError)));
       for (let poll = 0; ; poll++) {
         this.#pause = new AbortController();
-        await Promise.all([this.consult(), ask(connection, PING).catch(unlessRefused)]);
-        if (poll % POLLS_PER_PEER_SEARCH === 0) await this.#findPeers().catch(unlessRefused);
-        await sleep(POLL_INTERVAL, this.#pause.signal);
+        await Promise.all([this.consult(), ask(connection, PING).catch(keepReplyError)]);
+        if (poll % POLLS_PER_PEER_SEARCH === 0) await this.#findPeers().catch(keepReplyError);
+        await sleep(POLL_INTERVAL, this.#pause.signal, true);
       }
     } finally {
       connection.destroy(new ClosedError());
@@ -110,9 +119,9 @@ export class SentinelLink {
   }
 
   async #findPeers(): Promise<void> {
-    for (const peer of (await this.#channel.ask(SENTINEL, ['SENTINELS', this.#name])) as Reply[]) {
+    for (const peer of (await this.#control.ask(SENTINEL, ['SENTINELS', this.#name])) as Reply[]) {
       if (String(fieldOf(peer, 'flags')).includes('down')) continue;
-      this.#listener.foundPeer({ host: String(fieldOf(peer, 'ip')), port: Number(fieldOf(peer, 'port')) });
+      this.#listener.foundPeer(addressOf(peer));
     }
   }
 }

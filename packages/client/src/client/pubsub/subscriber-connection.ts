@@ -1,9 +1,11 @@
-import type { Connection, ConnectionOwner, Listener } from '../../connection/connection';
-import { ask, ownQuery, PING, tell } from '../../connection/direct';
+import { withoutContext } from '../../async-context';
+import type { Connection } from '../../connection/connection';
+import { ask, HELLO, ownQuery, PING, tell } from '../../connection/internal-commands';
+import type { ConnectionOwner, PushSink } from '../../connection/owner';
 import type { Request } from '../../connection/request';
-import type { Reply } from '../../resp/types';
+import type { Decoding, Reply } from '../../resp/types';
 import { clearInterval, setInterval } from '../../timers';
-import type { Inbox } from './subscription';
+import type { Listener } from './subscription';
 
 export type Kind = 'channel' | 'pattern' | 'shard';
 
@@ -11,8 +13,8 @@ export type Kind = 'channel' | 'pattern' | 'shard';
 export interface Topic {
   readonly kind: Kind;
   readonly name: string;
-  readonly inboxes: Set<Inbox>;
-  link: Link | undefined;
+  readonly listeners: Set<Listener>;
+  connection: SubscriberConnection | undefined;
   /** Set while a SUBSCRIBE is being arranged. */
   attaching: Promise<void> | undefined;
 }
@@ -32,29 +34,31 @@ export const topicsByKind = (): Record<Kind, Map<string, Topic>> => ({
   shard: new Map(),
 });
 
-export interface LinkOwner {
+export interface SubscriberEvents {
   /** These topics are no longer subscribed here. */
   dropped(topics: Topic[]): void;
-  linkClosed(): void;
+  closed(): void;
 }
 
-/** One subscribed RESP2 connection. Each command names one topic, so that each has one reply. */
-export class Link implements ConnectionOwner, Listener {
-  readonly binary: boolean;
+/** One connection that is used for subscriptions alone. Each command names one topic, so that each has one reply. */
+export class SubscriberConnection implements ConnectionOwner, PushSink {
+  readonly decoding: Decoding;
+  readonly isSubscriber = true;
   readonly #connection: Connection;
-  readonly #owner: LinkOwner;
+  readonly #events: SubscriberEvents;
   readonly #topics = topicsByKind();
   /** Sharded channels with a SUNSUBSCRIBE of ours under way, once for each. */
   readonly #leaving: string[] = [];
   readonly #heartbeat: NodeJS.Timeout;
 
-  constructor(connection: Connection, binary: boolean, owner: LinkOwner) {
-    this.binary = binary;
+  constructor(connection: Connection, binary: boolean, events: SubscriberEvents) {
+    this.decoding = binary ? 'bytes' : 'text';
     this.#connection = connection;
-    this.#owner = owner;
-    connection.owner = this;
-    connection.listener = this;
-    this.#heartbeat = setInterval(() => connection.isIdle && tell(connection, PING), HEARTBEAT).unref();
+    this.#events = events;
+    connection.handTo(this);
+    connection.sendPushesTo(this);
+    const beat = (): unknown => connection.isIdle && this.#ping();
+    this.#heartbeat = withoutContext(() => setInterval(beat, HEARTBEAT).unref());
   }
 
   async add(topic: Topic): Promise<void> {
@@ -64,7 +68,7 @@ export class Link implements ConnectionOwner, Listener {
     try {
       await ask(this.#connection, COMMANDS[topic.kind][0], [topic.name]);
       if (this.#connection.failure) throw this.#connection.failure;
-      topic.link = this;
+      topic.connection = this;
     } catch (error) {
       topics.delete(topic.name);
       throw error;
@@ -78,8 +82,7 @@ export class Link implements ConnectionOwner, Listener {
     await ask(this.#connection, COMMANDS[kind][1], [name]).catch(() => this.#stopLeaving(name));
   }
 
-  take(reply: Reply): boolean {
-    if (!Array.isArray(reply)) return false;
+  take(reply: Reply[]): boolean {
     const name = String(reply[1]);
     switch (String(reply[0])) {
       case 'message':
@@ -99,16 +102,22 @@ export class Link implements ConnectionOwner, Listener {
     request.complete();
   }
 
-  closed(error: Error, unfinished: Request[]): void {
+  closed(error: Error, unanswered: Request[]): void {
     clearInterval(this.#heartbeat);
-    for (const request of unfinished) request.fail(error);
-    this.#owner.linkClosed();
+    for (const request of unanswered) request.fail(error);
+    this.#events.closed();
     this.#drop(Object.values(this.#topics).flatMap((topics) => [...topics.values()]));
   }
 
   #deliver(topic: Topic | undefined, message: unknown, channel: string, pattern: string | undefined): true {
-    if (topic) for (const inbox of topic.inboxes) inbox.deliver(message as string | Buffer, channel, pattern);
+    if (topic)
+      for (const listener of topic.listeners) listener.deliver(message as string | Buffer, channel, pattern);
     return true;
+  }
+
+  /** RESP2 lets a subscriber send only PING. HELLO needs no ACL permission. */
+  #ping(): void {
+    tell(this.#connection, this.#connection.session.hello?.protocol === 3 ? HELLO : PING);
   }
 
   #stopLeaving(name: string): boolean {
@@ -126,7 +135,7 @@ export class Link implements ConnectionOwner, Listener {
   }
 
   #drop(topics: Topic[]): void {
-    for (const topic of topics) topic.link = undefined;
-    if (topics.length > 0) this.#owner.dropped(topics);
+    for (const topic of topics) topic.connection = undefined;
+    if (topics.length > 0) this.#events.dropped(topics);
   }
 }

@@ -1,28 +1,32 @@
 import type { Command } from '../commands/command';
 import type { Connection } from '../connection/connection';
-import { ask } from '../connection/direct';
+import { ask } from '../connection/internal-commands';
 import { Dialer, type Locator } from '../endpoint/dialer';
 import type { EndpointSettings } from '../endpoint/settings';
 import { ClosedError } from '../errors';
 import type { Reply } from '../resp/types';
 
 /** A connection for questions about the topology, which must not wait behind users' commands or for a reconnect. */
-export class SideChannel {
+export class ControlConnection {
   readonly label: string;
-  /** The last attempt to connect failed. */
-  isUnreachable = false;
   readonly #dialer: Dialer;
+  #isUnreachable = false;
   #opening: Promise<Connection> | undefined;
   #connection: Connection | undefined;
 
   constructor(locator: Locator, settings: EndpointSettings, onSlow?: () => void) {
     this.label = locator.label;
-    this.#dialer = new Dialer(locator, settings, onSlow);
+    this.#dialer = new Dialer(locator, settings, { slow: onSlow });
+  }
+
+  /** The last attempt to connect failed. */
+  get isUnreachable(): boolean {
+    return this.#isUnreachable;
   }
 
   /** Unreachable, or overdue with a reply. */
   get isAway(): boolean {
-    return this.isUnreachable || this.#dialer.isSilent;
+    return this.#isUnreachable || this.#dialer.isSilent;
   }
 
   async ask(command: Command, args: string[] = []): Promise<Reply> {
@@ -35,14 +39,14 @@ export class SideChannel {
     return ask(this.#connection, command, args);
   }
 
-  /** A further connection, which ends with the channel. */
-  async dial(protocol?: 2 | 3): Promise<Connection> {
+  /** A further connection, which ends with this object. */
+  async dial(): Promise<Connection> {
     try {
-      const connection = await this.#dialer.dial(protocol);
-      this.isUnreachable = false;
+      const connection = await this.#dialer.dial();
+      this.#isUnreachable = false;
       return connection;
     } catch (error) {
-      this.isUnreachable = true;
+      this.#isUnreachable = true;
       throw error;
     }
   }

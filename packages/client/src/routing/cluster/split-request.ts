@@ -7,7 +7,7 @@ import type { Request } from '../../connection/request';
 import type { Reply } from '../../resp/types';
 
 /** Makes the requests that stand for `whole`, and collects a result or an error for each position. */
-export class Parts {
+export class SplitRequest {
   readonly whole: Request;
   readonly #requests: Request[] = [];
   readonly #results: unknown[];
@@ -19,9 +19,9 @@ export class Parts {
     this.#results = new Array(count);
     this.#missing = count;
     this.#done = done;
-    whole.interrupt = (reason) => {
+    whole.onCancel((reason) => {
       for (const request of this.#requests) request.cancel(reason);
-    };
+    });
   }
 
   single({ command, args }: Pick<Call, 'command' | 'args'>, position: number): CommandRequest {
@@ -33,10 +33,10 @@ export class Parts {
     return request;
   }
 
-  share(): Share {
-    const share = new Share(this);
-    this.#requests.push(share);
-    return share;
+  nodePipeline(): NodePipeline {
+    const pipeline = new NodePipeline(this);
+    this.#requests.push(pipeline);
+    return pipeline;
   }
 
   collect(position: number, result: unknown): void {
@@ -46,11 +46,11 @@ export class Parts {
 }
 
 /** One node's commands of a pipeline. They travel as one request until some of them have to go elsewhere. */
-export class Share extends PipelineRequest {
-  private readonly parts: Parts;
+export class NodePipeline extends PipelineRequest {
+  private readonly parts: SplitRequest;
   private readonly positions: number[];
 
-  constructor(parts: Parts) {
+  constructor(parts: SplitRequest) {
     const positions: number[] = [];
     const collect = (outcome: unknown[] | Error): void => {
       for (let i = 0; i < positions.length; i++) {
@@ -62,7 +62,7 @@ export class Share extends PipelineRequest {
     this.positions = positions;
   }
 
-  /** A pipeline that blocks is not shared out. */
+  /** A pipeline that blocks is not split. */
   override get blocksFor(): number {
     return 0;
   }
@@ -79,11 +79,12 @@ export class Share extends PipelineRequest {
 
   /** Hands its job to one request for each command, with the reply that it had, if any. */
   split(): CommandRequest[] {
-    this.settled = true;
+    // With no positions left, settling reports nothing.
+    const positions = this.positions.splice(0);
+    this.succeed([]);
     return this.calls.map((call, i) => {
-      const request = this.parts.single(call, this.positions[i] as number);
-      request.wasSent = i < this.replies.length;
-      if (request.wasSent) request.receive(this.replies[i] as Reply);
+      const request = this.parts.single(call, positions[i] as number);
+      if (i < this.replies.length) request.adoptReply(this.replies[i] as Reply);
       return request;
     });
   }

@@ -1,29 +1,28 @@
 import { type Call, PLAIN } from '../../commands/command';
 import { keysOf } from '../../commands/key-positions';
 import { CommandRequest } from '../../connection/command-request';
-import { ignore, ownCall, ownQuery } from '../../connection/direct';
-import { MultiRequest } from '../../connection/multi-request';
+import { ignore, ownCall, ownQuery } from '../../connection/internal-commands';
 import type { Request } from '../../connection/request';
-import type { Lease } from '../../endpoint/lease';
-import { ReplyError } from '../../errors';
+import type { ReservedConnection } from '../../endpoint/reserved-connection';
+import type { ReplyError } from '../../errors';
 import type { Argument } from '../../resp/types';
-import { refusalInBlock } from './fan-out';
+import { errorInBlock } from './fan-out';
 import type { ClusterNode } from './node';
 import { ANY_SLOT, crossSlot, slotOfCalls } from './slots';
 
 const EXISTS = ownQuery('EXISTS');
 
-/** A lease that keeps a transaction in one slot, and right while that slot migrates. */
-export class ClusterLease implements Lease {
+/** A reserved connection that keeps a transaction in one slot, and right while that slot migrates. */
+export class SlotConnection implements ReservedConnection {
   readonly node: ClusterNode;
-  readonly #inner: Lease;
+  readonly #inner: ReservedConnection;
   readonly #slot: number;
   /** The node is importing the slot, and serves it only after ASKING. */
   readonly #isAsking: boolean;
   readonly #keys = new Set<Argument>();
   #first: Request | undefined;
 
-  constructor(inner: Lease, node: ClusterNode, slot: number, isAsking: boolean) {
+  constructor(inner: ReservedConnection, node: ClusterNode, slot: number, isAsking: boolean) {
     this.node = node;
     this.#inner = inner;
     this.#slot = slot;
@@ -38,34 +37,38 @@ export class ClusterLease implements Lease {
    * The ASK that the next attempt may follow. Only the reply to the first request counts: an ASK for a key read
    * later says nothing of the declared keys, which the importing node would report as missing.
    */
-  get invitation(): ReplyError | undefined {
-    const refusal = this.#first?.refusal;
-    return refusal instanceof ReplyError && refusal.code === 'ASK' ? refusal : undefined;
+  get ask(): ReplyError | undefined {
+    const error = this.#first?.replyError;
+    return error?.code === 'ASK' ? error : undefined;
   }
 
   send(request: Request): void {
     const slot = slotOfCalls(request.calls);
-    const isBlock = request instanceof MultiRequest;
-    const refusal = slot !== ANY_SLOT && slot !== this.#slot ? crossSlot('The transaction') : undefined;
-    const error = refusal ?? (isBlock ? refusalInBlock(request.calls) : undefined);
+    const isBlock = request.kind === 'transaction';
+    const isElsewhere = slot !== ANY_SLOT && slot !== this.#slot;
+    const error = isElsewhere
+      ? crossSlot('The transaction')
+      : isBlock
+        ? errorInBlock(request.calls)
+        : undefined;
     if (error !== undefined) {
-      request.refuse(error);
+      request.reject(error);
       return;
     }
     // A wait in line comes before the declared keys, and says nothing of them either.
     if (request.blocksFor === 0) this.#first ??= request;
-    if (isBlock) this.#guardBlock(request.calls);
-    else if (request instanceof CommandRequest) this.#guardRead(request);
+    if (isBlock) this.#guardBlock(request.calls as Call[]);
+    else if (request.kind === 'command') this.#guardRead(request.calls[0] as Call);
     this.#forward(request);
   }
 
-  spoil(reason: Error): void {
-    this.#inner.spoil(reason);
+  discard(reason: Error): void {
+    this.#inner.discard(reason);
   }
 
-  handOver(): Lease | undefined {
+  handOver(): ReservedConnection | undefined {
     const inner = this.#isAsking ? undefined : this.#inner.handOver();
-    return inner && new ClusterLease(inner, this.node, this.#slot, false);
+    return inner && new SlotConnection(inner, this.node, this.#slot, false);
   }
 
   release(): void {
@@ -91,11 +94,11 @@ export class ClusterLease implements Lease {
     const known = keys.size;
     for (const key of keysOf(read) ?? []) keys.add(key);
     if (!this.#isAsking || known === 0 || keys.size === known) return;
-    this.#forward(new CommandRequest(EXISTS, [...keys], PLAIN, ignore, (error) => this.spoil(error)));
+    this.#forward(new CommandRequest(EXISTS, [...keys], PLAIN, ignore, (error) => this.discard(error)));
   }
 
   #forward(request: Request): void {
-    request.needsAsking = this.#isAsking;
+    request.sendAfterAsking(this.#isAsking);
     this.#inner.send(request);
   }
 }

@@ -1,0 +1,167 @@
+import type { Socket } from 'node:net';
+import Denque from 'denque';
+import { Encoder } from '../resp/encoder';
+import { nextTick, setImmediate } from '../timers';
+import type { Request, Wire } from './request';
+import type { Session } from './session';
+
+/** Writing before the tick ends lets the server work while the client prepares more. */
+const COMMANDS_PER_WRITE = 32;
+const BYTES_PER_WRITE = 8 * 1024;
+/** A few long commands are quick to encode, and a write for each would cost more than they do. */
+const MAX_WRITE = 48 * 1024;
+/** A server that reads as fast as this writes would otherwise keep the event loop here. */
+const MAX_BURST = 4 * 1024 * 1024;
+/** A peer can read without answering, and each unanswered request keeps its arguments in memory. */
+const MAX_UNANSWERED_BYTES = 16 * 1024 * 1024;
+const MAX_UNANSWERED_REQUESTS = 65_536;
+
+export interface WriterEvents {
+  /** The first request was written after a rest, or the socket took more bytes. */
+  progressed(): void;
+  /** After each round of writing. */
+  flushed(isNoLongerCongested: boolean): void;
+}
+
+/** Encodes a connection's requests as fast as its socket takes them, and keeps them in order until answered. */
+export class RequestWriter implements Wire {
+  readonly encoder: Encoder = new Encoder();
+  readonly session: Session;
+  readonly #socket: Socket;
+  readonly #events: WriterEvents;
+  readonly #unsent = new Denque<Request>();
+  readonly #sent = new Denque<Request>();
+  /** The last of `#sent`, while only part of it is encoded. */
+  #partial: Request | undefined;
+  #unansweredBytes = 0;
+  #unflushedWeight = 0;
+  /** `finishing` starts no further request. */
+  #state: 'open' | 'finishing' | 'stopped' = 'open';
+  #isSocketReady = false;
+  #isFlushPlanned = false;
+  #isCongested = false;
+
+  constructor(socket: Socket, session: Session, events: WriterEvents) {
+    this.#socket = socket;
+    this.session = session;
+    this.#events = events;
+  }
+
+  get isEmpty(): boolean {
+    return this.#sent.isEmpty() && this.#unsent.isEmpty();
+  }
+
+  /** True when the last round of writing had to leave something waiting. */
+  get isCongested(): boolean {
+    return this.#isCongested;
+  }
+
+  /** The request that the next reply belongs to. */
+  get oldest(): Request | undefined {
+    return this.#sent.peekFront();
+  }
+
+  /** Every unanswered request, in order. */
+  get requests(): Request[] {
+    return this.#sent.toArray().concat(this.#unsent.toArray());
+  }
+
+  add(request: Request): void {
+    this.#unsent.push(request);
+    this.#unflushedWeight += request.weight;
+    if (this.#unflushedWeight >= COMMANDS_PER_WRITE) {
+      this.flush();
+    } else if (!this.#isFlushPlanned) {
+      this.#isFlushPlanned = true;
+      nextTick(this.#plannedFlush);
+    }
+  }
+
+  /** The oldest request is answered. */
+  removeOldest(): void {
+    const request = this.#sent.shift() as Request;
+    this.#unansweredBytes -= request.wireSize;
+    if (request === this.#partial) this.#partial = undefined;
+  }
+
+  finish(): void {
+    if (this.#state === 'open') this.#state = 'finishing';
+  }
+
+  /** Writes nothing more, and hands over the requests that it had not begun. */
+  stop(): Request[] {
+    this.#state = 'stopped';
+    this.#isSocketReady = false;
+    const unsent = this.#unsent.toArray();
+    this.#unsent.clear();
+    return unsent;
+  }
+
+  clear(): void {
+    this.stop();
+    this.#sent.clear();
+  }
+
+  readonly socketReady = (): void => {
+    if (this.#isSocketReady || this.#state === 'stopped') return;
+    this.#isSocketReady = true;
+    this.#events.progressed();
+    this.flush();
+  };
+
+  flush(): void {
+    this.#unflushedWeight = 0;
+    const { encoder } = this;
+    const socket = this.#socket;
+    for (let written = 0; this.#isSocketReady; ) {
+      if (socket.writableLength === 0) encoder.recycle();
+      this.#encode();
+      const piece = encoder.take();
+      if (piece === undefined) break;
+      socket.write(piece);
+      written += piece.length;
+      if (socket.writableLength >= socket.writableHighWaterMark) {
+        this.#isSocketReady = false;
+      } else if (written >= MAX_BURST) {
+        this.#isSocketReady = false;
+        setImmediate(this.socketReady);
+      }
+    }
+    const wasCongested = this.#isCongested;
+    this.#isCongested = !this.#isSocketReady || this.#partial !== undefined || !this.#unsent.isEmpty();
+    this.#events.flushed(wasCongested && !this.#isCongested);
+  }
+
+  readonly #plannedFlush = (): void => {
+    this.#isFlushPlanned = false;
+    this.flush();
+  };
+
+  #encode(): void {
+    const { encoder } = this;
+    let { size } = encoder;
+    for (let commands = 0; size < (commands < COMMANDS_PER_WRITE ? MAX_WRITE : BYTES_PER_WRITE); ) {
+      const request = this.#partial ?? this.#startNext();
+      if (request === undefined) return;
+      commands += request.size;
+      const progress = request.encode(this, size + BYTES_PER_WRITE);
+      const added = encoder.size - size;
+      size += added;
+      request.wireSize += added;
+      this.#unansweredBytes += added;
+      this.#partial = progress === 'done' ? undefined : request;
+      if (progress === 'awaiting-reply') return;
+    }
+  }
+
+  #startNext(): Request | undefined {
+    if (this.#state !== 'open' || this.#unansweredBytes >= MAX_UNANSWERED_BYTES) return undefined;
+    if (this.#sent.length >= MAX_UNANSWERED_REQUESTS) return undefined;
+    let request = this.#unsent.shift();
+    while (request?.isObsolete) request = this.#unsent.shift();
+    if (request === undefined) return undefined;
+    request.wireSize = 0;
+    if (this.#sent.push(request) === 1) this.#events.progressed();
+    return request;
+  }
+}

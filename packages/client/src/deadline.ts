@@ -1,0 +1,139 @@
+import { type AbortListener, addAbortListener, removeAbortListener } from './abort';
+import { withoutContext } from './async-context';
+import { AbortError, TimeoutError } from './errors';
+import { clearTimeout, MAX_DELAY, now, setImmediate, setTimeout } from './timers';
+
+/** Most deadlines are cleared within this many milliseconds, and never need a timer or the clock. */
+const START_DELAY = 5;
+/** A shorter deadline starts at once, as the delay would distort it. */
+const SHORTEST_DELAYED = 25;
+/** A timer this late means that the event loop was stalled, and that replies may be waiting to be read. */
+const STALL = 20;
+/** The time that those replies then get. */
+const STALL_GRACE = 100;
+
+/**
+ * The client's one way to give up waiting. It never expires early, nor before the sockets have been read once
+ * more, so a stalled event loop is not taken for a slow server. It does not keep the process alive.
+ */
+export class Deadline<Subject = void> {
+  /** Those without a timer yet, in no order. */
+  static readonly #unstarted: Deadline<unknown>[] = [];
+  static #isStartPlanned = false;
+
+  readonly #ms: number;
+  #onExpired: ((subject: never, ms: number) => void) | undefined;
+  readonly #subject: Subject | undefined;
+  /** The position in `#unstarted`, or -1. */
+  #index = -1;
+  #timer: NodeJS.Timeout | undefined;
+
+  /** `subject` is passed to `onExpired`, which spares a closure per call. With `Infinity` it never expires. */
+  constructor(ms: number, onExpired: (subject: Subject, ms: number) => void, subject?: Subject) {
+    this.#ms = ms;
+    this.#onExpired = onExpired;
+    this.#subject = subject;
+    if (ms < SHORTEST_DELAYED) {
+      this.#start();
+    } else if (ms !== Number.POSITIVE_INFINITY) {
+      this.#index = Deadline.#unstarted.push(this) - 1;
+      if (!Deadline.#isStartPlanned) Deadline.#planStart();
+    }
+  }
+
+  static #planStart(): void {
+    Deadline.#isStartPlanned = true;
+    const startAll = (): void => {
+      Deadline.#isStartPlanned = false;
+      for (const deadline of Deadline.#unstarted.splice(0)) deadline.#start();
+    };
+    withoutContext(() => setTimeout(startAll, START_DELAY).unref());
+  }
+
+  clear(): void {
+    this.#onExpired = undefined;
+    if (this.#index >= 0) {
+      const unstarted = Deadline.#unstarted;
+      const last = unstarted.pop() as Deadline<unknown>;
+      if (last !== this) unstarted[this.#index] = last;
+      last.#index = this.#index;
+      this.#index = -1;
+    } else if (this.#timer !== undefined) {
+      // Node keeps a list for each duration, and frees it early only for a timer that is referenced.
+      clearTimeout(this.#timer.ref());
+      this.#timer = undefined;
+    }
+  }
+
+  #start(): void {
+    const ms = Math.min(Math.max(Math.ceil(this.#ms), 1), MAX_DELAY);
+    this.#index = -1;
+    this.#timer = setTimeout(Deadline.#due, ms, this, now() + ms).unref();
+  }
+
+  static #due(deadline: Deadline<unknown>, dueAt: number): void {
+    if (now() - dueAt > STALL) deadline.#timer = setTimeout(Deadline.#expire, STALL_GRACE, deadline).unref();
+    else setImmediate(Deadline.#expire, deadline);
+  }
+
+  static #expire(deadline: Deadline<unknown>): void {
+    deadline.#onExpired?.(deadline.#subject as never, deadline.#ms);
+  }
+}
+
+/** Settles as `work` does, or rejects with `late()` after `ms`. */
+export function within<T>(ms: number, work: Promise<T>, late: () => Error): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const deadline = new Deadline(ms, () => reject(late()));
+    work.then(resolve, reject).finally(() => deadline.clear());
+  });
+}
+
+/** What a caller has asked to end a call by. */
+export interface CallLimits {
+  readonly timeout: number | undefined;
+  readonly signals: readonly AbortSignal[] | undefined;
+}
+
+export interface Cancellable {
+  cancel(reason: Error): void;
+}
+
+/** Clear it when the call ends, however it does. */
+export interface ActiveLimit {
+  clear(): void;
+}
+
+function timeOut(call: Cancellable, ms: number): void {
+  call.cancel(new TimeoutError(`The call timed out after ${ms} ms.`));
+}
+
+class SignalLimit implements ActiveLimit, AbortListener {
+  readonly #call: Cancellable;
+  readonly #signals: readonly AbortSignal[];
+  readonly #deadline: ActiveLimit | undefined;
+
+  constructor(call: Cancellable, signals: readonly AbortSignal[], deadline: ActiveLimit | undefined) {
+    this.#call = call;
+    this.#signals = signals;
+    this.#deadline = deadline;
+    for (const signal of signals) addAbortListener(signal, this);
+  }
+
+  aborted(signal: AbortSignal): void {
+    this.#call.cancel(new AbortError(signal.reason));
+  }
+
+  clear(): void {
+    this.#deadline?.clear();
+    for (const signal of this.#signals) removeAbortListener(signal, this);
+  }
+}
+
+/** Cancels `call` when its timeout passes or one of its signals fires; at once if one already has. */
+export function limitCall(call: Cancellable, { timeout, signals }: CallLimits): ActiveLimit | undefined {
+  const fired = signals?.find((signal) => signal.aborted);
+  if (fired !== undefined) return void call.cancel(new AbortError(fired.reason));
+  const deadline = timeout === undefined ? undefined : new Deadline(timeout, timeOut, call);
+  return signals === undefined ? deadline : new SignalLimit(call, signals, deadline);
+}
