@@ -7,10 +7,11 @@ import { startEngine } from '@pipewatch/engine';
 import { csvRows, generatedRows } from './rows';
 
 const USAGE = `Usage: import-csv [file.csv] [options]
-Every line under the header is a row, so remove a line of totals first.
   --id NAME         the column that names each row (default id)
   --delimiter CHAR  default: found from the file; "tab" for a tab
   --from-line N     the header's line, after a title or Excel's "sep=" (default 1)
+  --to-line N       the last line to load, before any totals or notes (default the last)
+  --keep-totals     load a row that looks like a line of totals, instead of stopping there
   --encoding NAME   default utf-8
   --rows COUNT      without a file, how many rows to generate (default 100000)
   --prefix TEXT     put before each id to make its key (default row:)
@@ -24,6 +25,8 @@ async function main(): Promise<void> {
       delimiter: { type: 'string' },
       encoding: { type: 'string', default: 'utf-8' },
       'from-line': { type: 'string', default: '1' },
+      'to-line': { type: 'string' },
+      'keep-totals': { type: 'boolean' },
       rows: { type: 'string', default: '100000' },
       prefix: { type: 'string', default: 'row:' },
       url: { type: 'string' },
@@ -33,8 +36,8 @@ async function main(): Promise<void> {
   if (values.help) return console.log(USAGE);
   const [file, ...extra] = positionals;
   if (extra.length > 0) throw new Error(`Give one file at most.\n${USAGE}`);
-  for (const name of ['rows', 'from-line'] as const) {
-    if (!/^[1-9]\d*$/.test(values[name]))
+  for (const name of ['rows', 'from-line', 'to-line'] as const) {
+    if (!/^[1-9]\d*$/.test(values[name] ?? '1'))
       throw new Error(`--${name} takes a whole number above 0, not "${values[name]}".`);
   }
 
@@ -47,6 +50,8 @@ async function main(): Promise<void> {
           ...values,
           delimiter,
           fromLine: Number(values['from-line']),
+          toLine: values['to-line'] === undefined ? undefined : Number(values['to-line']),
+          keepTotals: values['keep-totals'],
         });
 
   let lastKey: string | undefined;

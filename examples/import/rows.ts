@@ -16,6 +16,10 @@ export interface CsvOptions {
   encoding: string;
   /** The header's line, from 1. */
   fromLine: number;
+  /** The last line to read. Default: the file's last. */
+  toLine?: number | undefined;
+  /** Loads a row that looks like a line of totals, which is otherwise refused. */
+  keepTotals?: boolean | undefined;
 }
 
 export function* generatedRows(count: number): Generator<Row> {
@@ -30,7 +34,7 @@ export function* generatedRows(count: number): Generator<Row> {
 /** The rows under a CSV file's header, read only as fast as they are taken. */
 export async function* csvRows(
   path: string,
-  { id, delimiter, encoding, fromLine }: CsvOptions,
+  { id, delimiter, encoding, fromLine, toLine, keepTotals }: CsvOptions,
 ): AsyncGenerator<Row> {
   const text = textOf(path, encoding);
   const start: string = (await text.next()).value;
@@ -42,6 +46,9 @@ export async function* csvRows(
     // The library's delimiter_auto fails on quotes and on letters beyond ASCII.
     delimiter: delimiter ?? /[,;\t]/.exec(header.replace(/"[^"]*"/g, ''))?.[0] ?? ',',
     from_line: fromLine,
+    to_line: toLine ?? null,
+    // A quote inside a cell that does not start with one is text, as in 12" pizza.
+    relax_quotes: true,
     trim: true,
     record_delimiter: ['\r\n', '\n', '\r'],
     info: true,
@@ -54,6 +61,7 @@ export async function* csvRows(
 
   let columns: string[] | undefined;
   let idAt = -1;
+  const isTotals = totalsDetector();
   for await (const { record, info } of parser as AsyncIterable<{ record: string[]; info: Info }>) {
     const problem = (what: string): Error => new Error(`Line ${info.lines} ${what}`);
     if (columns === undefined) {
@@ -79,9 +87,35 @@ export async function* csvRows(
     }
     const rowId = record[idAt];
     if (!rowId) throw problem(`has no ${id}.`);
+    if (!keepTotals && isTotals(rowId, record)) {
+      throw problem(
+        `looks like a line of totals: its ${id} is "${rowId}". Remove it, stop before it with --to-line, or load it with --keep-totals.`,
+      );
+    }
     yield { id: rowId, fields };
   }
   if (columns === undefined) throw new Error('The file has no header, and no rows.');
+}
+
+const TOTALS_LABEL = /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum)\s*(?:$|[:(])/i;
+
+/**
+ * Gives a test for each row in turn. A row holds totals if its id says so. In other languages it shows by an id without
+ * digits, where all before had some, beside a cell that is the sum of its column.
+ */
+function totalsDetector(): (id: string, cells: string[]) => boolean {
+  const sums: number[] = [];
+  let idsHadDigits = true;
+  return (id, cells) => {
+    const numbers = cells.map((cell) => Number(cell.replace(',', '.')));
+    const isSum = (value: number, at: number): boolean =>
+      value !== 0 && Math.abs(value - (sums[at] ?? 0)) < 0.005;
+    const hasDigits = /\d/.test(id);
+    const isTotals = TOTALS_LABEL.test(id) || (idsHadDigits && !hasDigits && numbers.some(isSum));
+    idsHadDigits &&= hasDigits;
+    for (const [at, value] of numbers.entries()) sums[at] = (sums[at] ?? 0) + value;
+    return isTotals;
+  };
 }
 
 async function* textOf(path: string, encoding: string): AsyncGenerator<string> {

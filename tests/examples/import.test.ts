@@ -65,9 +65,27 @@ it.each([
   ['spaces after its commas', 'id, name\n1, é', {}],
   ['a given delimiter', 'id~name\n1~é', { delimiter: '~' }],
   ["Excel's sep line", 'sep=;\r\nid;name\r\n1;é', { fromLine: 2 }],
+  ['totals past its last line', 'id,name\n1,é\nTotal,1\n', { toLine: 2 }],
   ['UTF-16', Buffer.from('\ufeffid,name\n1,é', 'utf16le'), { encoding: 'utf-16le' }],
 ])('reads a file with %s', async (_, content, options) => {
   expect(await read(content, options)).toEqual([['1', '1', 'é']]);
+});
+
+it.each([
+  ['12" pizza', '12" pizza'],
+  ['pizza 12"', 'pizza 12"'],
+  ['the "big" one', 'the "big" one'],
+  ['"12"" pizza"', '12" pizza'],
+])('reads the cell %s, and the cells after it', async (cell, text) => {
+  expect(await read(`id,name,price\n1,${cell},9\n2,${cell},8\n`)).toEqual([
+    ['1', '1', text, '9'],
+    ['2', '2', text, '8'],
+  ]);
+});
+
+it('loads rows that only resemble totals, and real totals on request', async () => {
+  expect(await read('id,name,price\n1,Total,2\n2,b,2\nmisc,c,9\ntotal-gym,d,13')).toHaveLength(4);
+  expect(await read('id,price\n1,2\nTotal,2', { keepTotals: true })).toHaveLength(2);
 });
 
 it.each([
@@ -77,6 +95,11 @@ it.each([
   ['id,name\n1,a\n2', /Line 3 has fewer values/],
   ['id,name\n1,a,b', /Line 2 has the value "b"/],
   ['id,name\n,a', /Line 2 has no id/],
+  ['id,name,price\n1,a,2\nTotal,,2', /Line 3 looks like a line of totals.*"Total"/],
+  ['id,name\nab,a\nGRAND TOTAL:,$7\ncd,b', /Line 3 looks like a line of totals/],
+  ['id;preis\nA1;2,50\nA2;1,25\nGesamt;3,75', /Line 4 looks like a line of totals.*"Gesamt"/],
+  ['id,name\n1,"Big" pizza', /Invalid Closing Quote.*line 2/],
+  ['id,name\n1,"open\n2,b', /Quote Not Closed.*line 3/],
   [Buffer.from('id,name\n1,é\n', 'latin1'), /not utf-8.*--encoding/],
 ])('refuses %j, naming the cause', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
