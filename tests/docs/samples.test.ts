@@ -59,7 +59,12 @@ test.for(samples.filter(({ runs }) => runs))('$name runs and exits by itself', a
   const alias = Object.fromEntries(
     ['client', 'engine'].map((name) => [`@pipewatch/${name}`, join(root, `packages/${name}/src/index.ts`)]),
   );
-  if (isTest) writeFileSync(config, `export default ${JSON.stringify({ root: dir, resolve: { alias } })};`);
+  const setUp = { '@pipewatch/engine/setup': join(root, 'packages/engine/src/setup/setup.ts') };
+  if (isTest)
+    writeFileSync(
+      config,
+      `export default ${JSON.stringify({ root: dir, resolve: { alias: { ...setUp, ...alias } } })};`,
+    );
   const args = isTest
     ? ['node_modules/vitest/vitest.mjs', 'run', '--config', config, file]
     : ['--import', 'tsx', file];

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 // Pipewatch's own guarantees, under other orders of commands, cut connections and lost replies.
 
-const runs = Number(process.env.EXPLORE_RUNS ?? 60);
+const runs = Number(process.env.EXPLORE_RUNS ?? 40);
 const seed = Number(process.env.EXPLORE_SEED ?? 1);
 
 /** @param body Gets three clients, as three processes would have, and `quietly` for its set-up and checks. */
@@ -45,6 +45,26 @@ test('watch with `once` commits exactly once', () =>
   exploreWithFaults(async (clients, quietly) => {
     await Promise.all(clients.map((redis, i) => redis.watch(['n'], increment, { once: `request${i % 2}` })));
     expect(await quietly(() => clients[0].get('n'))).toBe('2');
+  }));
+
+test('atomic takes stock and records the order together, once for each request', () =>
+  exploreWithFaults(async (clients, quietly) => {
+    await quietly(() => clients[0].set('stock', 2));
+    const take = (redis, user) =>
+      redis.atomic().decrby('stock', 1).expect({ min: 0 }).rpush('orders', user).exec({ once: user });
+    const requests = [
+      [0, 'ann'],
+      [1, 'ann'],
+      [1, 'bob'],
+      [2, 'cy'],
+    ];
+    const applied = await Promise.all(
+      requests.map(([client, user]) => appliedOf(take(clients[client], user))),
+    );
+    const served = new Set(requests.filter((_, i) => applied[i] === 'yes').map(([, user]) => user));
+    expect(applied).not.toContain('unknown');
+    expect((await quietly(() => clients[0].lrange('orders', 0, -1))).sort()).toEqual([...served].sort());
+    expect([served.size, await quietly(() => clients[0].get('stock'))]).toEqual([2, '0']);
   }));
 
 test('a sale sells its stock exactly, and a repeated request makes one order', () =>

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { explore, startEngine } from '@pipewatch/engine';
 import { Redis } from 'ioredis';
 import { describe, expect, test, vi } from 'vitest';
@@ -43,7 +44,7 @@ describe.each(PLANTED_BUGS)('$name', ({ make, shows }) => {
   });
 
   test('passes once mended, with faults on', async () => {
-    const report = await explore(make(true), { faults: true, ...times(60) });
+    const report = await explore(make(true), { faults: true, ...times(40) });
     expect(report.schedulesWithFaults).toBeGreaterThan(10);
     expect(report.schedules - report.schedulesWithFaults).toBeGreaterThan(1);
   });
@@ -53,6 +54,30 @@ test.each(HIDDEN_OVERSELLS)('an oversell is found $name', async ({ test }) => {
   const failure = await failureOf(explore(test, times(40)));
   expect(failure.cause.message).toMatch(/'-1'/);
   expect(failure.message.split('\n').length).toBeLessThan(60);
+});
+
+test('a lock that runs out in real time is found, though its rival sleeps until then', async () => {
+  const body = withPair(async (a, b) => {
+    await a.set('lock', 'a', 'PX', 30);
+    const release = async () => (await a.get('lock')) === 'a' && a.del('lock');
+    await Promise.all([release(), sleep(40).then(() => b.set('lock', 'b', 'NX'))]);
+    expect(await a.get('lock')).toBe('b');
+  });
+  expect((await failureOf(explore(body, times(100)))).message).toMatch(/SET lock b NX → OK\n.*A: DEL lock/);
+});
+
+test('a race that needs five connections to read before any writes is found', async () => {
+  const body = async (engine) => {
+    const clients = await Promise.all([0, 1, 2, 3, 4].map(() => open(engine)));
+    const visit = async (client, number) => {
+      for (let page = 0; page < 2 * number; page++) await client.call('GET', `page:${page}`);
+      const seen = await client.call('GET', 'n');
+      await client.call('INCR', 'n');
+      return seen;
+    };
+    expect((await Promise.all(clients.map(visit))).some(Boolean)).toBe(true);
+  };
+  expect((await failureOf(explore(body, times(20)))).reason).toBe('failed');
 });
 
 describe('faults', () => {

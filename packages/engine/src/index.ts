@@ -5,6 +5,7 @@ export type { FaultKind } from './explore/schedule';
 export { type Engine, type EngineOptions, startEngine } from './server/engine';
 export type { CommandMatch, Faults, Rule, RuleOptions, SeenCommand } from './server/rules';
 export type { EngineClock } from './server/test-clock';
+export { testEngine } from './setup/test-engine';
 export {
   type ClusterOptions,
   type EngineCluster,

@@ -133,8 +133,8 @@ async function search(runner: Runner, settings: Settings): Promise<ExploreReport
       tokens.add(run.token);
       repeats = 0;
       if (run.steps.some(({ fault }) => fault)) schedulesWithFaults++;
-      if (plan) plans.learn(plan, run.steps);
     }
+    if (plan) plans.learn(plan, run);
 
     const where = `in run ${runs} (${counted(tokens.size, 'distinct schedule')} tried)`;
     if (run.outcome === 'hung') throw hangError(run, settings, where);

@@ -14,8 +14,8 @@ export interface Plan {
   /** Draws the priorities. With 0, older connections go first. */
   readonly seed: number;
   readonly changes: readonly Change[];
-  /** The odds of a further pause, and of a further fault, at each command. */
-  readonly odds?: { readonly pause: number; readonly fault: number };
+  /** In place of changes: the odds of a pause before each read and each write, and of a fault at each command. */
+  readonly odds?: { readonly read: number; readonly write: number; readonly fault: number };
 }
 
 export const PLAIN_PLAN: Plan = { seed: 0, changes: [] };
@@ -66,13 +66,17 @@ export class PlanPolicy implements Policy {
     for (const connection of ranked) {
       const position = scheduler.positionOf(connection);
       if (scheduler.isHeld(connection)) {
-        if (!this.#pausesAt(connection, position) || !this.#isFirst(`pause ${connection}:${position}`))
+        if (
+          !this.#pausesAt(connection, position, scheduler.isWriteHeld(connection)) ||
+          !this.#isFirst(`pause ${connection}:${position}`)
+        )
           return { connection, fault: this.#faultAt(connection, position) };
         this.#pause(connection);
         return undefined;
       }
       const delay = scheduler.delayOf(connection);
-      if (delay === undefined || !this.#isFirst(`wait ${connection}:${position}`)) continue;
+      // Again after each pause: an earlier wait may have come before the connection's timer had even started.
+      if (delay === undefined || !this.#isFirst(`wait ${connection}:${position}:${this.#pauses}`)) continue;
       const since = systemClock.now();
       await scheduler.waitFor(connection, Math.min(patienceFor(delay), MAX_WAIT_MS - this.#waitedMs));
       this.#waitedMs += systemClock.now() - since;
@@ -115,9 +119,9 @@ export class PlanPolicy implements Policy {
       .map(({ action }) => action);
   }
 
-  #pausesAt(connection: number, position: number): boolean {
+  #pausesAt(connection: number, position: number, writes: boolean): boolean {
     const { seed, odds } = this.#plan;
-    if (odds) return draw(seed, connection, position, 1) < odds.pause;
+    if (odds) return draw(seed, connection, position, 1) < (writes ? odds.write : odds.read);
     return this.#plannedAt(connection, position).includes('pause');
   }
 

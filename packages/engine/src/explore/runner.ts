@@ -1,6 +1,6 @@
 import { clearTimeout, setTimeout } from '../keyspace/clock';
 import { type Engine, type EngineOptions, launchEngine } from '../server/engine';
-import { Leftovers } from './leftovers';
+import { LeftoverClients } from '../server/leftover-clients';
 import { type FaultKind, type Step, toToken } from './schedule';
 import { type Delays, type Policy, Scheduler } from './scheduler';
 
@@ -47,7 +47,7 @@ export class Runner {
       scheduler = new Scheduler(rules, settings.faults, this.#delays);
       return scheduler;
     });
-    const leftovers = new Leftovers(engine);
+    const leftovers = new LeftoverClients(engine);
     const withoutFaults: ExploredEngine['withoutFaults'] = async (work) => {
       scheduler.faultFreeSections++;
       try {

@@ -35,8 +35,10 @@ export interface HeldCommand {
 export interface Step extends HeldCommand, Move {
   /** The faults that could have struck here. */
   readonly possibleFaults: readonly FaultKind[];
-  /** Whether another connection could have gone instead. */
+  /** Whether another connection had a command held too. */
   readonly hadRival: boolean;
+  /** Whether the command is known to follow a timer or other I/O, and so could have come at another time. */
+  readonly isLate: boolean;
   changedData: boolean;
   /** Undefined while the command is blocked, and after a cut. */
   reply?: Reply;

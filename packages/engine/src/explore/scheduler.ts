@@ -77,6 +77,10 @@ export class Scheduler implements Interceptor {
     return lane?.waiting !== undefined && !lane.connection.session.closed;
   }
 
+  isWriteHeld(connection: number): boolean {
+    return this.#lanes[connection]?.waiting?.command.writes ?? false;
+  }
+
   /** How late this connection's next command has come in earlier runs, if it has. */
   delayOf(connection: number): number | undefined {
     const point = `${connection}:${this.positionOf(connection)}`;
@@ -204,10 +208,11 @@ export class Scheduler implements Interceptor {
     const step: Step = {
       ...command,
       connection: number,
+      isLate: this.delayOf(number) !== undefined,
       position: lane.position++,
       fault,
       possibleFaults,
-      hadRival: this.#held.length > 1 || this.#delays.size > 0,
+      hadRival: this.#held.length > 1,
       changedData: false,
     };
     this.steps.push(step);

@@ -1,11 +1,15 @@
 import { type Change, draw, MAX_FAULTS, PLAIN_PLAN, type Plan } from './policies';
+import type { Run } from './runner';
 import type { Step } from './schedule';
 
 /** One run in this many starts afresh with random priorities. The others add one change to an earlier run. */
 const FRESH_EVERY = 3;
 
-/** The pauses to expect in each fresh run, in rotation. Infinity has the connections take turns at each command. */
-const FRESH_PAUSES = [0, 1, 0, Infinity, 2, 0, 3, 8];
+/**
+ * The pauses of each fresh run, in rotation: about so many at random places, or one before every write, so that all
+ * connections read first, or one before every command, so that they take turns.
+ */
+const FRESH_PAUSES = [0, 'writes', 1, 0, 'all', 2, 0, 3, 8] as const;
 
 /** Changes that add the same action at commands of the same shape, and so are likely to have the same effect. */
 interface Group {
@@ -42,6 +46,7 @@ function findRaces(steps: readonly Step[]): boolean[] {
 export class Search {
   readonly #seed: number;
   readonly #groups = new Map<string, Group>();
+  readonly #learnt = new Set<string>();
   /** The group from which the latest plan came. */
   #source: Group | undefined;
   #plans = 0;
@@ -69,10 +74,12 @@ export class Search {
     return { seed: parent.seed, changes: [...parent.changes, change] };
   }
 
-  /** Takes the steps of the latest plan, if they were a new schedule. */
-  learn(plan: Plan, steps: readonly Step[]): void {
+  /** Takes the run of the latest plan, and notes the changes that could be added to that plan. */
+  learn(plan: Plan, { steps, token }: Run): void {
     if (plan.changes.length === 0) this.#typicalLength = Math.max(steps.length, 1);
-    if (plan.odds) return;
+    if (plan.odds || this.#learnt.has(token)) return;
+    this.#learnt.add(token);
+    const lastLate = steps.findLastIndex(({ isLate }) => isLate);
     const last = plan.changes.at(-1);
     const races = findRaces(steps);
     const mayFault = plan.changes.filter(({ action }) => action !== 'pause').length < MAX_FAULTS;
@@ -86,7 +93,10 @@ export class Search {
       const add = (action: Change['action'], weight: number): void =>
         this.#add(`${action} at ${place}`, weight, plan, { connection, position, action });
       // Commands that commute can still race through the program's own state, or through keys that a script hides.
-      if (step.hadRival && !(last?.connection === connection && last.position === position))
+      if (
+        (step.hadRival || at < lastLate) &&
+        !(last?.connection === connection && last.position === position)
+      )
         add('pause', races[at] ? 1 : 4);
       for (const fault of mayFault ? step.possibleFaults : []) {
         // To lose the reply of a read is the same as to cut it off.
@@ -129,11 +139,9 @@ export class Search {
     const seed = 1 + Math.floor(this.#random() * 2 ** 30);
     const pauses = FRESH_PAUSES[(Math.floor(number / FRESH_EVERY) - 1) % FRESH_PAUSES.length] ?? 0;
     if (pauses === 0) return { seed, changes: [] };
-    return {
-      seed,
-      changes: [],
-      odds: { pause: pauses / this.#typicalLength, fault: 1.5 / this.#typicalLength },
-    };
+    const write = typeof pauses === 'number' ? pauses / this.#typicalLength : 1;
+    const odds = { read: pauses === 'writes' ? 0 : write, write, fault: 1.5 / this.#typicalLength };
+    return { seed, changes: [], odds };
   }
 
   #random(): number {

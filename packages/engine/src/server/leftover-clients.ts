@@ -1,7 +1,7 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
 import { setTimeout } from '../keyspace/clock';
-import type { Engine } from '../server/engine';
+import type { Engine } from './engine';
 
 const NEW_SOCKETS = 'net.client.socket';
 const CHECK_MS = 250;
@@ -17,11 +17,11 @@ function onSocket(message: unknown): void {
 }
 
 /**
- * A failing test never reaches the lines that close its clients. Closing the engine under them would have them
- * reconnect and report errors for ever. So the engine stays until they have gone, and neither it nor their sockets
- * keep the process alive.
+ * Tests leave clients open: one that fails never reaches the lines that close them. Closing the engine under those
+ * clients would have them reconnect and report errors for ever. So the engine stays until they have gone, and neither
+ * it nor their sockets keep the process alive.
  */
-export class Leftovers {
+export class LeftoverClients {
   readonly #engine: Engine;
   readonly #sockets = new Set<Socket>();
   #isRunOver = false;
@@ -42,7 +42,7 @@ export class Leftovers {
     await this.#engine.close();
   }
 
-  closeWhenUnused(isInUse: () => boolean): void {
+  closeWhenUnused(isInUse = (): boolean => this.#sockets.size > 0): void {
     this.#isRunOver = true;
     this.#engine.unref();
     for (const socket of this.#sockets) socket.unref();
