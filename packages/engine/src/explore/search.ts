@@ -15,6 +15,7 @@ const FRESH_PAUSES = [0, 'writes', 1, 0, 'all', 2, 0, 3, 8] as const;
 interface Group {
   readonly name: string;
   readonly weight: number;
+  readonly isFault: boolean;
   readonly untried: { parent: Plan; change: Change }[];
   tries: number;
 }
@@ -63,7 +64,9 @@ export class Search {
 
   next(): Plan {
     const number = this.#plans++;
-    this.#source = number % FRESH_EVERY === 0 ? undefined : this.#cheapestGroup();
+    // Faults get a share of the runs, however many pauses there are to try.
+    const fault = number % FRESH_EVERY === 1 ? this.#cheapestGroup(({ isFault }) => isFault) : undefined;
+    this.#source = number % FRESH_EVERY === 0 ? undefined : (fault ?? this.#cheapestGroup(() => true));
     if (number === 0) return PLAIN_PLAN;
     if (!this.#source) return this.#freshPlan(number);
     const { untried } = this.#source;
@@ -119,6 +122,7 @@ export class Search {
     const group = this.#groups.get(name) ?? {
       name,
       weight: weight * 2 * (this.#source?.weight ?? 1),
+      isFault: change.action !== 'pause',
       untried: [],
       tries: 0,
     };
@@ -126,10 +130,13 @@ export class Search {
     group.untried.push({ parent, change });
   }
 
-  #cheapestGroup(): Group | undefined {
+  #cheapestGroup(isWanted: (group: Group) => boolean): Group | undefined {
     let [cheapest, lowest]: [Group | undefined, number] = [undefined, Infinity];
     for (const group of this.#groups.values()) {
-      const cost = group.untried.length > 0 ? group.weight * (group.tries + 1 + this.#random()) : Infinity;
+      const cost =
+        group.untried.length > 0 && isWanted(group)
+          ? group.weight * (group.tries + 1 + this.#random())
+          : Infinity;
       if (cost < lowest) [cheapest, lowest] = [group, cost];
     }
     return cheapest;
