@@ -11,14 +11,14 @@ export interface SelfSigned {
   remove(): void;
 }
 
-/** A short-lived certificate for localhost and 127.0.0.1. Needs the openssl command. */
-export function selfSignedCertificate(): SelfSigned {
+/** A short-lived certificate for `names`. Needs the openssl command. */
+export function selfSignedCertificate(names = 'DNS:localhost,IP:127.0.0.1'): SelfSigned {
   const dir = mkdtempSync(join(tmpdir(), 'pipewatch-tls-'));
   const [certFile, keyFile] = [join(dir, 'cert.pem'), join(dir, 'key.pem')];
   const request =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=localhost';
   // Some TLS libraries refuse a server certificate that is also an authority.
-  const extensions = ['subjectAltName=DNS:localhost,IP:127.0.0.1', 'basicConstraints=critical,CA:FALSE'];
+  const extensions = [`subjectAltName=${names}`, 'basicConstraints=critical,CA:FALSE'];
   execFileSync(
     'openssl',
     [

@@ -1,0 +1,78 @@
+import { consume } from '@pipewatch/client';
+import { describe, expect } from 'vitest';
+import { failureOf, freshKeys } from '../support/clients';
+import { test } from '../support/fault-fixtures';
+import { until } from '../support/redis-cluster';
+import { infoNumber } from '../support/server-info';
+import { startSlowLink } from '../support/slow-link';
+import { hasRedisBinary } from '../support/targets';
+
+describe.runIf(hasRedisBinary).concurrent('silence', () => {
+  test.for([undefined, 100])(
+    'a consumer whose connections go silent reads again (timeout: %s)',
+    async (timeout, { connect, proxy, direct }) => {
+      const [stream] = freshKeys();
+      const redis = connect(proxy.url, { silenceTimeout: 200, timeout });
+      const handled = [];
+      const reading = proxy.holdAtCommand((args) => args.includes('BLOCK'));
+      const handler = ({ id }) => handled.push(id);
+      consume(redis, { stream, group: 'group', claimAfter: 1000, handler, onError() {} });
+      await reading;
+      for (const direction of ['toServer', 'toClient'] as const) proxy.hold(direction);
+      const id = await direct.xadd(stream, '*', { n: 1 });
+      await until('the entry is handled', () => handled.includes(id), 8000);
+    },
+  );
+
+  test('a large write over a slow, steady link is not silence', async ({ own, connect, server, direct }) => {
+    const [key] = freshKeys();
+    const link = own(await startSlowLink(server, 250_000));
+    const redis = connect(link.url, { silenceTimeout: 500 });
+    expect(await redis.set(key, 'x'.repeat(400_000))).toBe('OK');
+    expect(await direct.strlen(key)).toBe(400_000);
+  });
+
+  test('a write that was given up on cannot land over a later one', async ({ connect, proxy, direct }) => {
+    const [key] = freshKeys();
+    const redis = await connect(proxy.url, { silenceTimeout: 300 }).connect();
+    const held = proxy.holdAtCommand('SET');
+    expect(await failureOf(redis.set(key, 'old'))).toMatchObject({ applied: 'unknown' });
+    await redis.set(key, 'new');
+    const link = await held;
+    link.release();
+    await link.serverClosed;
+    expect(await direct.get(key)).toBe('new');
+  });
+
+  test('a read that keeps the server busy is run once', async ({ launch, connect }) => {
+    const server = await launch();
+    const redis = connect(server.url, { silenceTimeout: 100 });
+    await connect(server.url).set('a'.repeat(200_000), 1);
+    // Matching takes as many steps as the product of the two lengths.
+    const outcome = await redis.keys(`*${'a'.repeat(1000)}b`).catch((error) => error.applied);
+    expect(outcome).toBeOneOf([[], 'no']);
+    expect(await infoNumber(server, 'cmdstat_keys:calls=')).toBe(1);
+    expect(await infoNumber(server, 'cmdstat_keys:calls=1,usec=')).toBeGreaterThan(150_000);
+  });
+});
+
+test.runIf(hasRedisBinary)(
+  "a process that was frozen past the server's idle timeout writes as soon as it thaws",
+  async ({ launch, connect }) => {
+    const server = await launch('timeout 1', 'hz 100');
+    const writes = [
+      (redis) => redis.incr('count'),
+      (redis) => redis.multi().incr('count').exec(),
+      (redis) => redis.watch([], (tx) => tx.multi().incr('count')),
+      (redis) => redis.blmove('list', 'list', 'LEFT', 'RIGHT', 1),
+    ];
+    const clients = writes.map(() => connect(server.url));
+    const writeAll = () => Promise.all(writes.map((write, index) => write(clients[index])));
+    await clients[0].rpush('list', 'job');
+    await writeAll();
+    // Redis counts idle time in whole seconds.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2300);
+    await writeAll();
+    expect(await clients[0].get('count')).toBe('6');
+  },
+);
