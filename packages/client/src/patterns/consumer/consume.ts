@@ -1,11 +1,13 @@
 import type { Client } from '../../client/client';
 import type { Format } from '../../commands/public-types';
+import { Deadline } from '../../deadline';
 import { PipewatchError } from '../../errors';
 import { checkOptions, milliseconds } from '../../options-check';
-import { clearTimeout, setTimeout, sleep } from '../../timers';
+import { sleep } from '../../timers';
 import { isClientFinished } from '../client-finished';
 import { Acknowledger } from './acknowledger';
 import { assertCanHoldDeadLetters, bury, deadLetterKeyFor } from './dead-letters';
+import { FAR_ID } from './ids';
 import { type ConsumerLag, measureLag } from './lag';
 import { Lifetime } from './lifetime';
 import { forgetDeadConsumers, leaveGroup, renewClaims, trimAcknowledged } from './maintenance';
@@ -43,7 +45,9 @@ interface Joined {
 /** Handles a stream's entries as one consumer of a group, at least once each. It starts at once. */
 export function consume<F extends Format>(redis: Client<F>, options: ConsumerOptions<F['text']>): Consumer {
   const settings = settingsFrom(options as ConsumerOptions);
-  return new StreamConsumer(new Membership((redis as Client).with({ bigint: false }), settings));
+  // A replica may lag, and an entry that it lacks would pass for a deleted entry.
+  const primary = (redis as Client).with({ bigint: false, readFrom: 'primary' });
+  return new StreamConsumer(new Membership(primary, settings));
 }
 
 class StreamConsumer implements Consumer {
@@ -85,14 +89,14 @@ class StreamConsumer implements Consumer {
     checkOptions('stop()', options, { timeout: milliseconds });
     const { timeout = DEFAULT_STOP_TIMEOUT } = options;
     this.#lifetime.drain();
-    const timer = setTimeout(() => {
+    const deadline = new Deadline(timeout, () => {
       if (this.#lifetime.halted.aborted) return;
       const message = `The consumer did not drain within ${timeout} ms. Its unfinished entries stay pending.`;
       this.#member.settings.report(new PipewatchError(message, 'partly'));
       this.#lifetime.halt();
-    }, timeout);
+    });
     await this.#ended;
-    clearTimeout(timer);
+    deadline.clear();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -160,12 +164,13 @@ class StreamConsumer implements Consumer {
 }
 
 async function join(member: Membership): Promise<Joined> {
-  const { redis, stream, group, settings } = member;
+  const { redis, stream, settings } = member;
   await member.createGroup(settings.from === 'start' ? '0' : '$', 'MKSTREAM');
   const deadLetterKey = settings.deadLetter ?? deadLetterKeyFor(stream, await member.markAlive());
-  // As a transaction, this also finds a dead-letter stream in another cluster slot before it is needed.
-  const [groups, type] = await redis.multi().xinfoGroups(stream).type(deadLetterKey).exec();
+  const [info, type] = await Promise.all([member.groupInfo(), redis.type(deadLetterKey)]);
   assertCanHoldDeadLetters(deadLetterKey, String(type));
-  const position = groups.find(({ name }) => name === group)?.lastDeliveredId ?? '0';
+  // This reads nothing, but is refused if the two streams are in different cluster slots.
+  if (settings.deadLetter !== undefined) await redis.xread('STREAMS', stream, deadLetterKey, FAR_ID, FAR_ID);
+  const position = info?.lastDeliveredId ?? '0';
   return { origin: settings.from === 'start' ? '0' : position, deadLetterKey };
 }

@@ -1,7 +1,9 @@
-import { setMaxListeners } from 'node:events';
-import { retryDelay } from '../../retry';
+import { type Pace, retry, retryDelay } from '../../retry';
 import { sleep } from '../../timers';
 import { isClientFinished } from '../client-finished';
+
+/** Slower than the client's own pace, as each failure is reported. */
+const PACE: Pace = { first: 50, longest: 2000 };
 
 /** A consumer runs, then drains, then is halted. Closing its client halts it at once. */
 export class Lifetime {
@@ -13,8 +15,6 @@ export class Lifetime {
 
   constructor(report: (error: unknown) => void) {
     this.#report = report;
-    // Every handler that waits to retry listens.
-    setMaxListeners(0, this.draining, this.halted);
   }
 
   drain(): void {
@@ -34,21 +34,22 @@ export class Lifetime {
   };
 
   pause(failures: number): Promise<void> {
-    return sleep(retryDelay(failures, { first: 50, longest: 2000 }), this.draining);
+    return sleep(retryDelay(failures, PACE), this.draining);
   }
 
-  /** Repeats a step that is safe to repeat until it works. Draining leaves it one more try, then gives undefined. */
+  /**
+   * Repeats a step that is safe to repeat until it works, and reports each failure. Gives undefined if the consumer
+   * is halted, or if the step fails while it drains and then once more.
+   */
   async retry<T>(step: () => Promise<T>): Promise<T | undefined> {
-    for (let failures = 1, isLast = false; !this.halted.aborted; failures++) {
-      try {
-        return await step();
-      } catch (error) {
-        this.failed(error);
-      }
-      if (isLast) break;
-      await this.pause(failures);
-      isLast = this.draining.aborted;
-    }
-    return undefined;
+    const shouldRetry = (error: unknown): boolean => {
+      this.failed(error);
+      return !this.halted.aborted;
+    };
+    const attempt = (): Promise<T> | undefined => (this.halted.aborted ? undefined : step());
+    const untilDraining = () => retry(attempt, { signal: this.draining, pace: PACE, shouldRetry });
+    return untilDraining()
+      .catch(untilDraining)
+      .catch(() => undefined);
   }
 }

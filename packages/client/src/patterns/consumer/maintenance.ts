@@ -64,9 +64,9 @@ async function forget({ redis, stream, group }: Membership, name: string): Promi
 /** Drops the entries that every group has read and acknowledged. */
 export async function trimAcknowledged({ redis, stream }: Membership): Promise<void> {
   // In this order, an entry delivered between the two look-ups is past the id that the first one gave.
-  const [groups] = await redis.multi().xinfoGroups(stream).exec();
+  const groups = await redis.xinfoGroups(stream);
   if (groups.length === 0) return;
-  const batch = redis.multi();
+  const batch = redis.pipeline();
   for (const { name } of groups) batch.xpending(stream, name);
   const summaries = (await batch.exec()) as PendingSummary[];
   const needed = [

@@ -129,9 +129,9 @@ export class Membership {
     }
   }
 
-  /** Undefined for an entry that was deleted. A transaction keeps the reads off replicas, which may lag. */
+  /** Undefined for an entry that was deleted. */
   async fieldsOf(ids: string[]): Promise<(Record<string, string> | undefined)[]> {
-    const batch = this.redis.multi();
+    const batch = this.redis.pipeline();
     for (const id of ids) batch.xrange(this.stream, id, id);
     return ((await batch.exec()) as ConsumedEntry[][]).map(([entry]) => entry?.fields);
   }

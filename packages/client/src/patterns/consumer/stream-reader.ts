@@ -1,7 +1,7 @@
 import type { Client } from '../../client/client';
 import type { DeliveredEntry } from '../../commands/public-types';
 import { AbortError, OutcomeUnknownError, PipewatchError } from '../../errors';
-import { MAX_DELAY, now, sleep } from '../../timers';
+import { now, sleep } from '../../timers';
 import type { Acknowledger } from './acknowledger';
 import type { Lifetime } from './lifetime';
 import { isGone, type Membership } from './membership';
@@ -45,7 +45,7 @@ export class StreamReader {
     this.#acks = acks;
     const { concurrency, batchSize, claimAfter } = member.settings;
     // The client's own timeout is meant for commands that answer at once.
-    this.#blocking = member.redis.with({ signal: lifetime.draining, timeout: MAX_DELAY });
+    this.#blocking = member.redis.with({ signal: lifetime.draining, timeout: Number.POSITIVE_INFINITY });
     this.#blockTime = Math.min(MAX_BLOCK, Math.ceil(claimAfter / 4));
     this.#size = Math.min(concurrency, batchSize);
   }
