@@ -33,6 +33,7 @@ import { Watch, type WatchJob } from '../transactions/watch';
 import { BulkLoad, type BulkOptions, type BulkSource } from './bulk';
 import type { Core } from './core';
 import type { EventListener, EventName } from './events';
+import type { Monitor, MonitorHandler } from './monitor';
 import type { CallOptions } from './options';
 import type { Kind } from './pubsub/subscriber-connection';
 import type { MessageHandler, SubscribeOptions, Subscription } from './pubsub/subscription';
@@ -223,6 +224,20 @@ export class Client<F extends Format = DefaultFormat> {
   /** Like `subscribe`, for sharded channels. */
   ssubscribe(...args: SubscribeArguments<F>): Promise<Subscription<F['text']>> {
     return this.addSubscription('shard', args);
+  }
+
+  /**
+   * Reports every command that the server runs, or that any primary of a cluster runs, through a handler or with
+   * `for await`. Resolves once the servers have confirmed. It slows a busy server down.
+   */
+  monitor(handler: MonitorHandler<F['text']>, options?: SubscribeOptions): Promise<Monitor<F['text']>>;
+  monitor(options?: SubscribeOptions): Promise<Monitor<F['text']>>;
+  async monitor(...args: unknown[]): Promise<Monitor<F['text']>> {
+    const handler =
+      typeof args[0] === 'function' ? (args.shift() as MonitorHandler<string | Buffer>) : undefined;
+    const [options = {}, ...surplus] = args;
+    refuseSurplus('monitor()', surplus);
+    return this.getCore().monitor(handler, options as SubscribeOptions, this.settings);
   }
 
   on<Name extends EventName>(name: Name, listener: EventListener<Name>): this {

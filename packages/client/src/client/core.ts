@@ -1,3 +1,4 @@
+import type { CallSettings } from '../commands/command';
 import type { EndpointSettings } from '../endpoint/settings';
 import { ClosedError } from '../errors';
 import { Dispatcher } from '../routing/dispatcher';
@@ -11,7 +12,9 @@ import type { Lines } from '../transactions/line';
 import { Updates } from '../transactions/update';
 import type { TransactionContext } from '../transactions/watch';
 import type { Events } from './events';
-import { Subscriber } from './pubsub/subscriber';
+import { type MonitorHandler, ServerMonitor } from './monitor';
+import { Subscriber, type SubscriberSettings } from './pubsub/subscriber';
+import type { SubscribeOptions } from './pubsub/subscription';
 
 /** The state that a client shares with all the views that `with()` makes of it. */
 export class Core implements TransactionContext {
@@ -29,6 +32,7 @@ export class Core implements TransactionContext {
   readonly #reconnectWait: number;
   /** A connection decodes all its messages one way, so text and binary each have their own. */
   readonly #subscribers = new Map<boolean, Subscriber>();
+  readonly #closing = new AbortController();
   #closed: Promise<void> | undefined;
 
   constructor(
@@ -57,22 +61,37 @@ export class Core implements TransactionContext {
     this.assertOpen();
     let subscriber = this.#subscribers.get(binary);
     if (subscriber === undefined) {
-      const { router } = this.dispatcher;
-      subscriber = new Subscriber({
-        router,
-        binary,
-        reconnectWait: this.#reconnectWait,
-        events: this.events,
-        keepAlive: this.#keepAlive,
-      });
+      subscriber = new Subscriber(this.#listening(binary));
       this.#subscribers.set(binary, subscriber);
     }
     return subscriber;
   }
 
+  monitor(
+    handler: MonitorHandler<string | Buffer> | undefined,
+    options: SubscribeOptions,
+    settings: CallSettings,
+  ): Promise<ServerMonitor> {
+    this.assertOpen();
+    const signals = [this.#closing.signal, ...(settings.signals ?? [])];
+    return new ServerMonitor(this.#listening(settings.binary), handler, options, signals).start(settings);
+  }
+
   close(timeout: number): Promise<void> {
+    this.#closing.abort();
     for (const subscriber of this.#subscribers.values()) subscriber.close();
     this.#closed ??= this.dispatcher.close(timeout).then(() => this.events.emit('close'));
     return this.#closed;
+  }
+
+  #listening(binary: boolean): SubscriberSettings {
+    const { router } = this.dispatcher;
+    return {
+      router,
+      binary,
+      reconnectWait: this.#reconnectWait,
+      events: this.events,
+      keepAlive: this.#keepAlive,
+    };
   }
 }

@@ -35,7 +35,7 @@ const REFUSED = new Map(
     ASKING: 'use createCluster(), which follows redirects by itself',
     READONLY: 'use the readFrom option',
     READWRITE: 'use the readFrom option',
-    MONITOR: OWN_CONNECTION,
+    MONITOR: 'use monitor()',
     SYNC: OWN_CONNECTION,
     PSYNC: OWN_CONNECTION,
     REPLCONF: OWN_CONNECTION,

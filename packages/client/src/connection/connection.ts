@@ -208,6 +208,7 @@ export class Connection implements ReplySink, Monitored {
   onReply(reply: Reply): void {
     const sink = this.#pushSink;
     if (this.#state === 'closed' || (sink?.isSubscriber && Array.isArray(reply) && sink.take(reply))) return;
+    if (sink?.takeLine !== undefined && typeof reply === 'string' && sink.takeLine(reply)) return;
     const request = this.#writer.oldest;
     if (request === undefined) {
       // Redis speaks unasked only to say why it is closing the connection.

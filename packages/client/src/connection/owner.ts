@@ -38,4 +38,6 @@ export interface PushSink {
   readonly isSubscriber: boolean;
   /** False if the array is not a message, but answers a command. */
   take(push: Reply[]): boolean;
+  /** The same for a string, which is how MONITOR reports a command. */
+  takeLine?(line: string): boolean;
 }

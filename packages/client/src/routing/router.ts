@@ -1,9 +1,16 @@
+import type { Connection } from '../connection/connection';
 import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
 import type { Endpoint } from '../endpoint/endpoint';
 import type { ReservedConnection } from '../endpoint/reserved-connection';
 import type { ConnectionStatus } from '../endpoint/settings';
 import type { Argument } from '../resp/types';
+
+/** One primary. It takes requests that mean something on that server only. */
+export interface Primary extends Sender {
+  /** A further connection, outside the pools. */
+  dial(): Promise<Connection>;
+}
 
 /** All that the rest of the client knows about where its servers are. */
 export interface Router {
@@ -24,8 +31,7 @@ export interface Router {
   keyBeside(keys: readonly Argument[], head: string, tail: string): string;
   /** The server of a sharded channel, or one for ordinary channels. */
   endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint>;
-  /** Each takes requests that mean something on that one server only. */
-  primaries(): Promise<Sender[]>;
+  primaries(): Promise<Primary[]>;
   /** Ends what might never end by itself. */
   beginClose(): void;
   close(): void;

@@ -13,7 +13,11 @@ import type { Events } from '../events';
 import { type Kind, SubscriberConnection, type Topic, topicsByKind } from './subscriber-connection';
 import { Listener, type MessageHandler, type SubscribeOptions } from './subscription';
 
-const RULES = { maxBuffered: anInteger(1), maxBufferedBytes: anInteger(1), onRestored: aFunction };
+export const SUBSCRIBE_RULES = {
+  maxBuffered: anInteger(1),
+  maxBufferedBytes: anInteger(1),
+  onRestored: aFunction,
+};
 
 export interface SubscriberSettings {
   router: Router;
@@ -48,7 +52,7 @@ export class Subscriber {
     if (list.length === 0 || list.some((name) => typeof name !== 'string')) {
       throw new UsageError('Subscribe to a name or an array of names, each a string.');
     }
-    checkOptions('subscribe()', options, RULES);
+    checkOptions('subscribe()', options, SUBSCRIBE_RULES);
     const topics = [...new Set(list as string[])].map((name) => this.#topic(kind, name));
     const { signals = [] } = limits;
     const { keepAlive } = this.#settings;

@@ -1,6 +1,5 @@
 import type { Call } from '../../commands/command';
 import type { CommandRequest } from '../../connection/command-request';
-import type { Sender } from '../../connection/internal-commands';
 import type { PipelineRequest } from '../../connection/pipeline-request';
 import type { Request } from '../../connection/request';
 import type { Endpoint } from '../../endpoint/endpoint';
@@ -10,7 +9,7 @@ import { ClosedError, ConnectionError, UsageError } from '../../errors';
 import { slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
 import { suitsReplica } from '../replica-reader';
-import type { Router } from '../router';
+import type { Primary, Router } from '../router';
 import { broadcastOf, errorInBlock, routingErrorOf } from './fan-out';
 import { destinationOf } from './redirect';
 import { copiesOf, partsBySlot } from './scatter';
@@ -97,7 +96,7 @@ export class ClusterRouter implements Router {
     return this.#topology.primaryOf(channel === undefined ? ANY_SLOT : slotOf(channel)).endpoint;
   }
 
-  async primaries(): Promise<Sender[]> {
+  async primaries(): Promise<Primary[]> {
     await this.#topology.refresh();
     return this.#topology.primaries;
   }

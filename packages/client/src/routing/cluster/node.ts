@@ -1,3 +1,4 @@
+import type { Connection } from '../../connection/connection';
 import { ask, HELLO, ignore, ownQuery, type Sender } from '../../connection/internal-commands';
 import type { Request } from '../../connection/request';
 import { formatAddress } from '../../connection/socket';
@@ -116,6 +117,10 @@ export class ClusterNode implements Sender {
   forward(request: Request): void {
     if (request.blocksFor > 0) this.#mayHaveBlockedCalls = true;
     this.endpoint.send(request);
+  }
+
+  dial(): Promise<Connection> {
+    return this.endpoint.dial();
   }
 
   /** For a request to this very node. */
