@@ -108,16 +108,33 @@ function timeOut(call: Cancellable, ms: number): void {
   call.cancel(new TimeoutError(`The call timed out after ${ms} ms.`));
 }
 
+/** A listener costs more than a quick command does, so a call that also looks for itself gets one only after this. */
+const LISTEN_DELAY = 25;
+
 class SignalLimit implements ActiveLimit, AbortListener {
   readonly #call: Cancellable;
   readonly #signals: readonly AbortSignal[];
   readonly #deadline: ActiveLimit | undefined;
+  /** Until it expires, nothing listens. */
+  #delay: ActiveLimit | undefined;
 
-  constructor(call: Cancellable, signals: readonly AbortSignal[], deadline: ActiveLimit | undefined) {
+  constructor(
+    call: Cancellable,
+    signals: readonly AbortSignal[],
+    deadline: ActiveLimit | undefined,
+    isLazy: boolean,
+  ) {
     this.#call = call;
     this.#signals = signals;
     this.#deadline = deadline;
-    for (const signal of signals) addAbortListener(signal, this);
+    if (isLazy) this.#delay = new Deadline(LISTEN_DELAY, SignalLimit.#listen, this);
+    else SignalLimit.#listen(this);
+  }
+
+  static #listen(limit: SignalLimit): void {
+    limit.#delay = undefined;
+    for (const signal of limit.#signals) addAbortListener(signal, limit);
+    cancelIfAborted(limit.#call, limit.#signals);
   }
 
   aborted(signal: AbortSignal): void {
@@ -126,14 +143,31 @@ class SignalLimit implements ActiveLimit, AbortListener {
 
   clear(): void {
     this.#deadline?.clear();
-    for (const signal of this.#signals) removeAbortListener(signal, this);
+    if (this.#delay !== undefined) this.#delay.clear();
+    else for (const signal of this.#signals) removeAbortListener(signal, this);
   }
 }
 
-/** Cancels `call` when its timeout passes or one of its signals fires; at once if one already has. */
-export function limitCall(call: Cancellable, { timeout, signals }: CallLimits): ActiveLimit | undefined {
-  const fired = signals?.find((signal) => signal.aborted);
-  if (fired !== undefined) return void call.cancel(new AbortError(fired.reason));
+/** True if one of the signals has fired. */
+export function cancelIfAborted(call: Cancellable, signals: readonly AbortSignal[]): boolean {
+  for (const signal of signals) {
+    if (!signal.aborted) continue;
+    call.cancel(new AbortError(signal.reason));
+    return true;
+  }
+  return false;
+}
+
+/**
+ * Cancels `call` when its timeout passes or one of its signals fires; at once if one already has. A call that
+ * `checksSignals` uses `cancelIfAborted` before each of its steps, and may hear of a signal a little late otherwise.
+ */
+export function limitCall(
+  call: Cancellable,
+  { timeout, signals }: CallLimits,
+  checksSignals = false,
+): ActiveLimit | undefined {
+  if (signals !== undefined && cancelIfAborted(call, signals)) return undefined;
   const deadline = timeout === undefined ? undefined : new Deadline(timeout, timeOut, call);
-  return signals === undefined ? deadline : new SignalLimit(call, signals, deadline);
+  return signals === undefined ? deadline : new SignalLimit(call, signals, deadline, checksSignals);
 }

@@ -215,7 +215,8 @@ export class Connection implements ReplySink, Monitored {
       if (reply instanceof Error) throw this.#broken(reply);
       throw new ProtocolError('The server sent a reply that answers no command.');
     }
-    if (!request.receive(reply)) return;
+    // Receiving can cancel the request, and that can close the connection.
+    if (!request.receive(reply) || this.#writer.oldest !== request) return;
     this.#writer.removeOldest();
     this.#owner.answered(request, this);
     this.#passBarriers();

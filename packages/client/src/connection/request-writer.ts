@@ -157,8 +157,11 @@ export class RequestWriter implements Wire {
   #startNext(): Request | undefined {
     if (this.#state !== 'open' || this.#unansweredBytes >= MAX_UNANSWERED_BYTES) return undefined;
     if (this.#sent.length >= MAX_UNANSWERED_REQUESTS) return undefined;
-    let request = this.#unsent.shift();
-    while (request?.isObsolete) request = this.#unsent.shift();
+    let request: Request | undefined;
+    do {
+      request = this.#unsent.shift();
+      request?.checkSignals();
+    } while (request?.isObsolete);
     if (request === undefined) return undefined;
     request.wireSize = 0;
     if (this.#sent.push(request) === 1) this.#events.progressed();

@@ -1,6 +1,6 @@
 import { rejectWithCallerStack } from '../caller-stack';
 import type { Call, CallSettings } from '../commands/command';
-import { type ActiveLimit, type Cancellable, limitCall } from '../deadline';
+import { type ActiveLimit, type Cancellable, cancelIfAborted, limitCall } from '../deadline';
 import { PipewatchError, type ReplyError } from '../errors';
 import type { Encoder } from '../resp/encoder';
 import type { Decoding, Reply } from '../resp/types';
@@ -111,7 +111,13 @@ export abstract class Request implements Cancellable {
 
   /** Cancels it by the timeout and the signals of its settings. */
   startLimits(): void {
-    this.#limit = limitCall(this, this.settings);
+    this.#limit = limitCall(this, this.settings, this.settings.signals !== undefined && this.blocksFor === 0);
+  }
+
+  /** Call it before the request is begun. Writing more of it and reading its replies check by themselves. */
+  checkSignals(): void {
+    const { signals } = this.settings;
+    if (signals !== undefined && !this.#settled) cancelIfAborted(this, signals);
   }
 
   observe(observer: Observer): void {
@@ -131,13 +137,15 @@ export abstract class Request implements Cancellable {
 
   /** Encodes until about `budget` bytes are waiting. */
   encode(wire: Wire, budget: number): Progress {
-    if (this.#needsAsking && !this.#wasSent) wire.encoder.command('ASKING', []);
+    if (this.#wasSent) this.checkSignals();
+    else if (this.#needsAsking) wire.encoder.command('ASKING', []);
     this.#wasSent = true;
     return this.encodeCalls(wire, budget);
   }
 
   /** Takes the next reply on its connection. True when it was the last. */
   receive(reply: Reply): boolean {
+    this.checkSignals();
     if (!this.#needsAsking) return this.takeReply(reply);
     this.#needsAsking = false;
     return false;
