@@ -80,9 +80,13 @@ export function callSuite(connect: Connect): void {
     const { signal } = new AbortController();
     const redis = connect().with({ signal });
     const [key] = freshKeys();
-    const calls = times(100, () => redis.incr(key));
+    const calls = [
+      ...times(100, () => redis.incr(key)),
+      ...times(20, () => redis.watch(key, (tx) => tx.get(key))),
+      ...times(20, () => redis.update(key, () => 0)),
+    ];
     expect(getEventListeners(signal, 'abort')).toHaveLength(1);
-    await Promise.all([...calls, redis.watch(key, (tx) => tx.get(key)), redis.update(key, () => 0)]);
+    await Promise.all(calls);
     expect(getEventListeners(signal, 'abort')).toHaveLength(0);
   });
 
