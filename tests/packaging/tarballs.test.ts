@@ -85,11 +85,10 @@ describe('under a test runner', { timeout: 200_000 }, () => {
       const fakeTimers = { enableGlobally: true };
       const plain = { testMatch: ['**/plain.jest.cjs'] };
       const setUp = { testMatch: ['**/set-up.jest.cjs'], testEnvironment: '@pipewatch/engine/jest' };
-      const projects = [
-        plain,
-        { ...plain, fakeTimers: { ...fakeTimers, doNotFake: ['nextTick'] } },
-        setUp,
-      ].map((project, i) => ({ ...project, displayName: `${i}` }));
+      const projects = [plain, { ...plain, fakeTimers }, setUp].map((project, i) => ({
+        ...project,
+        displayName: `${i}`,
+      }));
       writeFileSync(join(other.dir, 'jest.config.json'), JSON.stringify({ projects, testTimeout: 30_000 }));
       // In one process, which must exit although the application never closes its client.
       const output = await run(other.dir, join(other.dir, 'node_modules/.bin/jest'), '--runInBand', '--json');

@@ -41,8 +41,14 @@ function assemble(
     if (!isHeld && !options.unref) keepAlive.hold();
     isHeld = true;
   };
+  const onAbandoned = (): void => keepAlive.end();
   const seedNames = seeds.flatMap(({ host = 'localhost' }) => (isIP(host) ? [] : [host]));
-  const settings = endpointSettings(options, mode, { emit: events.emit, onConnected, seedNames });
+  const settings = endpointSettings(options, mode, {
+    emit: events.emit,
+    onConnected,
+    onAbandoned,
+    seedNames,
+  });
   const core = new Core(route(settings), settings, events, keepAlive, options.traceArguments ?? false);
   return new Client(core.self, baseCallSettings(options));
 }

@@ -164,7 +164,12 @@ function credentialsOf({ username, password, credentials }: ClientOptions): Endp
 export function endpointSettings(
   options: ClientOptions,
   mode: EndpointSettings['mode'],
-  { emit, onConnected, seedNames }: Pick<EndpointSettings, 'emit' | 'onConnected' | 'seedNames'>,
+  {
+    emit,
+    onConnected,
+    onAbandoned,
+    seedNames,
+  }: Pick<EndpointSettings, 'emit' | 'onConnected' | 'onAbandoned' | 'seedNames'>,
 ): EndpointSettings {
   const { tls } = options;
   return {
@@ -187,5 +192,6 @@ export function endpointSettings(
     seedNames,
     emit,
     onConnected,
+    onAbandoned,
   };
 }

@@ -9,6 +9,8 @@ export interface SocketSettings {
   /** The host names that the user gave, for nodes that are announced by IP address. */
   readonly seedNames: readonly string[];
   readonly family: 0 | 4 | 6;
+  /** Called when the engine finds that a test has ended without closing this socket's client. */
+  readonly onAbandoned: () => void;
 }
 
 /** Finds a peer that vanished while a connection was idle or blocked. */
@@ -71,6 +73,7 @@ export function openSocket(
         .getBuiltinModule('node:tls')
         .connect({ ...tls, ...identityOf(address, settings), ...options }, onOpen)
     : connect(options, onOpen);
+  socket.once('pipewatch:abandoned', settings.onAbandoned);
   return socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_DELAY).unref();
 }
 

@@ -16,6 +16,11 @@ function onSocket(message: unknown): void {
   socket.once('connect', () => listeners.get(socket.remotePort ?? 0)?.(socket));
 }
 
+function abandon(socket: Socket): void {
+  // Pipewatch's own client keeps the process alive by a timer, which it gives up at this event.
+  socket.unref().emit('pipewatch:abandoned');
+}
+
 /**
  * Tests leave clients open: one that fails never reaches the lines that close them. Closing the engine under those
  * clients would have them reconnect and report errors for ever. So the engine stays until they have gone, and neither
@@ -32,7 +37,7 @@ export class LeftoverClients {
     listeners.set(engine.port, (socket) => {
       this.#sockets.add(socket);
       socket.once('close', () => this.#sockets.delete(socket));
-      if (this.#isRunOver) socket.unref();
+      if (this.#isRunOver) abandon(socket);
     });
   }
 
@@ -45,7 +50,7 @@ export class LeftoverClients {
   closeWhenUnused(isInUse = (): boolean => this.#sockets.size > 0): void {
     this.#isRunOver = true;
     this.#engine.unref();
-    for (const socket of this.#sockets) socket.unref();
+    for (const socket of this.#sockets) abandon(socket);
     let idleChecks = 0;
     const check = (): void => {
       idleChecks = isInUse() ? 0 : idleChecks + 1;
