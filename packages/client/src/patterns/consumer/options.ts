@@ -68,7 +68,14 @@ function warn(error: unknown): void {
 
 /** Gives each call an async context of its own, so that a store that it enters does not reach the next entry. */
 function isolated<Args extends unknown[]>(callback: (...args: Args) => unknown): (...args: Args) => unknown {
-  return (...args) => new AsyncResource('pipewatch:consumer').runInAsyncScope(callback, undefined, ...args);
+  return (...args) => {
+    const context = new AsyncResource('pipewatch:consumer', { requireManualDestroy: true });
+    try {
+      return context.runInAsyncScope(callback, undefined, ...args);
+    } finally {
+      context.emitDestroy();
+    }
+  };
 }
 
 /** The options, checked and with their defaults. */
