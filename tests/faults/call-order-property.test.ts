@@ -19,6 +19,8 @@ const WRITES = {
   script: (redis, key, id) => redis.run(push, [key], [id]),
   pipeline: async (redis, key, id) => (await redis.pipeline().llen(key).rpush(key, id).exec())[1],
   multi: async (redis, key, id) => (await redis.multi().rpush(key, id).llen(key).exec())[1],
+  hurried: (redis, key, id) => redis.with({ timeout: 3 }).rpush(key, id),
+  atomic: async (redis, key, id) => (await redis.atomic().rpush(key, id).exec())[0],
   scriptInPipeline: async (redis, key, id) => (await redis.pipeline().run(push, [key], [id]).exec())[0],
   scriptInMulti: async (redis, key, id) => (await redis.multi().run(push, [key], [id]).exec())[0],
 };
