@@ -191,7 +191,11 @@ describe('a heap that is nearly full', () => {
     expect(await client.call('EVAL', script, 0)).toEqual(refusal(/^OOM .*heap|Script stopped/));
   });
 
-  test.for([100_000, 400_000])('refuses a transaction of %d commands whole', async (count) => {
+  test.for([
+    [30_000, 'XADD', '*', 'f', 'v'],
+    [60_000, 'HSET', 'f', 'v'],
+    [400_000, 'GET'],
+  ])('refuses a transaction of %d times %s whole', async ([count, name, ...rest]) => {
     const client = await small();
     const { socket } = client;
     socket.removeAllListeners('data');
@@ -205,7 +209,7 @@ describe('a heap that is nearly full', () => {
     });
     socket.write(
       `MULTI\r\n${upTo(count)
-        .map((i) => encodeRequest(['HSET', i, 'f', 'v']))
+        .map((i) => encodeRequest([name, i, ...rest]))
         .join('')}EXEC\r\nDBSIZE\r\nPING\r\n`,
     );
     expect(await answered).toMatch(/-EXECABORT.*\r\n:0\r\n/);

@@ -49,6 +49,8 @@ const SECTIONS: Record<string, (server: ServerState) => Fields> = {
       used_memory: used,
       used_memory_human: `${(used / 2 ** 20).toFixed(2)}M`,
       used_memory_rss: process.memoryUsage.rss(),
+      mem_not_counted_for_evict: 0,
+      lazyfree_pending_objects: 0,
       ...scriptInfo?.(),
       maxmemory: config.maxmemory,
       maxmemory_policy: config['maxmemory-policy'],

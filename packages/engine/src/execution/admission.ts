@@ -54,7 +54,7 @@ export function refusalByHeap(
   // Deleting must work on a full heap, in a transaction too.
   if (!command.needsMemory && transaction.queue.length < SHORT_QUEUE && transaction.heapBytes === 0)
     return undefined;
-  return reserveHeap(command.name === 'exec' ? transaction.heapBytes : heapCostOf(args))
+  return reserveHeap(command.name === 'exec' ? transaction.heapBytes : heapCostOf(command, args))
     ? undefined
     : HEAP_FULL;
 }

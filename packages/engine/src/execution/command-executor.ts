@@ -66,7 +66,7 @@ export function submit(session: Session, request: readonly string[]): void {
     if (!transaction.aborted) {
       transaction.queue.push([command, args]);
       for (const arg of args) transaction.bytes += arg.length + ARGUMENT_OVERHEAD_BYTES;
-      if (command.needsMemory) transaction.heapBytes += heapCostOf(args);
+      if (command.needsMemory) transaction.heapBytes += heapCostOf(command, args);
     }
     session.reply(QUEUED);
     return;
@@ -93,7 +93,7 @@ export function call(session: Session, command: Command, args: Args): Reply | Bl
     if (refusal) return counted(session, command, refusal);
   }
   if (command.needsMemory) {
-    if (!reserveHeap(heapCostOf(args))) return counted(session, command, HEAP_FULL);
+    if (!reserveHeap(heapCostOf(command, args))) return counted(session, command, HEAP_FULL);
   } else if (command.writes || command.controlsTransaction) {
     noteRelease();
   }

@@ -2,6 +2,7 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { ReplyError } from '../protocol/reply';
+import type { CommandSpec } from './command-spec';
 import { stopwatch } from './stats';
 
 const MB = 2 ** 20;
@@ -15,6 +16,9 @@ const OLD_BYTES = Math.max(HEAP_BYTES - YOUNG_BYTES, HEAP_BYTES / 4);
 const COLLECT_AT = 0.75 * OLD_BYTES;
 const FULL_AT = 0.65 * OLD_BYTES;
 
+const NEW_KEY_BYTES = 600;
+const NEW_STREAM_BYTES = 1600;
+
 const BYTES_BETWEEN_CHECKS = MB;
 /** The process around the engine may free memory too. */
 const RECHECK_MS = 1000;
@@ -24,8 +28,8 @@ export const HEAP_FULL: ReplyError = new ReplyError(
 );
 
 /** Roughly the most that a request adds to the heap: a new key of any type, and an element for each argument. */
-export function heapCostOf(args: readonly string[]): number {
-  let bytes = 400;
+export function heapCostOf({ category }: CommandSpec, args: readonly string[]): number {
+  let bytes = category === 'stream' ? NEW_STREAM_BYTES : NEW_KEY_BYTES;
   // Node keeps a string of more than about a megabyte outside the heap.
   for (const arg of args) bytes += Math.min(arg.length, MB) + 64;
   return bytes;
