@@ -15,6 +15,7 @@ const NEWER_FORMS = [
   ['7.0', 'SET k v NX GET'],
   ['7.0', 'XADD s MAXLEN ~ 9 1-* f v'],
   ['7.0', 'XGROUP CREATE s g 0 MKSTREAM ENTRIESREAD 1'],
+  ['7.0', 'GEODIST k a b KM'],
   ['7.0', 'CONFIG GET port bind'],
   ['7.0', "EVAL return(redis.call('SINTERCARD',1,'k')) 0"],
   ['7.0', 'EVAL #!lua\nreturn 0'],

@@ -1,5 +1,5 @@
 import type { Command, Session } from '../execution/session';
-import type { Entry } from '../keyspace/database';
+import type { Entry } from '../keyspace/contents';
 import { Double, type Reply, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
 import { LongDouble } from '../values/float';

@@ -1,5 +1,6 @@
 import type { Command, Handler, Session } from '../execution/session';
-import type { Database, Entry } from '../keyspace/database';
+import type { Entry } from '../keyspace/contents';
+import type { Database } from '../keyspace/database';
 import { frequencyOf } from '../keyspace/eviction';
 import { error, OK, type Reply, Status, SYNTAX_ERROR } from '../protocol/reply';
 import type { Int64 } from '../values/int64';

@@ -1,5 +1,5 @@
 import type { Session } from '../execution/session';
-import type { Entry } from '../keyspace/database';
+import type { Entry } from '../keyspace/contents';
 import { SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
 import { digest } from '../values/digest';

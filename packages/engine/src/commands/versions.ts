@@ -45,6 +45,19 @@ function splitRead(args: Args, firstOption: number): { options: string[]; ids: s
 const afterKeys = (args: Args, countAt: number): string[] => args.slice(countAt + 1 + Number(args[countAt]));
 const POLICY = /^(?:keepref|delref|acked)$/i;
 
+const GEO_WITH_UNIT =
+  'geodist georadius georadius_ro georadiusbymember georadiusbymember_ro geosearch geosearchstore';
+
+/** A unit follows a distance, except in GEODIST. */
+const hasCapitalUnit = (args: Args): boolean =>
+  args.some(
+    (word, i) =>
+      i >= 4 &&
+      /^(?:k?m|ft|mi)$/i.test(word) &&
+      /[A-Z]/.test(word) &&
+      (args.length === 5 || /\d$/.test(args[i - 1] as string)),
+  );
+
 /** Forms of older commands that came with some release. */
 const NEW_FORMS: [since: string, names: string, what: string, isUsed: (args: Args) => boolean][] = [
   ['7.0', 'bitcount', 'BYTE or BIT', (args) => args.length > 4],
@@ -57,6 +70,7 @@ const NEW_FORMS: [since: string, names: string, what: string, isUsed: (args: Arg
   ],
   ['7.0', 'xadd', 'an id that ends in -*', (args) => /-\*$/.test(xaddHead(args).at(-1) as string)],
   ['7.0', 'xgroup|create xgroup|setid', 'ENTRIESREAD', (args) => mentions(args.slice(5), /^entriesread$/i)],
+  ['7.0', GEO_WITH_UNIT, 'a unit in capitals', hasCapitalUnit],
   ['7.0', 'info', 'more than one section', (args) => args.length > 2],
   ['7.0', 'shutdown', 'NOW, FORCE or ABORT', (args) => mentions(args, /^(?:now|force|abort)$/i)],
   ['7.0', 'acl|setuser', 'a %R or %W pattern', (args) => mentions(args.slice(3), /^%/)],

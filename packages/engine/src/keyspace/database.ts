@@ -2,27 +2,11 @@ import { WRONG_TYPE } from '../protocol/reply';
 import { Hash } from '../values/hash';
 import type { Int64 } from '../values/int64';
 import { MultiMap } from '../values/multi-map';
-import { compare, type OrderedMap, orderedMap } from '../values/ordered-map';
-import { type Row, Table } from '../values/table';
-import { type Collection, isString, type StringValue, typeOf, type Value } from '../values/value';
+import type { Table } from '../values/table';
+import { type Collection, isString, typeOf, type Value } from '../values/value';
+import { Contents, type Entry, type StringEntry } from './contents';
 import type { Journal } from './journal';
 import type { EventClass, Notifier } from './notifications';
-
-export interface Entry extends Row {
-  value: Value;
-  expiresAt: Int64 | undefined;
-  /** When the key or its first hash field expires. */
-  dueAt: Int64 | undefined;
-  /** The keyspace's `second` at the last access. */
-  accessedAt: number;
-  /** The keyspace's count of accesses at the last one to this key. It orders keys within a second. */
-  accessOrder: number;
-  accessCount: number;
-}
-
-export interface StringEntry extends Entry {
-  value: StringValue;
-}
 
 /** Follows every key, for features that are usually off. */
 export interface KeyObserver {
@@ -61,14 +45,6 @@ export interface Shared {
   };
   signalReady(db: Database, key: string): void;
   expireAfter(time: Int64): void;
-}
-
-class Contents {
-  readonly entries = new Table<Entry>();
-  readonly due: OrderedMap<Entry, undefined> = orderedMap(
-    (a, b) => compare(a.dueAt as Int64, b.dueAt as Int64) || compare(a.key, b.key),
-  );
-  expiring = 0;
 }
 
 export class Database {
@@ -259,15 +235,7 @@ export class Database {
 
   /** Takes a copy of another database's keys in place of its own, without any event for them. */
   copyFrom(other: Database): void {
-    const contents = new Contents();
-    for (const original of other.entries.rows()) {
-      const { value } = original;
-      const entry = { ...original, value: typeof value === 'string' ? value : value.clone() };
-      contents.entries.insert(entry);
-      if (entry.dueAt !== undefined) contents.due.set(entry, undefined);
-    }
-    contents.expiring = other.expiringKeys;
-    this.#replaceContents(contents);
+    this.#replaceContents(other.#contents.clone());
   }
 
   /** Watchers and blocked clients stay with the database's number. */

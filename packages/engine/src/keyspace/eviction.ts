@@ -1,4 +1,5 @@
-import type { Database, Entry } from './database';
+import type { Entry } from './contents';
+import type { Database } from './database';
 import type { Meter } from './meter';
 
 export const EVICTION_POLICIES: readonly string[] = [

@@ -1,5 +1,5 @@
 import type { Command } from '../execution/session';
-import type { Entry } from '../keyspace/database';
+import type { Entry } from '../keyspace/contents';
 import { formatDouble } from '../protocol/reply';
 import { libraryRequests } from '../scripting';
 import type { ServerState } from '../state/server-state';
