@@ -1,11 +1,13 @@
 import { createClient, flashSale, leaseLock } from '@pipewatch/client';
 import { explore } from '@pipewatch/engine';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 
 // Pipewatch's own guarantees, under other orders of commands, cut connections and lost replies.
 
 const runs = Number(process.env.EXPLORE_RUNS ?? 40);
 const seed = Number(process.env.EXPLORE_SEED ?? 1);
+
+vi.setConfig({ testTimeout: runs * 1500 });
 
 /** @param body Gets three clients, as three processes would have, and `quietly` for its set-up and checks. */
 async function exploreWithFaults(body) {

@@ -1,4 +1,5 @@
 import { systemClock } from '../keyspace/clock';
+import { patienceFor } from './delays';
 import { FAULT_KINDS, type FaultKind, type Move, type Schedule, type Step } from './schedule';
 import type { Policy, Scheduler } from './scheduler';
 
@@ -37,8 +38,6 @@ export function draw(...inputs: number[]): number {
   }
   return (hash >>> 0) / 2 ** 32;
 }
-
-const patienceFor = (delay: number): number => 2 * delay + 10;
 
 export class PlanPolicy implements Policy {
   readonly #plan: Plan;

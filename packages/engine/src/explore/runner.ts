@@ -1,8 +1,9 @@
 import { clearTimeout, setTimeout } from '../keyspace/clock';
 import { type Engine, type EngineOptions, launchEngine } from '../server/engine';
 import { LeftoverClients } from '../server/leftover-clients';
+import { Delays } from './delays';
 import { type FaultKind, type Step, toToken } from './schedule';
-import { type Delays, type Policy, Scheduler } from './scheduler';
+import { type Policy, Scheduler } from './scheduler';
 
 /** The engine of one run. */
 export interface ExploredEngine extends Engine {
@@ -33,7 +34,7 @@ export class Runner {
   readonly passed = new Set<string>();
   readonly #test: ExploredTest;
   readonly #settings: RunnerSettings;
-  readonly #delays: Delays = new Map();
+  readonly #delays = new Delays();
 
   constructor(test: ExploredTest, settings: RunnerSettings) {
     this.#test = test;

@@ -3,6 +3,7 @@ import { clearTimeout, setImmediate, setTimeout, systemClock } from '../keyspace
 import type { Connection, Interceptor } from '../server/connection';
 import type { EngineClock } from '../server/test-clock';
 import type { Args } from '../state/command-spec';
+import type { Delays, Point } from './delays';
 import { commandToHold, describeCommand } from './held-command';
 import type { FaultKind, HeldCommand, Move, Step } from './schedule';
 
@@ -17,12 +18,6 @@ export interface Policy {
   /** Called while at least one command is held. Undefined, after a wait, has the scheduler ask again. */
   choose(scheduler: Scheduler): Promise<Move | undefined>;
 }
-
-/**
- * The commands that have been seen to arrive late, after a timer or other I/O, and by how many milliseconds. It lasts
- * across runs, and tells a policy for which idle connections to wait.
- */
-export type Delays = Map<string, number>;
 
 interface Lane {
   readonly connection: Connection;
@@ -44,7 +39,7 @@ export class Scheduler implements Interceptor {
   /** By the connection's number. */
   readonly #lanes: Lane[] = [];
   #requests = 0;
-  #hasFaulted = false;
+  #lastFault: Step | undefined;
   #commandsAfterEnd: number | undefined;
   #wake: (() => void) | undefined;
 
@@ -83,10 +78,7 @@ export class Scheduler implements Interceptor {
 
   /** How late this connection's next command has come in earlier runs, if it has. */
   delayOf(connection: number): number | undefined {
-    const point = `${connection}:${this.positionOf(connection)}`;
-    return (
-      this.#delays.get(point) ?? (this.#hasFaulted ? this.#delays.get(`${point} after a fault`) : undefined)
-    );
+    return this.#delays.expectedAt(this.#pointOf(connection));
   }
 
   /** Resolves once the connection has a command held, or after `ms`. */
@@ -98,6 +90,7 @@ export class Scheduler implements Interceptor {
       clearTimeout(timer);
       await this.settle();
     }
+    if (ms > 0) this.#delays.noteWait(this.#pointOf(connection), this.isHeld(connection));
   }
 
   intercept(connection: Connection, request: readonly string[]): boolean {
@@ -184,10 +177,13 @@ export class Scheduler implements Interceptor {
       await this.#nextRequest();
       await this.settle();
     }
-    for (const connection of this.#held) {
-      const point = `${connection}:${this.positionOf(connection)}${this.#hasFaulted ? ' after a fault' : ''}`;
-      this.#delays.set(point, Math.max(this.#delays.get(point) ?? 0, systemClock.now() - since));
-    }
+    for (const connection of this.#held)
+      this.#delays.noteDelay(this.#pointOf(connection), systemClock.now() - since);
+  }
+
+  #pointOf(connection: number): Point {
+    const position = this.positionOf(connection);
+    return { connection, position, lastStep: this.steps.at(-1), lastFault: this.#lastFault };
   }
 
   #step({ connection: number, fault: wanted }: Move, clock: EngineClock): void {
@@ -216,7 +212,7 @@ export class Scheduler implements Interceptor {
       changedData: false,
     };
     this.steps.push(step);
-    this.#hasFaulted ||= fault !== undefined;
+    if (fault) this.#lastFault = step;
 
     if (fault === 'expire') clock.advance(Math.max(expiry + 1 - clock.now(), 0));
     if (fault === 'cut') session.close();
