@@ -2,7 +2,7 @@ import { type Client, DurabilityError } from '@pipewatch/client';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
-import { FaultProxy } from '../support/fault-proxy';
+import { FaultProxy, stepWith } from '../support/fault-proxy';
 import type { RedisProcess } from '../support/redis-process';
 import { hasRedisBinary, startRedisProcess } from '../support/targets';
 
@@ -40,6 +40,20 @@ describe.runIf(hasRedisBinary)('a durable commit', () => {
         : [],
     );
     expect(waits).toEqual(times(4, () => ['EXEC']));
+  });
+
+  test('by atomic() is on the replica when it resolves', async ({ connect }) => {
+    const [keyPrefix] = freshKeys();
+    const [redis, reader] = [connect(primary.url, { keyPrefix }), connect(replica.url, { keyPrefix })];
+    expect(await redis.atomic().incr('n').expect(1).exec(REPLICATED)).toEqual([1]);
+    expect(await reader.get('n')).toBe('1');
+    expect(await redis.watch('n', (tx) => tx.atomic().incr('n'), REPLICATED)).toEqual([2]);
+    expect(await reader.get('n')).toBe('2');
+    const tooMany = redis
+      .atomic()
+      .incr('n')
+      .exec({ durable: { replicas: 2, timeout: 50 } });
+    await expect(tooMany).rejects.toMatchObject({ name: 'DurabilityError', result: [3] });
   });
 
   test('waits for the disks of the primary and the replica', async ({ connect, skip }) => {
@@ -119,7 +133,7 @@ describe.runIf(hasRedisBinary)('a durable commit', () => {
     const proxy = own(await FaultProxy.start(primary));
     const [redis, traffic] = [connect(proxy.url), proxy.record()];
     const [key] = freshKeys();
-    void proxy.cutAtCommand('EXEC', 'after');
+    void proxy.cutAtCommand(stepWith('INCR'), 'after');
     expect(
       await redis
         .multi()

@@ -3,7 +3,7 @@ import { type Client, OutcomeUnknownError, type Tx } from '@pipewatch/client';
 import { describe, expect, vi } from 'vitest';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { nextEvent, test } from '../support/fault-fixtures';
-import type { Traffic } from '../support/fault-proxy';
+import { stepWith, type Traffic } from '../support/fault-proxy';
 import { encodeRequest } from '../support/raw-connection';
 import { hasRedis } from '../support/targets';
 
@@ -110,7 +110,7 @@ describe.runIf(hasRedis)('a lost connection', () => {
     },
   );
 
-  test('after EXEC does not fail the next in line, who had started on it', async ({ redis, proxy }) => {
+  test('after EXEC does not fail the next call, which had started on it', async ({ redis, proxy }) => {
     const [key] = freshKeys();
     void proxy.cutAtCommand('EXEC', 'after');
     expect(await Promise.allSettled(times(3, () => redis.watch(key, adding(key))))).toMatchObject([
@@ -198,12 +198,17 @@ describe.runIf(hasRedis)('an abort', () => {
   });
 });
 
+/** A script that names an earlier send of its call, so that this send cannot commit any more. */
+const isSettling = (args: string[]) => args.some((arg) => /^call:.*:1$/.test(arg));
+
 describe.runIf(hasRedis).each([
   ['watch', 'an id'],
   ['watch', 'true'],
   ['multi', 'an id'],
   ['multi', 'true'],
 ])('%s with once: %s', (kind, form) => {
+  const commitCommand = kind === 'multi' ? stepWith('INCR') : 'EXEC';
+
   function commit(redis: Client, key: string) {
     const once = form === 'true' || key;
     return kind === 'multi'
@@ -211,31 +216,31 @@ describe.runIf(hasRedis).each([
       : redis.watch([], (tx) => tx.multi().incr(key), { once });
   }
 
-  test('learns that an EXEC whose reply was lost committed', async ({ redis, proxy }) => {
+  test('learns that a commit whose reply was lost committed', async ({ redis, proxy }) => {
     const [key] = freshKeys();
-    void proxy.cutAtCommand('EXEC', 'after');
+    void proxy.cutAtCommand(commitCommand, 'after');
     expect(await commit(redis, key)).toBe('already-committed');
     expect(await redis.get(key)).toBe('1');
   });
 
-  test('commits again when EXEC never arrived', async ({ redis, proxy }) => {
+  test('commits again when the commit never arrived', async ({ redis, proxy }) => {
     const [key] = freshKeys();
-    const cut = proxy.cutAtCommand('EXEC', 'before');
+    const cut = proxy.cutAtCommand(commitCommand, 'before');
     expect(await commit(redis, key)).toEqual([1]);
     await cut;
   });
 
   test('still learns the truth when the question is lost as well', async ({ redis, proxy }) => {
     const [key] = freshKeys();
-    const cuts = [proxy.cutAtCommand('EXEC', 'after'), proxy.cutAtCommand('EXEC', 'after')];
+    const cuts = [proxy.cutAtCommand(commitCommand, 'after'), proxy.cutAtCommand(isSettling, 'after')];
     expect(await commit(redis, key)).toBe('already-committed');
     await Promise.all(cuts);
     expect(await redis.get(key)).toBe('1');
   });
 
-  test('keeps a late EXEC from committing after the retry', async ({ redis, proxy }) => {
+  test('keeps a late commit from committing after the retry', async ({ redis, proxy }) => {
     const [key] = freshKeys();
-    const held = proxy.holdAtCommand('EXEC');
+    const held = proxy.holdAtCommand(commitCommand);
     const result = commit(redis, key);
     const link = await held;
     link.dropClient();
@@ -244,6 +249,23 @@ describe.runIf(hasRedis).each([
     link.release();
     await link.serverClosed;
     expect(await redis.get(key)).toBe('1');
+  });
+
+  test('does not take a transaction that failed for committed when its reply was lost', async ({
+    redis,
+    proxy,
+  }) => {
+    const [key, text] = freshKeys();
+    await redis.set(text, 'text');
+    const once = form === 'true' || key;
+    const cut = proxy.cutAtCommand(commitCommand, 'after');
+    const result =
+      kind === 'multi'
+        ? redis.multi().incr(key).incr(text).exec({ once })
+        : redis.watch([], (tx) => tx.multi().incr(key).incr(text), { once });
+    await expect(result).rejects.toMatchObject({ name: 'RolledBackError', applied: 'no' });
+    await cut;
+    expect(await redis.get(key)).toBeNull();
   });
 });
 
@@ -263,7 +285,24 @@ describe.runIf(hasRedis)('once', () => {
     expect(await redis.get(key)).toBeNull();
   });
 
-  test('stores an id under the prefix with an expiry, and leaves no key for true', async ({
+  test('keeps a late commit from applying after the retry was rolled back', async ({
+    redis,
+    proxy,
+    direct,
+  }) => {
+    const [key] = freshKeys();
+    const held = proxy.holdAtCommand(stepWith('DECR'));
+    const result = redis.atomic().decr(key).expect({ min: 0 }).tryExec({ once: key });
+    const link = await held;
+    link.dropClient();
+    expect(await result).toMatchObject({ ok: false });
+    await direct.set(key, 5);
+    link.release();
+    await link.serverClosed;
+    expect(await direct.get(key)).toBe('5');
+  });
+
+  test('stores ids under the prefix with the time when they lapse, and nothing for true', async ({
     connect,
     server,
   }) => {
@@ -272,10 +311,20 @@ describe.runIf(hasRedis)('once', () => {
     await redis.multi().incr('n').exec({ once: true });
     await redis.multi().incr('n').exec({ once: 'day' });
     await redis.multi().incr('n').exec({ once: 'hour', onceTtl: 3_600_000 });
-    expect((await redis.keys('*')).sort()).toEqual(['n', 'pipewatch:once:day', 'pipewatch:once:hour']);
-    expect(await redis.get('pipewatch:once:day')).toBe('1');
-    expect(Math.round((await redis.ttl('pipewatch:once:day')) / 3600)).toBe(24);
-    expect(Math.round((await redis.ttl('pipewatch:once:hour')) / 3600)).toBe(1);
+    expect((await redis.keys('*')).sort()).toEqual(['n', 'pipewatch:once:#ids']);
+    const ids = await redis.zrangeWithScores('pipewatch:once:#ids', 0, -1);
+    expect(ids.map(({ member, score }) => [member, Math.round((score - Date.now()) / 3_600_000)])).toEqual([
+      ['id:hour', 1],
+      ['id:day', 24],
+    ]);
+  });
+
+  test('forgets an id that has lapsed, and removes it with a later commit', async ({ connect, server }) => {
+    const [keyPrefix] = freshKeys();
+    const redis = connect(server.url, { keyPrefix });
+    await redis.zadd('pipewatch:once:#ids', { 'id:old': 1000, 'id:older': 500 });
+    expect(await redis.multi().incr('n').exec({ once: 'old' })).toEqual([1]);
+    expect(await redis.zrange('pipewatch:once:#ids', 0, -1)).toEqual(['id:old']);
   });
 
   test('gives each member of a group its own answer after a lost reply', async ({ redis, proxy }) => {
@@ -300,7 +349,7 @@ describe.runIf(hasRedis)('once', () => {
     direct,
   }) => {
     const [key] = freshKeys();
-    const held = proxy.holdAtCommand('EXEC', 'toClient');
+    const held = proxy.holdAtCommand(stepWith('INCR'), 'toClient');
     const failure = failureOf(redis.multi().incr(key).exec({ once: key }));
     await held;
     await vi.waitFor(async () => expect(await direct.get(key)).toBe('1'), 10_000);

@@ -1,4 +1,10 @@
-import { type AlreadyCommitted, createClient, defineScript, type Outcome } from '@pipewatch/client';
+import {
+  type AlreadyCommitted,
+  type AtomicResult,
+  createClient,
+  defineScript,
+  type Outcome,
+} from '@pipewatch/client';
 import { gives } from './same';
 
 const r = createClient();
@@ -41,3 +47,18 @@ r.run(addCapped, ['a', 'b'], [100]);
 r.run(addCapped, ['a'], ['100']);
 // @ts-expect-error no arguments
 r.run(addCapped, ['a']);
+
+gives<[number, number, string | null]>()(
+  r.atomic().decrby('a', 2).expect({ min: 0 }).sadd('s', 'u').expect(1).xadd('x', '*', { u: 1 }).exec(),
+);
+gives<[number] | AlreadyCommitted>()(r.atomic().incr('a').exec({ once: 'id' }));
+gives<AtomicResult<[(string | null)[]]>>()(r.atomic().hmget('h', ['a', 'b']).expect(['x', null]).tryExec());
+gives<[number]>()(r.watch('k', (tx) => tx.atomic().incrby('k', 1).expect({ max: 5n })));
+// @ts-expect-error a message cannot be taken back
+r.atomic().publish('news', 'x');
+// @ts-expect-error nor can a script's writes
+r.atomic().eval('return 1');
+// @ts-expect-error nor a flush
+r.atomic().flushdb();
+// @ts-expect-error a whole hash is not one value
+r.atomic().hgetall('h').expect('x');

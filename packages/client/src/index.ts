@@ -15,15 +15,18 @@ export * from './patterns';
 export type { AddressMap, HostAndPort } from './routing/address-map';
 export type { Atomic, AtomicCommit, AtomicResult } from './transactions/atomic-types';
 export type { Commit, Committable, Multi, Outcome, Pipeline, WatchResult } from './transactions/batch-types';
-export type { GroupMember, GroupPlan } from './transactions/group-commit';
+export type { GroupPlan } from './transactions/group/group-commit';
+export type { GroupMember } from './transactions/group/member';
+export type { Updater } from './transactions/group/update';
 export type {
   AlreadyCommitted,
   CommitOptions,
   Durability,
   Eviction,
+  GroupOptions,
+  UpdateOptions,
   WatchOptions,
 } from './transactions/options';
 export type { Bounds, Expectation } from './transactions/step/expectation';
 export type { Unmet } from './transactions/step/outcome';
-export type { Tx } from './transactions/tx';
-export type { Updater } from './transactions/update';
+export type { Tx } from './transactions/watch/tx';

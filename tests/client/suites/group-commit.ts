@@ -1,6 +1,6 @@
 import { type Client, DurabilityError, type GroupPlan } from '@pipewatch/client';
 import { expect, test } from 'vitest';
-import { type Connect, failureOf, freshKeys, gate, times } from '../../support/clients';
+import { type Connect, failureOf, freshKeys, gate, never, times } from '../../support/clients';
 
 const increment = (old: string | null): number => Number(old) + 1;
 
@@ -58,6 +58,60 @@ export function groupCommitSuite(connect: Connect): void {
     expect(await redis.ttl(key)).toBe(-1);
     await redis.update(key, () => null);
     expect(await redis.exists(key)).toBe(0);
+  });
+
+  test('update with ttl sets the expiry in milliseconds, as one update at a time would', async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    await Promise.all([
+      redis.update(key, increment, { ttl: 9e6 }),
+      redis.update(key, increment, { ttl: 60_000 }),
+      redis.update(key, increment),
+    ]);
+    expect(Math.ceil((await redis.ttl(key)) / 30)).toBe(2);
+    await Promise.all([
+      redis.update(key, increment, { ttl: 60_000 }),
+      redis.update(key, () => null),
+      redis.update(key, increment),
+    ]);
+    expect(await redis.ttl(key)).toBe(-1);
+  });
+
+  test("update takes watch's options", async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    await expect(redis.update(key, () => redis.incr(key), { retries: 1 })).rejects.toMatchObject({
+      attempts: 2,
+    });
+    const hung = redis.update(key, never, { deadline: 30 });
+    const next = redis.update(key, increment, { deadline: 30 });
+    await expect(hung).rejects.toThrow(/took over 30 ms/);
+    expect(await next).toBe('3');
+  });
+
+  test('a decide that hangs fails its callers by the deadline, and what it answers later is dropped', async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    const options = { deadline: 50 };
+    const { take } = seller(redis, key, { options, decide: never });
+    expect(await Promise.allSettled(times(20, () => take(1)))).toMatchObject(
+      times(20, () => ({ reason: { name: 'TimeoutError', applied: 'no' } })),
+    );
+
+    const late = gate();
+    let runs = 0;
+    const slow = seller(redis, key, {
+      options,
+      async decide(_tx, members) {
+        const isFirst = ++runs === 1;
+        if (isFirst) await late.opened;
+        for (const member of members) member.decline(isFirst);
+        late.open();
+        await redis.ping();
+        return undefined;
+      },
+    });
+    expect(await Promise.all([slow.take(1), slow.take(1)])).toEqual([false, false]);
   });
 
   test("one update's failure is its own", async () => {

@@ -233,6 +233,49 @@ export function watchSuite(connect: Connect): void {
     expect(await redis.watch(key, (tx) => tx.get(key))).toBeNull();
   });
 
+  test('tx.atomic() commits under the watch, and a failure or an unmet expectation undoes it', async () => {
+    const redis = connect();
+    const [key, stock] = freshKeys();
+    let runs = 0;
+    const take = async (tx: Tx) => {
+      await tx.get(key);
+      if (++runs === 1) await redis.mset(key, 10, stock, 1);
+      return tx.atomic().incr(key).decr(stock).expect({ min: 0 });
+    };
+    expect(await redis.watch(key, take)).toEqual([11, 0]);
+    await expect(redis.watch(key, take)).rejects.toMatchObject({
+      name: 'RolledBackError',
+      index: 1,
+      reply: -1,
+    });
+    await expect(redis.watch(key, (tx) => tx.atomic().incr(key).lpop(key))).rejects.toMatchObject({
+      applied: 'no',
+    });
+    expect(await redis.mget([key, stock])).toEqual(['11', '0']);
+  });
+
+  test('tx.pfcount does not trip its own watch', async () => {
+    const redis = connect();
+    const [visitors, copy] = freshKeys();
+    await redis.pfadd(visitors, 'a', 'b');
+    await redis.watch(visitors, async (tx) => tx.multi().set(copy, await tx.pfcount(visitors)), {
+      retries: 0,
+    });
+    expect(await redis.get(copy)).toBe('2');
+  });
+
+  test('a callback that hangs is ended by the deadline, and its connection serves the next call', async () => {
+    const redis = connect({ maxTransactionConnections: 1 });
+    const [key, other] = freshKeys();
+    const hung = failureOf(redis.watch(key, (tx) => tx.get(key).then(never), { deadline: 50 }));
+    expect(await redis.watch(other, (tx) => tx.multi().incr(other))).toEqual([1]);
+    expect(await hung).toMatchObject({
+      name: 'TimeoutError',
+      applied: 'no',
+      message: expect.stringContaining('deadline'),
+    });
+  });
+
   test('a misspelt option or a missing callback is refused', async () => {
     const redis = connect();
     const [key] = freshKeys();

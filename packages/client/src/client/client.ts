@@ -21,15 +21,23 @@ import {
   refuseSurplus,
 } from '../options-check';
 import type { Argument } from '../resp/types';
-import { AtomicBatch } from '../transactions/atomic';
+import { ClientAtomicBatch } from '../transactions/atomic';
 import type { Atomic } from '../transactions/atomic-types';
 import { ClientBatch } from '../transactions/batch';
 import type { Multi, Pipeline, WatchResult } from '../transactions/batch-types';
-import { GroupCommit, type GroupPlan } from '../transactions/group-commit';
-import { type AlreadyCommitted, checkWatchOptions, type WatchOptions } from '../transactions/options';
-import type { Tx } from '../transactions/tx';
-import type { Updater } from '../transactions/update';
-import { Watch, type WatchJob } from '../transactions/watch';
+import { GroupCommit, type GroupPlan, ownPlanFor } from '../transactions/group/group-commit';
+import type { Updater } from '../transactions/group/update';
+import {
+  type AlreadyCommitted,
+  checkGroupOptions,
+  checkUpdateOptions,
+  checkWatchOptions,
+  type UpdateOptions,
+  type WatchOptions,
+} from '../transactions/options';
+import type { WatchJob } from '../transactions/watch/job';
+import type { Tx } from '../transactions/watch/tx';
+import { watchFor } from '../transactions/watch/watch';
 import { BulkLoad, type BulkOptions, type BulkSource } from './bulk';
 import type { Core } from './core';
 import type { EventListener, EventName } from './events';
@@ -109,7 +117,10 @@ export class Client<F extends Format = DefaultFormat> {
   /** Collects commands to apply all or nothing. A failed command or an unmet `expect` undoes them all. */
   atomic(...none: []): Atomic<[], F> {
     refuseArguments('atomic', none);
-    return new AtomicBatch(this.settings, this.getCore().committer) as unknown as Atomic<[], F>;
+    return new ClientAtomicBatch(this.settings, this.getCore().transactions.committer) as unknown as Atomic<
+      [],
+      F
+    >;
   }
 
   /**
@@ -126,34 +137,52 @@ export class Client<F extends Format = DefaultFormat> {
     callback: (tx: Tx<F>) => T | Promise<T>,
     options: WatchOptions,
   ): Promise<WatchResult<T> | AlreadyCommitted>;
-  watch(keys: Key | readonly Key[], callback: unknown, options = NO_OPTIONS): Promise<unknown> {
+  watch(
+    keys: Key | readonly Key[],
+    callback: unknown,
+    options = NO_OPTIONS,
+    ...surplus: []
+  ): Promise<unknown> {
     try {
+      refuseSurplus('watch(keys, callback, options)', surplus);
       if (typeof callback !== 'function') {
         throw new UsageError(
           'watch() takes a callback: watch([key], async (tx) => { await tx.get(key); return tx.multi().set(key, value); }).',
         );
       }
       if (options !== NO_OPTIONS) checkWatchOptions(options);
-      this.getCore().assertOpen();
       const work = callback as WatchJob['work'];
-      return Watch.run(this.getCore(), { keys: this.fullKeys(keys), work, options, settings: this.settings });
+      return watchFor(this.getCore().transactions, {
+        keys: this.fullKeys(keys),
+        work,
+        options,
+        settings: this.settings,
+      });
     } catch (error) {
       return Promise.reject(error);
     }
   }
 
   /**
-   * Replaces a string key's value with what `updater` makes of it, keeps its expiry, and gives the new value.
+   * Replaces a string key's value with what `updater` makes of it, and gives the new value.
    * `updater` may run more than once. Concurrent updates of one key share a transaction.
    */
-  update(key: Key, updater: Updater<F['text']>): Promise<F['text'] | null> {
+  update(
+    key: Key,
+    updater: Updater<F['text']>,
+    options?: UpdateOptions,
+    ...surplus: []
+  ): Promise<F['text'] | null> {
     try {
+      refuseSurplus('update(key, updater, options)', surplus);
+      if (options !== undefined) checkUpdateOptions(options);
       if (typeof updater !== 'function')
         throw new UsageError('update() takes a key and a function: (old) => next.');
       this.getCore().assertOpen();
       return this.getCore().updates.submit(
         checkedKey(key),
         updater as Updater<string | Buffer>,
+        options,
         this.settings,
       );
     } catch (error) {
@@ -161,8 +190,12 @@ export class Client<F extends Format = DefaultFormat> {
     }
   }
 
-  /** Makes a function whose concurrent calls share one `watch` transaction. `update` and the flash sale use it. */
-  groupCommit<Request, Result>(plan: GroupPlan<Request, Result, F>): (request: Request) => Promise<Result> {
+  /** Makes a function whose concurrent calls share one `watch` transaction. `update` is built on it. */
+  groupCommit<Request, Result>(
+    plan: GroupPlan<Request, Result, F>,
+    ...surplus: []
+  ): (request: Request) => Promise<Result> {
+    refuseSurplus('groupCommit(plan)', surplus);
     checkOptions('groupCommit()', plan, {
       keys: anObject,
       options: anObject,
@@ -170,13 +203,20 @@ export class Client<F extends Format = DefaultFormat> {
       decide: aFunction,
     });
     if (!plan.keys || !plan.decide) throw new UsageError('groupCommit() needs keys and a decide function.');
-    checkWatchOptions(plan.options ?? NO_OPTIONS);
-    if (typeof plan.options?.once === 'string')
-      throw new UsageError('groupCommit() takes once: true, not an id.');
+    checkGroupOptions(plan.options ?? {});
     const settings = this.settings;
     const untyped = plan as unknown as GroupPlan<Request, Result>;
-    const group = new GroupCommit(this.getCore(), untyped, this.fullKeys(plan.keys), settings);
-    return (request) => group.submit(request, settings);
+    const group = new GroupCommit(
+      this.getCore().transactions,
+      ownPlanFor(untyped),
+      this.fullKeys(plan.keys),
+      settings,
+    );
+    return (request, ...more: unknown[]) => {
+      // map() passes an index and its array, which are no options.
+      if (!Array.isArray(more[1])) refuseSurplus('The function from groupCommit()', more);
+      return group.submit(request, settings);
+    };
   }
 
   /** Sends any number of commands in bounded memory, and gives their count. Stops at the first failure. */

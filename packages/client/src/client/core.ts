@@ -5,27 +5,22 @@ import { Dispatcher } from '../routing/dispatcher';
 import type { KeepAlive } from '../routing/keep-alive';
 import type { Router } from '../routing/router';
 import type { Executor } from '../transactions/batch';
-import { Committer } from '../transactions/committer';
+import { TransactionContext } from '../transactions/context';
 import { multiExecutor, pipelineExecutor } from '../transactions/executors';
-import { KeyQueue } from '../transactions/key-queue';
-import type { Lines } from '../transactions/line';
-import { Updates } from '../transactions/update';
-import type { TransactionContext } from '../transactions/watch';
+import { Updates } from '../transactions/group/update';
 import type { Events } from './events';
 import { type MonitorHandler, ServerMonitor } from './monitor';
 import { Subscriber, type SubscriberSettings } from './pubsub/subscriber';
 import type { SubscribeOptions } from './pubsub/subscription';
 
 /** The state that a client shares with all the views that `with()` makes of it. */
-export class Core implements TransactionContext {
+export class Core {
   readonly dispatcher: Dispatcher;
   readonly events: Events;
-  readonly keyQueue = new KeyQueue();
-  readonly lines: Lines;
+  readonly transactions: TransactionContext;
   readonly updates: Updates;
   readonly runPipeline: Executor;
   readonly runMulti: Executor;
-  readonly committer: Committer;
   /** A client holds this function and not the object, which a deep Proxy would wrap and a log would print. */
   readonly self = (): Core => this;
   readonly #keepAlive: KeepAlive;
@@ -45,11 +40,14 @@ export class Core implements TransactionContext {
     this.dispatcher = new Dispatcher(router, keepAlive, traceArguments);
     this.#keepAlive = keepAlive;
     this.events = events;
-    this.committer = new Committer(this.dispatcher, settings.mode === 'cluster');
-    this.lines = { turns: 0, spareLeases: Math.floor(settings.maxTransactionConnections / 2) };
-    this.updates = new Updates(this);
-    this.runPipeline = pipelineExecutor(this);
-    this.runMulti = multiExecutor(this);
+    this.transactions = new TransactionContext(
+      this.dispatcher,
+      settings.mode === 'cluster',
+      settings.maxTransactionConnections,
+    );
+    this.updates = new Updates(this.transactions);
+    this.runPipeline = pipelineExecutor(this.transactions);
+    this.runMulti = multiExecutor(this.transactions);
     this.#reconnectWait = settings.reconnectWait;
   }
 

@@ -57,6 +57,8 @@ export interface Traits {
   alwaysBinary?: boolean;
   /** Every array of strings in the reply alternates between a name, which is read as text, and a value. */
   hasNames?: boolean;
+  /** Which hash fields the reply rests on: those that the arguments name, those that the reply names, or all. */
+  readsFields?: 'named' | 'replied' | 'all';
   /** How the commit step takes the command back. A `read` needs none. */
   undo?: Undo;
 }
@@ -77,6 +79,7 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
   readonly applyPrefix: Traits['applyPrefix'];
   readonly alwaysBinary: boolean;
   readonly hasNames: boolean;
+  readonly readsFields: Traits['readsFields'];
   readonly undo: Undo | undefined;
   readonly blockingTime: BlockingTime | undefined;
   /** A replica accepts it, but subscribers on the primary would miss the message. */
@@ -102,6 +105,7 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
     this.applyPrefix = traits.applyPrefix;
     this.alwaysBinary = traits.alwaysBinary ?? false;
     this.hasNames = traits.hasNames ?? false;
+    this.readsFields = traits.readsFields;
     this.undo = traits.undo;
     this.blockingTime = BLOCKING.get(this.id);
     this.publishes = this.id === 'publish' || this.id === 'spublish';

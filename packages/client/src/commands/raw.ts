@@ -58,7 +58,12 @@ function refuseIfUnsafe(name: string): void {
 
 function traitsOf(word: string, declared: Command | undefined): Traits {
   if (!LISTS_KEYS.has(word))
-    return { applyPrefix: declared?.applyPrefix, alwaysBinary: declared?.alwaysBinary, undo: declared?.undo };
+    return {
+      applyPrefix: declared?.applyPrefix,
+      alwaysBinary: declared?.alwaysBinary,
+      undo: declared?.undo,
+      readsFields: declared?.readsFields && (declared.readsFields === 'named' ? 'named' : 'all'),
+    };
   return {
     applyPrefix() {
       throw new UsageError(`With a key prefix, use ${word.toLowerCase()}() in place of call('${word}').`);

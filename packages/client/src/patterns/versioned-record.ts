@@ -40,11 +40,11 @@ export function versionedRecord<F extends Format>(
 ): VersionedRecord<F['text']> {
   refuseSurplus('versionedRecord(client, key)', surplus);
   if (typeof key !== 'string') throw new UsageError('versionedRecord() takes a client and a key.');
-  const redis = client as Client;
+  // A replica's version could be stale before the edit begins.
+  const redis = (client as Client).with({ readFrom: 'primary' });
 
   async function read(): Promise<Versioned> {
-    // A transaction goes to the primary. A replica's version could be stale before the edit begins.
-    const [hash] = await redis.multi().hgetall(key).exec();
+    const hash = await redis.hgetall(key);
     assertFormat(key, hash, FORMAT);
     const { value, version } = hash;
     return value === undefined ? { value: null, version: null } : { value, version: String(version) };

@@ -10,6 +10,9 @@ export class CallOrder {
   /** The same for all keys, while `holdAll` is in force. */
   #allKeys: Promise<void> | undefined;
 
+  /** For each key of a commit that may have to be sent again, that commit, until a later call writes to the key. */
+  readonly #lastWriters = new Map<string, object>();
+
   get isEmpty(): boolean {
     return this.#tails.size === 0 && this.#allKeys === undefined;
   }
@@ -43,6 +46,29 @@ export class CallOrder {
   holdAll(ready: Promise<unknown>): void {
     this.#allKeys ??= Promise.resolve();
     this.hold([], ready, () => {});
+  }
+
+  /** Notes `commit` as the last write to `keys` so far. Pair it with `forgetWriter`. */
+  noteWriter(keys: readonly Argument[], commit: object): void {
+    for (const key of keys) this.#lastWriters.set(keyId(key), commit);
+  }
+
+  /** False once a later call has written to one of `keys`, so that sending `commit` again would reverse the two. */
+  isLastWriter(keys: readonly Argument[], commit: object): boolean {
+    return keys.every((key) => this.#lastWriters.get(keyId(key)) === commit);
+  }
+
+  forgetWriter(keys: readonly Argument[], commit: object): void {
+    for (const key of keys)
+      if (this.#lastWriters.get(keyId(key)) === commit) this.#lastWriters.delete(keyId(key));
+  }
+
+  noteWrites(request: Request): void {
+    if (this.#lastWriters.size === 0) return;
+    for (const call of request.calls) {
+      if (call.command.access === 'write')
+        for (const key of keysOf(call) ?? []) this.#lastWriters.delete(keyId(key));
+    }
   }
 
   send(request: Request, via: Sender): void {

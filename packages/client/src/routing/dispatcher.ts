@@ -57,6 +57,7 @@ export class Dispatcher {
     this.trace(request);
     request.startLimits();
     if (request.settled) return;
+    this.order.noteWrites(request);
     if (request.blocksFor > 0) this.#sendBlocking(request, via);
     else if (this.order.isEmpty) via.send(request);
     else this.order.send(request, via);

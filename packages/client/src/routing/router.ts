@@ -27,8 +27,6 @@ export interface Router {
     patience: number,
     previous?: ReservedConnection,
   ): Promise<ReservedConnection>;
-  /** A key named `head` then `tail`, with whatever between them puts it on the same server as `keys`. */
-  keyBeside(keys: readonly Argument[], head: string, tail: string): string;
   /** The server of a sharded channel, or one for ordinary channels. */
   endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint>;
   primaries(): Promise<Primary[]>;

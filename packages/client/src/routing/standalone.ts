@@ -38,10 +38,6 @@ export class StandaloneRouter implements Router {
     return this.#watchCheck.require(endpoint.label, reserve, keys[0]).then(reserve);
   }
 
-  keyBeside(_keys: readonly Argument[], head: string, tail: string): string {
-    return head + tail;
-  }
-
   async endpointFor(): Promise<Endpoint> {
     return this.endpoint;
   }

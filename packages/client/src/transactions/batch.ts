@@ -2,8 +2,10 @@ import type { Call, CallSettings, Command } from '../commands/command';
 import { prepare } from '../commands/prepare';
 import { accept, installCommands, refuse, type Surface } from '../commands/surface';
 import { BatchError, OutcomeUnknownError, PipewatchError, UsageError } from '../errors';
+import { refuseSurplus } from '../options-check';
 import type { Outcome } from './batch-types';
 import type { CommitOptions } from './options';
+import type { Batched } from './step/compile';
 
 /** What a batch does with its commands on `exec`. */
 export type Executor = (
@@ -19,14 +21,14 @@ const outcomeOf = (result: unknown): Outcome =>
 
 /** The builder behind `pipeline()`, `multi()` and `tx.multi()`. */
 export class Batch implements Surface {
-  readonly #settings: CallSettings;
+  protected readonly settings: CallSettings;
   readonly #execute: Executor;
   #calls: Call[] | undefined = [];
   /** Held back until the end, so that a batch with a bad command sends nothing, even if the error was caught. */
   #mistake: Error | undefined;
 
   constructor(settings: CallSettings, execute: Executor) {
-    this.#settings = settings;
+    this.settings = settings;
     this.#execute = execute;
   }
 
@@ -39,9 +41,10 @@ export class Batch implements Surface {
     return this.#calls !== undefined && (this.#calls.length > 0 || this.#mistake !== undefined);
   }
 
-  exec(options?: CommitOptions): Promise<unknown> {
+  exec(options?: CommitOptions, ...surplus: []): Promise<unknown> {
     try {
-      return this.#execute(this.seal(), this.#settings, options);
+      refuseSurplus('exec(options)', surplus);
+      return this.#execute(this.seal().calls, this.settings, options);
     } catch (error) {
       return Promise.reject(error);
     }
@@ -64,46 +67,50 @@ export class Batch implements Surface {
   }
 
   /** Ends the building and gives the commands. */
-  seal(): Call[] {
-    const calls = this.#open();
+  seal(): Batched {
+    const calls = this.assertOpen();
     this.#calls = undefined;
     if (this.#mistake !== undefined) throw this.#mistake;
-    return calls;
+    return { calls };
   }
 
   [accept](command: Command, args: unknown[]): this {
-    const calls = this.#open();
+    const calls = this.assertOpen();
     try {
-      calls.push(prepare(command, args, this.#settings));
+      calls.push(prepare(command, args, this.settings));
     } catch (error) {
       this[refuse](error);
     }
     return this;
   }
 
-  [refuse](error: unknown): this {
-    const message = `Nothing was sent, because of the command at index ${this.length}: ${(error as Error).message}`;
+  [refuse](error: unknown, index = this.length): this {
+    const message = `Nothing was sent, because of the command at index ${Math.max(index, 0)}: ${(error as Error).message}`;
     this.#mistake ??= new UsageError(message);
     return this;
   }
 
-  #open(): Call[] {
+  protected assertOpen(): Call[] {
     if (this.#calls !== undefined) return this.#calls;
-    throw new UsageError('This batch was already executed or discarded. Start a new pipeline() or multi().');
+    throw new UsageError('This batch was already executed or discarded. Start a new one.');
   }
 }
 
 installCommands(Batch);
 
-/** The client's own batches. Awaiting one as if it were a command would quietly send nothing. */
+/** Awaiting one of the client's own batches as if it were a command would quietly send nothing. */
+export function refuseAwait(reject: (error: Error) => void): void {
+  reject(
+    new UsageError(
+      'A pipeline(), multi() or atomic() was awaited, or returned from an async function, so nothing was sent. ' +
+        'Call its exec(). In a watch() callback, return tx.multi().',
+    ),
+  );
+}
+
 export class ClientBatch extends Batch {
   // biome-ignore lint/suspicious/noThenProperty: this is what `await` calls.
   then(_resolve: unknown, reject: (error: Error) => void): void {
-    reject(
-      new UsageError(
-        'A pipeline() or multi() was awaited, or returned from an async function, so nothing was sent. ' +
-          'Call its exec(). In a watch() callback, return tx.multi().',
-      ),
-    );
+    refuseAwait(reject);
   }
 }

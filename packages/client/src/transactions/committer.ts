@@ -1,24 +1,29 @@
-import type { CallSettings } from '../commands/command';
-import { ignore, type Sender } from '../connection/internal-commands';
-import { ClosedError, DurabilityError, OutcomeUnknownError, ReplyError, UsageError } from '../errors';
+import { type CallSettings, PLAIN } from '../commands/command';
+import { ignore } from '../connection/internal-commands';
+import {
+  ClosedError,
+  ConnectionError,
+  DurabilityError,
+  OutcomeUnknownError,
+  ReplyError,
+  UsageError,
+} from '../errors';
 import type { Reply } from '../resp/types';
 import { retryDelay } from '../retry';
 import type { Dispatcher } from '../routing/dispatcher';
 import { now, sleep } from '../timers';
-import { confirmDurable } from './durability';
-import { EvictionCheck, withEvictionCheck } from './eviction-check';
+import { confirmDurable, DEFAULT_DURABLE_TIMEOUT, waitFailed } from './durability';
 import { Once } from './once/once';
 import { isCrossSlot, OnceStore, usedInOtherSlot } from './once/store';
 import { ALREADY_COMMITTED, type CommitOptions, type Durability } from './options';
-import { NO_PREAMBLE, type Preamble } from './step/call';
-import { compile, type Step } from './step/compile';
-import { explainRefusal, isFinal, isUnmet, outcomeOf, type StepOutcome } from './step/outcome';
-import { StepRequest, type StepRun } from './step/request';
+import type { Step } from './step/compile';
+import { explainRefusal, isUnmet, outcomeOf, type StepOutcome } from './step/outcome';
+import { StepRequest } from './step/request';
+import { type EvictionPolicy, QUESTION, StepRun, scriptArguments } from './step/run';
 import { Task } from './task';
 
-/** How long to try to learn what became of a lost commit. A failover at Sentinel's default timers takes 35 s. */
+/** How long to try to learn what became of a lost commit. It outlasts a failover at Redis's default timers. */
 const SETTLE_TIME = 60_000;
-const NO_COMMANDS = compile({ calls: [] });
 
 /** No later try could get an answer. */
 const isLasting = (error: unknown): boolean =>
@@ -26,145 +31,60 @@ const isLasting = (error: unknown): boolean =>
   error instanceof UsageError ||
   (error instanceof ReplyError && (error.code === 'NOPERM' || error.code === 'WRONGTYPE'));
 
-/** A call's run of a step, from its preamble to its outcome. */
-export class CommitRun implements StepRun {
-  readonly onLost: (() => void) | undefined;
-  readonly #once: Once | undefined;
-  readonly #eviction: EvictionCheck | undefined;
-
-  constructor(
-    readonly step: Step,
-    readonly settings: CallSettings,
-    options: CommitOptions,
-    once: Once | undefined,
-    eviction: EvictionCheck,
-  ) {
-    this.#once = once;
-    this.#eviction = eviction.isDue(options) ? eviction : undefined;
-    if (options.once !== undefined) this.onLost = () => once?.noteLost();
-    else if (step.calls.every(({ command }) => command.access !== 'write')) this.onLost = ignore;
-  }
-
-  preamble(): Preamble {
-    const once = this.#once;
-    const preamble = (this.step === NO_COMMANDS ? once?.forQuestion() : once?.forCommit()) ?? NO_PREAMBLE;
-    return this.#eviction === undefined ? preamble : withEvictionCheck(preamble);
-  }
-
-  /** Reads the script's reply, and throws if it tells of a failure. */
-  conclude(replies: Reply[]): StepOutcome {
-    if (isFinal(replies)) this.#once?.noteAnswered();
-    const outcome = outcomeOf(this.step, replies);
-    if (outcome !== ALREADY_COMMITTED) this.#eviction?.passed();
-    return outcome;
-  }
-}
-
-/** Sends commit steps, and finds out what became of those whose replies were lost. */
+/** Sends commit steps on the shared connection, and finds out what became of those whose replies were lost. */
 export class Committer {
   readonly ids: OnceStore;
   readonly #dispatcher: Dispatcher;
-  readonly #eviction = new EvictionCheck();
+  readonly #policy: EvictionPolicy = { safeUntil: 0 };
 
   constructor(dispatcher: Dispatcher, isCluster: boolean) {
     this.#dispatcher = dispatcher;
     this.ids = new OnceStore(dispatcher, isCluster);
   }
 
-  /** Without a step, the run only asks whether the id of `once` is used. */
-  prepare(step: Step | undefined, settings: CallSettings, options: CommitOptions, once?: Once): CommitRun {
-    return new CommitRun(step ?? NO_COMMANDS, settings, options, once, this.#eviction);
+  prepare(step: Step, settings: CallSettings, options: CommitOptions, once?: Once): StepRun {
+    return new StepRun(step, settings, options, once, this.#policy);
   }
 
-  /** Runs a step on the shared connection, in call order. */
-  async commit(step: Step, settings: CallSettings, options: CommitOptions): Promise<StepOutcome> {
-    const dispatcher = this.#dispatcher;
+  /** Runs a step in call order. */
+  commit(step: Step, settings: CallSettings, options: CommitOptions): Promise<StepOutcome> {
     if (options.once !== undefined || options.durable !== undefined)
-      return await this.#commitWithId(step, settings, options);
+      return this.#commitWithId(step, settings, options);
     const run = this.prepare(step, settings, options);
-    try {
-      return run.conclude(
-        await new Promise((resolve, reject) => dispatcher.submit(new StepRequest(run, resolve, reject))),
-      );
-    } catch (error) {
-      throw explainRefusal(error);
-    }
+    return outcomeOfSending(run, (request) => this.#dispatcher.submit(request));
   }
 
-  /** Sends `run` and reads its outcome. */
-  async send(task: Task, run: CommitRun, via: Sender): Promise<StepOutcome> {
-    task.check();
-    try {
-      return run.conclude(
-        await new Promise((resolve, reject) => {
-          const request = new StepRequest(run, resolve, reject);
-          this.#dispatcher.trace(request);
-          task.onCancel((reason) => request.cancel(reason));
-          via.send(request);
-        }),
-      );
-    } catch (error) {
-      throw explainRefusal(error);
-    }
-  }
-
-  /** Sends `run` until no earlier send of it can still commit. */
-  async settle(task: Task, run: CommitRun, once: Once): Promise<StepOutcome> {
-    const giveUpAt = now() + SETTLE_TIME;
-    for (let failures = 1; ; failures++) {
-      try {
-        return await this.send(task, run, this.#dispatcher.router);
-      } catch (error) {
-        if (!once.isInDoubt) throw error;
-        if (task.isOver || isLasting(error) || now() >= giveUpAt)
-          throw new OutcomeUnknownError('The transaction', error as Error);
-      }
-      await task.wait(sleep(retryDelay(failures))).catch(ignore);
-    }
-  }
-
-  /** Waits until the commit that recorded `once` is as safe as asked. It may have come by any connection. */
-  async confirm(
-    task: Task,
-    once: Once,
-    durable: Durability,
-    settings: CallSettings,
-    result: unknown,
-  ): Promise<void> {
-    const question = { step: NO_COMMANDS, settings, onLost: undefined, preamble: () => once.forDurability() };
-    try {
-      const lease = await task.lease([once.keys.set]);
-      try {
-        const asked = new Promise<Reply[]>((resolve, reject) =>
-          lease.send(new StepRequest(question, resolve, reject)),
-        );
-        const [replies] = await task.wait(Promise.all([asked, confirmDurable(lease, durable, result)]));
-        if (outcomeOf(NO_COMMANDS, replies) === ALREADY_COMMITTED) return;
-      } finally {
-        if (task.isOver) lease.discard(new ClosedError());
-        lease.release();
-      }
-    } catch (error) {
-      if (error instanceof DurabilityError) throw error;
-      throw new DurabilityError(`the wait failed. ${(error as Error).message}`, result, error);
-    }
-    throw new DurabilityError('the primary that answers now does not have it.', result);
+  /** Whether the id of `once` is used. After a false, no earlier send of this call can still commit. */
+  async hasCommitted(task: Task, once: Once, options: CommitOptions): Promise<boolean> {
+    return (await this.#settle(task, this.prepare(QUESTION, PLAIN, options, once))) === ALREADY_COMMITTED;
   }
 
   /** For an id that is bound to another slot, which `once.keys` now name. */
-  async askOtherSlot(
-    task: Task,
-    once: Once,
-    settings: CallSettings,
-    options: CommitOptions,
-  ): Promise<StepOutcome> {
-    const outcome = await this.send(
-      task,
-      this.prepare(undefined, settings, options, once),
-      this.#dispatcher.router,
-    );
-    if (outcome !== ALREADY_COMMITTED) throw usedInOtherSlot(once);
-    return outcome;
+  async askOtherSlot(task: Task, once: Once, options: CommitOptions): Promise<StepOutcome> {
+    if (await this.hasCommitted(task, once, options)) return ALREADY_COMMITTED;
+    throw usedInOtherSlot(once);
+  }
+
+  /** Waits until the commit that recorded `once` is as safe as asked. It may have come by any connection. */
+  async confirm(task: Task, once: Once, durable: Durability, result: unknown): Promise<void> {
+    const connection = await task
+      .reserve([once.keys.set], durable.timeout ?? DEFAULT_DURABLE_TIMEOUT)
+      .catch((error: Error) => Promise.reject(waitFailed(error, result)));
+    const question = {
+      settings: PLAIN,
+      onLost: undefined,
+      scriptArguments: () => scriptArguments(QUESTION, once.forDurability()),
+    };
+    const answer = new Promise<Reply[]>((resolve, reject) =>
+      connection.send(new StepRequest(question, resolve, reject)),
+    )
+      .then((replies) => outcomeOf(QUESTION, replies))
+      .catch((error: Error) => error);
+    await confirmDurable(task, connection, durable, result).finally(() => connection.release());
+    const outcome = await answer;
+    if (outcome instanceof Error) throw waitFailed(outcome, result);
+    if (outcome !== ALREADY_COMMITTED)
+      throw new DurabilityError('the primary that answers now does not have it.', result);
   }
 
   /** `durable` alone needs an id too, by which another connection can tell that its server has the commit. */
@@ -172,48 +92,89 @@ export class Committer {
     if (this.#dispatcher.isClosing) throw new ClosedError();
     const task = new Task(this.#dispatcher, settings);
     const once = new Once(options);
+    const run = this.prepare(step, settings, options, once);
+    const { order } = this.#dispatcher;
+    order.noteWriter(step.keys, run);
     try {
-      const outcome = await this.#locateAndSend(
-        task,
-        this.prepare(step, settings, options, once),
-        once,
-        options,
-      );
-      if (options.durable !== undefined && !isUnmet(outcome))
-        await this.confirm(task, once, options.durable, settings, outcome);
+      const outcome = await this.#sendInOrder(task, run, once, options).catch((error) => {
+        if (!isCrossSlot(error) || !this.ids.noteShards(once)) throw error;
+        return this.#sendInOrder(task, run, once, options);
+      });
+      if (isUnmet(outcome)) return outcome;
+      if (options.durable !== undefined) await this.confirm(task, once, options.durable, outcome);
       this.ids.forget(once);
       return outcome;
     } finally {
+      order.forgetWriter(step.keys, run);
       task.end();
     }
   }
 
-  async #locateAndSend(task: Task, run: CommitRun, once: Once, options: CommitOptions): Promise<StepOutcome> {
+  /** Later calls on the step's keys wait while the place of its id is being found. */
+  #sendInOrder(task: Task, run: StepRun, once: Once, options: CommitOptions): Promise<StepOutcome> {
     const { order } = this.#dispatcher;
-    const { step, settings } = run;
     task.check();
-    const located = this.ids.locate(once, settings.keyPrefix, step.keys);
-    try {
-      if (located === undefined && order.isEmpty) return await this.settle(task, run, once);
-      let isOwnSlot: boolean | Error = true;
-      const ready = located
-        ?.catch((error: Error) => error)
-        .then((answer) => {
-          isOwnSlot = answer;
-        });
-      return await new Promise((resolve, reject) => {
-        task.onCancel(reject);
-        order.hold(step.keys, ready, () => {
-          if (isOwnSlot instanceof Error) reject(explainRefusal(isOwnSlot));
-          else
-            resolve(
-              isOwnSlot ? this.settle(task, run, once) : this.askOtherSlot(task, once, settings, options),
-            );
-        });
+    const locating = this.ids.locate(once, run.settings.keyPrefix, run.step.keys);
+    if (locating === undefined && order.isEmpty) return this.#settle(task, run);
+    return new Promise((resolve, reject) => {
+      let send = (): void => resolve(this.#settle(task, run));
+      const located = locating?.then(
+        (isOwnSlot) => {
+          if (!isOwnSlot) send = () => resolve(this.askOtherSlot(task, once, options));
+        },
+        (error) => {
+          send = () => reject(explainRefusal(error));
+        },
+      );
+      task.onCancel((reason) => {
+        send = ignore;
+        reject(reason);
       });
-    } catch (error) {
-      if (!isCrossSlot(error) || once.isInDoubt || !this.ids.noteShards(once)) throw error;
-      return await this.#locateAndSend(task, run, once, options);
+      order.hold(run.step.keys, located, () => send());
+    });
+  }
+
+  /**
+   * Sends `run`, and goes on while an earlier send of it is in doubt. Once a later call has written to one of its
+   * keys it is too late to commit in order, and only the question remains.
+   */
+  async #settle(task: Task, run: StepRun): Promise<StepOutcome> {
+    const { router, order } = this.#dispatcher;
+    let current = run;
+    let giveUpAt: number | undefined;
+    for (let failures = 1; ; failures++) {
+      try {
+        task.check();
+        const outcome = await outcomeOfSending(current, (request) => {
+          this.#dispatcher.trace(request);
+          task.onCancel((reason) => request.cancel(reason));
+          router.send(request);
+        });
+        if (current === run || outcome === ALREADY_COMMITTED) return outcome;
+        throw new ConnectionError(
+          'The transaction was lost on its way, and later calls have written to its keys. Nothing was applied.',
+        );
+      } catch (error) {
+        if (!run.once?.isInDoubt) throw error;
+        giveUpAt ??= now() + SETTLE_TIME;
+        if (task.isOver || isLasting(error) || now() >= giveUpAt)
+          throw new OutcomeUnknownError('The transaction', error as Error);
+      }
+      await task.wait(sleep(retryDelay(failures))).catch(ignore);
+      if (!order.isLastWriter(run.step.keys, run)) current = this.prepare(QUESTION, PLAIN, {}, run.once);
     }
   }
+}
+
+function outcomeOfSending(run: StepRun, send: (request: StepRequest) => void): Promise<StepOutcome> {
+  return new Promise((resolve, reject) => {
+    const conclude = (replies: Reply[]): void => {
+      try {
+        resolve(run.conclude(replies));
+      } catch (error) {
+        reject(error);
+      }
+    };
+    send(new StepRequest(run, conclude, (error) => reject(explainRefusal(error))));
+  });
 }

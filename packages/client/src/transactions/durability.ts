@@ -1,26 +1,39 @@
 import { PLAIN } from '../commands/command';
 import { CommandRequest } from '../connection/command-request';
-import { ownQuery, type Sender } from '../connection/internal-commands';
+import { ownQuery } from '../connection/internal-commands';
+import type { ReservedConnection } from '../endpoint/reserved-connection';
 import { DurabilityError } from '../errors';
 import type { Durability } from './options';
+import type { Task } from './task';
 
 const WAIT = ownQuery('WAIT');
 const WAITAOF = ownQuery('WAITAOF');
 
-const DEFAULT_TIMEOUT = 5000;
+export const DEFAULT_DURABLE_TIMEOUT = 5000;
 /** Time for the answer to arrive after the server's own wait has run out. */
 const MARGIN = 2000;
 
-/** Must use the connection that committed: WAIT and WAITAOF cover only that connection's writes. */
-export async function confirmDurable(lease: Sender, durability: Durability, result: unknown): Promise<void> {
+export const waitFailed = (cause: Error, result: unknown): DurabilityError =>
+  new DurabilityError(`the wait failed. ${cause.message}`, result, cause);
+
+/** WAIT and WAITAOF cover only what the server had done by the last write of `connection`. */
+export async function confirmDurable(
+  task: Task,
+  connection: ReservedConnection,
+  durability: Durability,
+  result: unknown,
+): Promise<void> {
   const { replicas = 0, fsync = false } = durability;
-  const timeout = Math.ceil(durability.timeout ?? DEFAULT_TIMEOUT);
+  const timeout = Math.ceil(durability.timeout ?? DEFAULT_DURABLE_TIMEOUT);
   const args = [...(fsync ? ['1'] : []), `${replicas}`, `${timeout}`];
   const settings = { ...PLAIN, timeout: timeout + MARGIN };
-  const reply = await new Promise<number | [number, number]>((resolve, reject) =>
-    lease.send(new CommandRequest(fsync ? WAITAOF : WAIT, args, settings, resolve, reject)),
-  ).catch((cause: Error) => {
-    throw new DurabilityError(`the wait failed. ${cause.message}`, result, cause);
+  const waiting = new Promise<number | [number, number]>((resolve, reject) =>
+    connection.send(new CommandRequest(fsync ? WAITAOF : WAIT, args, settings, resolve, reject)),
+  );
+  const reply = await task.wait(waiting).catch((cause: Error) => {
+    // The server may still be waiting, and would hold up the connection's next user.
+    if (task.isOver) connection.discard(cause);
+    throw waitFailed(cause, result);
   });
 
   const [synced, reached] = Array.isArray(reply) ? reply : [1, reply];

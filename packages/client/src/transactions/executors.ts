@@ -1,10 +1,12 @@
 import { keysOf } from '../commands/key-positions';
 import { MultiRequest } from '../connection/multi-request';
 import { PipelineRequest } from '../connection/pipeline-request';
-import { ClosedError, UsageError } from '../errors';
+import { UsageError } from '../errors';
+import { commitFor } from './atomic';
 import type { Executor } from './batch';
-import { checkCommitOptions } from './options';
-import { type TransactionContext, Watch } from './watch';
+import type { TransactionContext } from './context';
+import { checkCommitOptions, needsCommitStep } from './options';
+import { watchFor } from './watch/watch';
 
 export function pipelineExecutor({ dispatcher }: TransactionContext): Executor {
   return (calls, settings, options) => {
@@ -19,17 +21,19 @@ export function pipelineExecutor({ dispatcher }: TransactionContext): Executor {
 }
 
 export function multiExecutor(context: TransactionContext): Executor {
-  const { dispatcher } = context;
+  const { dispatcher, committer } = context;
   return (calls, settings, options) => {
     if (options !== undefined) checkCommitOptions(options);
     if (calls.length === 0) return Promise.resolve([]);
-    if (options?.once === undefined && options?.durable === undefined) {
+    if (options !== undefined && needsCommitStep(options))
+      return commitFor(committer, { calls }, settings, options);
+    if (options?.durable === undefined) {
       return new Promise((resolve) => dispatcher.submit(new MultiRequest(calls, settings, resolve)));
     }
-    if (dispatcher.isClosing) throw new ClosedError();
-    return Watch.run(context, {
+    // WAIT blocks the connection that committed, so that has to be a reserved one.
+    return watchFor(context, {
       keys: calls.flatMap((call) => keysOf(call) ?? []),
-      work: calls,
+      work: { calls },
       options,
       settings,
     });

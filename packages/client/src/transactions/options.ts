@@ -24,7 +24,7 @@ export type Eviction = 'refuse' | 'accept';
 
 export interface CommitOptions {
   /**
-   * Makes the transaction commit at most once, and settles a lost reply in place of `OutcomeUnknownError`.
+   * Makes the transaction commit whole and at most once, and settles a lost reply in place of `OutcomeUnknownError`.
    * A string is an id that holds across calls and processes; `true` covers this call only.
    */
   once?: string | true | undefined;
@@ -39,8 +39,19 @@ export interface CommitOptions {
 export interface WatchOptions extends CommitOptions {
   /** How often to run the callback again after a conflict. Default: until the deadline. */
   retries?: number | undefined;
-  /** Milliseconds to keep retrying, and to wait behind a call that makes no progress. Default 5,000. */
+  /** Milliseconds to keep retrying, for one run of the callback, and behind a call that is stuck. Default 5,000. */
   deadline?: number | undefined;
+}
+
+/** The options of a transaction that several callers share. An id could stand for only one of them. */
+export interface GroupOptions extends Omit<WatchOptions, 'once' | 'onceTtl'> {
+  /** Settles a lost reply, in place of `OutcomeUnknownError`. */
+  once?: true | undefined;
+}
+
+export interface UpdateOptions extends GroupOptions {
+  /** Makes the key expire this many **milliseconds** after the update. Default: it keeps the expiry it has. */
+  ttl?: number | undefined;
 }
 
 /** The result when an earlier attempt or call with the same `once` had committed. Its replies are gone. */
@@ -62,20 +73,40 @@ const COMMIT_RULES: Rules<CommitOptions> = {
 
 const WATCH_RULES: Rules<WatchOptions> = { ...COMMIT_RULES, retries: anInteger(0), deadline: milliseconds };
 
-function checkDurability(durable: Durability | undefined): void {
-  if (durable === undefined) return;
-  checkOptions('durable', durable, DURABILITY_RULES);
-  if (!durable.replicas && !durable.fsync) {
-    throw new UsageError('The durable option asks for nothing: give it replicas, fsync or both.');
-  }
+const { onceTtl: _, ...SHARED_RULES } = WATCH_RULES;
+const GROUP_RULES: Rules<GroupOptions> = {
+  ...SHARED_RULES,
+  once: [(value) => value === true, 'true, not an id: callers share the transaction'],
+};
+const UPDATE_RULES: Rules<UpdateOptions> = {
+  ...GROUP_RULES,
+  ttl: [anInteger(1)[0], 'a whole number of milliseconds above 0'],
+};
+const HINTS = { timeout: 'Use with({ timeout }).', signal: 'Use with({ signal }).' };
+
+function checker<Options extends CommitOptions>(
+  owner: string,
+  rules: Rules<Options>,
+): (options: Options) => void {
+  return (options) => {
+    checkOptions(owner, options, rules, HINTS);
+    const { durable, once, onceTtl } = options;
+    if (onceTtl !== undefined && typeof once !== 'string') {
+      throw new UsageError('onceTtl is how long a once id is remembered, so it needs an id in once.');
+    }
+    if (durable === undefined) return;
+    checkOptions('durable', durable, DURABILITY_RULES);
+    if (!durable.replicas && !durable.fsync) {
+      throw new UsageError('The durable option asks for nothing: give it replicas, fsync or both.');
+    }
+  };
 }
 
-export function checkCommitOptions(options: CommitOptions): void {
-  checkOptions('exec()', options, COMMIT_RULES);
-  checkDurability(options.durable);
-}
+export const checkCommitOptions = checker('exec()', COMMIT_RULES);
+export const checkWatchOptions = checker('watch()', WATCH_RULES);
+export const checkGroupOptions = checker('groupCommit()', GROUP_RULES);
+export const checkUpdateOptions = checker('update()', UPDATE_RULES);
 
-export function checkWatchOptions(options: WatchOptions): void {
-  checkOptions('watch()', options, WATCH_RULES, { timeout: 'Use with({ timeout }), or deadline.' });
-  checkDurability(options.durable);
-}
+/** True for options that plain MULTI and EXEC cannot honour. */
+export const needsCommitStep = ({ once, eviction }: CommitOptions): boolean =>
+  once !== undefined || eviction === 'refuse';

@@ -6,8 +6,6 @@ import { ClosedError } from '../errors';
 import type { Argument } from '../resp/types';
 import type { Dispatcher } from '../routing/dispatcher';
 
-const LEASE_PATIENCE = 5000;
-
 /** A call that takes several steps. `close()` waits for it, and its timeout or signal ends the current step. */
 export class Task implements Cancellable {
   readonly #limit: ActiveLimit | undefined;
@@ -21,13 +19,13 @@ export class Task implements Cancellable {
     this.#limit = limitCall(this, settings);
   }
 
+  get isOver(): boolean {
+    return this.#cancellation !== undefined || this.#dispatcher.isClosed;
+  }
+
   cancel(reason: Error): void {
     this.#cancellation ??= reason;
     this.#interrupt?.(reason);
-  }
-
-  get isOver(): boolean {
-    return this.#cancellation !== undefined || this.#dispatcher.isClosed;
   }
 
   /** Throws if the call was cancelled or the client is closed. */
@@ -43,28 +41,27 @@ export class Task implements Cancellable {
   }
 
   /** Settles as `work` does, unless the call is cancelled first. */
-  wait<T>(work: T | Promise<T>): Promise<T> {
+  wait<T>(work: Promise<T>): Promise<T> {
+    if (this.#limit === undefined && this.#cancellation === undefined) return work;
     return new Promise((resolve, reject) => {
       this.onCancel(reject);
-      Promise.resolve(work).then(resolve, reject);
+      work.then(resolve, reject);
     });
   }
 
-  /** A connection to the server of `keys`, for this call alone. */
-  lease(
+  /** A connection to the server of `keys`, for this call alone. One that comes too late is given back. */
+  async reserve(
     keys: readonly Argument[],
-    patience = LEASE_PATIENCE,
+    patience: number,
     previous?: ReservedConnection,
   ): Promise<ReservedConnection> {
-    return this.waitForLease(this.#dispatcher.router.reserve(keys, patience, previous));
-  }
-
-  /** As `wait`. A lease that comes after a cancellation is given back. */
-  waitForLease<T extends ReservedConnection | undefined>(coming: Promise<T>): Promise<T> {
-    return this.wait(coming).catch((error) => {
-      coming.then((lease) => lease?.release(), ignore);
+    const coming = this.#dispatcher.router.reserve(keys, patience, previous);
+    try {
+      return await this.wait(coming);
+    } catch (error) {
+      coming.then((connection) => connection.release(), ignore);
       throw error;
-    });
+    }
   }
 
   end(): void {

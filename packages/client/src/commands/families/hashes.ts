@@ -59,6 +59,8 @@ type ScanArguments = [key: Key, cursor: Cursor, ...options: ScanFilters];
 
 const fields = countedAfter('FIELDS', 1);
 const entries = pairsOf((field, value): [field: Text, value: Text] => [text(field), text(value)]);
+const namedFields = { readsFields: 'named' } as const;
+const repliedFields = { readsFields: 'replied' } as const;
 const fieldPage = tuple({ cursor: string, fields: texts });
 
 function hasNoValues(args: readonly unknown[]): boolean {
@@ -78,39 +80,46 @@ const undoListed = (size: number): Undoable =>
 
 export const hashes = {
   /** The value of a field, or null if there is none. */
-  hget: read('HGET', takes<[key: Key, field: Field]>(), textOrNull),
+  hget: read('HGET', takes<[key: Key, field: Field]>(), textOrNull, namedFields),
   /** The values of several fields, with null for each missing one. */
-  hmget: read('HMGET', takes<[key: Key, ...fields: Many<Field>]>(listAt(1)), textsOrNulls),
+  hmget: read('HMGET', takes<[key: Key, ...fields: Many<Field>]>(listAt(1)), textsOrNulls, namedFields),
   /** A whole hash as an object; an empty one for a missing key. */
-  hgetall: read('HGETALL', takes<[key: Key]>(), hash, { hasNames: true }),
+  hgetall: read('HGETALL', takes<[key: Key]>(), hash, { hasNames: true, readsFields: 'replied' }),
   /** The names of all fields. */
-  hkeys: read('HKEYS', takes<[key: Key]>(), texts),
+  hkeys: read('HKEYS', takes<[key: Key]>(), texts, repliedFields),
   /** The values of all fields. */
-  hvals: read('HVALS', takes<[key: Key]>(), texts),
+  hvals: read('HVALS', takes<[key: Key]>(), texts, { readsFields: 'all' }),
   /** How many fields a hash has. */
   hlen: read('HLEN', takes<[key: Key]>(), integer),
   /** 1 if the field exists, else 0. */
-  hexists: read('HEXISTS', takes<[key: Key, field: Field]>(), integer),
+  hexists: read('HEXISTS', takes<[key: Key, field: Field]>(), integer, namedFields),
   /** The length of a field's value in bytes; 0 for a missing field. */
-  hstrlen: read('HSTRLEN', takes<[key: Key, field: Field]>(), integer),
+  hstrlen: read('HSTRLEN', takes<[key: Key, field: Field]>(), integer, namedFields),
   /** The name of any one field, or null for a missing key. */
-  hrandfield: read('HRANDFIELD', takes<[key: Key]>(), unlessOver(2, entries, textOrNull)),
+  hrandfield: read('HRANDFIELD', takes<[key: Key]>(), unlessOver(2, entries, textOrNull), repliedFields),
   /** The names of up to `count` random fields. A negative count allows repeats. */
-  hrandfieldCount: read('HRANDFIELD', takes<[key: Key, count: Numeric]>(), unlessOver(2, entries, texts)),
+  hrandfieldCount: read(
+    'HRANDFIELD',
+    takes<[key: Key, count: Numeric]>(),
+    unlessOver(2, entries, texts),
+    repliedFields,
+  ),
   /** As `hrandfieldCount`, as `[field, value]` pairs. */
   hrandfieldWithValues: read(
     'HRANDFIELD',
     takes<[key: Key, count: Numeric]>(inserting('WITHVALUES', 2)),
     entries,
+    repliedFields,
   ),
   /** One page of `[field, value]` pairs. The scan is over when the cursor is `'0'` again. */
   hscan: read(
     'HSCAN',
     takes<ScanArguments>(),
     unless((_, { args }) => hasNoValues(args), fieldPage, tuple({ cursor: string, entries })),
+    repliedFields,
   ),
   /** One page of field names. Redis 7.4. */
-  hscanNoValues: read('HSCAN', takes<ScanArguments>(inserting('NOVALUES', 2)), fieldPage),
+  hscanNoValues: read('HSCAN', takes<ScanArguments>(inserting('NOVALUES', 2)), fieldPage, repliedFields),
 
   /** Stores fields, and gives how many of them are new. */
   hset: write('HSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), integer, undoSet),
@@ -180,11 +189,11 @@ export const hashes = {
   /** Removes the expiry of fields. For each: 1 removed, -1 had none, -2 missing. Redis 7.4. */
   hpersist: write('HPERSIST', takes<[key: Key, ...Fields]>(fields), integers, undoListed(1)),
   /** The seconds that each field has left; -1 if it does not expire, -2 if it is missing. Redis 7.4. */
-  httl: read('HTTL', takes<[key: Key, ...Fields]>(fields), integers),
+  httl: read('HTTL', takes<[key: Key, ...Fields]>(fields), integers, namedFields),
   /** As `httl`, in milliseconds. Redis 7.4. */
-  hpttl: read('HPTTL', takes<[key: Key, ...Fields]>(fields), integers),
+  hpttl: read('HPTTL', takes<[key: Key, ...Fields]>(fields), integers, namedFields),
   /** The Unix time in seconds when each field expires; -1 if never, -2 if it is missing. Redis 7.4. */
-  hexpiretime: read('HEXPIRETIME', takes<[key: Key, ...Fields]>(fields), integers),
+  hexpiretime: read('HEXPIRETIME', takes<[key: Key, ...Fields]>(fields), integers, namedFields),
   /** As `hexpiretime`, in milliseconds. Redis 7.4. */
-  hpexpiretime: read('HPEXPIRETIME', takes<[key: Key, ...Fields]>(fields), integers),
+  hpexpiretime: read('HPEXPIRETIME', takes<[key: Key, ...Fields]>(fields), integers, namedFields),
 };

@@ -37,7 +37,7 @@ export async function bury(
   // Read again and raw, to keep every byte and any repeated field.
   const [type, [stored]] = await redis
     .with({ binary: true })
-    .multi()
+    .pipeline()
     .type(key)
     .call<[id: Buffer, fields: Buffer[]][]>('XRANGE', stream, id, id)
     .exec();

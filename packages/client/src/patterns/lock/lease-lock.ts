@@ -1,13 +1,13 @@
 import type { Client } from '../../client/client';
 import type { Format } from '../../commands/public-types';
 import { AbortError, TimeoutError, UsageError } from '../../errors';
-import { anInteger, aSignal, checkOptions, oneOf } from '../../options-check';
+import { anInteger, aSignal, checkOptions, oneOf, refuseSurplus } from '../../options-check';
 import { retryDelay } from '../../retry';
 import { MAX_DELAY, now, sleep } from '../../timers';
 import type { Eviction } from '../../transactions/options';
 import { LeaseLostError, type LockLease, RenewingLease } from './lease';
-import { LocalLines } from './local-line';
 import { Contender, type Grant } from './store';
+import { LockWaiters } from './waiters';
 
 const DEFAULT_TTL = 30_000;
 const DEFAULT_WAIT = 60_000;
@@ -39,14 +39,16 @@ export interface LeaseLock {
   run<T>(work: (lease: LockLease) => T | Promise<T>, options?: AcquireOptions): Promise<T>;
 }
 
-const linesByClient = new WeakMap<object, LocalLines>();
+const waitersByClient = new WeakMap<object, LockWaiters>();
 
 /** The lock called `name`. Nothing is sent until it is acquired. */
 export function leaseLock<F extends Format>(
   client: Client<F>,
   name: string,
   options: LockOptions = {},
+  ...surplus: []
 ): LeaseLock {
+  refuseSurplus('leaseLock(client, name, options)', surplus);
   if (typeof name !== 'string' || name === '') throw new UsageError('leaseLock() takes a client and a name.');
   checkOptions('leaseLock()', options, {
     ttl: anInteger(100, MAX_DELAY),
@@ -54,12 +56,12 @@ export function leaseLock<F extends Format>(
   });
   const { ttl = DEFAULT_TTL, eviction = 'refuse' } = options;
   const redis = (client as Client).with({ binary: false, bigint: false });
-  const lines = linesByClient.get(client) ?? new LocalLines();
-  linesByClient.set(client, lines);
+  const waiters = waitersByClient.get(client) ?? new LockWaiters();
+  waitersByClient.set(client, waiters);
 
   async function obtain(wait: number, signal?: AbortSignal): Promise<LockLease | null> {
     const giveUpAt = now() + wait;
-    const endTurn = await lines.turn(name, wait, signal);
+    const endTurn = await waiters.turn(name, wait, signal);
     if (endTurn === undefined) return null;
     const contender = new Contender(redis, name, ttl, eviction);
     const withdraw = async (): Promise<void> => {
@@ -79,7 +81,8 @@ export function leaseLock<F extends Format>(
     }
   }
 
-  async function acquire(options: AcquireOptions = {}): Promise<LockLease> {
+  async function acquire(options: AcquireOptions = {}, ...more: []): Promise<LockLease> {
+    refuseSurplus('acquire(options)', more);
     checkOptions('acquire()', options, { wait: anInteger(0, MAX_DELAY), signal: aSignal });
     const { wait = DEFAULT_WAIT, signal } = options;
     const lease = await obtain(wait, signal);
@@ -92,8 +95,12 @@ export function leaseLock<F extends Format>(
 
   return {
     acquire,
-    tryAcquire: () => obtain(0),
-    async run(work, options) {
+    async tryAcquire(...more: []) {
+      refuseSurplus('tryAcquire()', more, ' To wait, use acquire().');
+      return await obtain(0);
+    },
+    async run(work, options, ...more: []) {
+      refuseSurplus('run(work, options)', more);
       if (typeof work !== 'function') throw new UsageError('run() takes a function: (lease) => result.');
       const lease = await acquire(options);
       try {

@@ -1,4 +1,5 @@
 import { PipewatchError } from '../../errors';
+import { refuseSurplus } from '../../options-check';
 import { retryDelay } from '../../retry';
 import { clearTimeout, now, setTimeout, sleep } from '../../timers';
 import { isClientFinished } from '../client-finished';
@@ -53,7 +54,8 @@ export class RenewingLease implements LockLease {
     return this.#ended.signal;
   }
 
-  release(): Promise<boolean> {
+  release(...surplus: []): Promise<boolean> {
+    refuseSurplus('release()', surplus);
     this.#released ??= this.#release();
     return this.#released;
   }

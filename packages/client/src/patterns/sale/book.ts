@@ -1,5 +1,5 @@
 import type { Commit } from '../../transactions/batch-types';
-import type { Tx } from '../../transactions/tx';
+import type { Tx } from '../../transactions/watch/tx';
 import type { Buy } from './input';
 import {
   COUNTERS,

@@ -1,8 +1,8 @@
 import type { Client } from '../../client/client';
 import { UsageError } from '../../errors';
 import type { Commit } from '../../transactions/batch-types';
-import type { GroupMember } from '../../transactions/group-commit';
-import type { Tx } from '../../transactions/tx';
+import type { GroupMember } from '../../transactions/group/member';
+import type { Tx } from '../../transactions/watch/tx';
 import { Book } from './book';
 import { type Buy, type Change, type Job, MAX_UNITS } from './input';
 import {

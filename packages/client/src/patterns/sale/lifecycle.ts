@@ -1,5 +1,5 @@
 import type { Client } from '../../client/client';
-import type { Tx } from '../../transactions/tx';
+import type { Tx } from '../../transactions/watch/tx';
 import {
   COUNTERS,
   damaged,

@@ -15,7 +15,7 @@ import { destinationOf } from './redirect';
 import { copiesOf, partsBySlot } from './scatter';
 import { SlotConnection } from './slot-connection';
 import { SlotRouter, type SlotRouterOptions } from './slot-router';
-import { ANY_SLOT, crossSlot, MANY_SLOTS, slotOfCall, slotOfCalls, slotOfKeys, tagBetween } from './slots';
+import { ANY_SLOT, crossSlot, MANY_SLOTS, slotOfCall, slotOfCalls, slotOfKeys } from './slots';
 import { SplitRequest } from './split-request';
 import type { Topology } from './topology';
 
@@ -85,10 +85,6 @@ export class ClusterRouter implements Router {
       if (this.#isClosed || !(error instanceof ClosedError)) throw error;
       throw new ConnectionError(`${node.endpoint.label} has left the cluster.`);
     }
-  }
-
-  keyBeside(keys: readonly Argument[], head: string, tail: string): string {
-    return head + tagBetween(head, tail, slotOfTransaction(keys)) + tail;
   }
 
   async endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint> {

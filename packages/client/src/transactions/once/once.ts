@@ -1,7 +1,7 @@
 import type { Argument } from '../../resp/types';
 import type { CommitOptions } from '../options';
-import type { Preamble } from '../step/call';
 import { encode, OP } from '../step/instructions';
+import type { Preamble } from '../step/run';
 
 const DEFAULT_TTL = 24 * 60 * 60 * 1000;
 /** Longer than a lost request can stay on its way. Also covers a process that dies before it cleans up. */

@@ -5,6 +5,7 @@ import { UsageError } from '../../errors';
 import type { Argument } from '../../resp/types';
 import type { Instructions } from './expectation';
 import { encode, MAX_ARGUMENTS, MAX_COMMANDS, MAX_TOTAL_ARGUMENTS, OP } from './instructions';
+import { COMMIT_SCRIPT, SHORT_COMMIT_SCRIPT } from './script.lua';
 
 /** The commands of a transaction, and the checks on their replies by position. */
 export interface Batched {
@@ -14,6 +15,8 @@ export interface Batched {
 
 /** A transaction as the commit script takes it. */
 export interface Step extends Instructions {
+  /** The Lua source that runs it. */
+  readonly script: string;
   readonly calls: readonly Call[];
   readonly keys: readonly Argument[];
   /** The positions of the commands that run last. */
@@ -73,6 +76,7 @@ function findDeferred({ calls, checks }: Batched, keys: readonly Argument[][]): 
 }
 
 class StepBuilder implements Step {
+  script = SHORT_COMMIT_SCRIPT;
   codes = '';
   readonly args: Argument[] = [];
   readonly keys: Argument[] = [];
@@ -137,6 +141,7 @@ class StepBuilder implements Step {
 
   #emit(op: number, args: readonly (Argument | undefined)[], word?: string): void {
     this.codes += encode(op, word === undefined ? args.length : args.length + 1);
+    if (op === OP.save) this.script = COMMIT_SCRIPT;
     if (word !== undefined) this.args.push(word);
     // An argument is missing only where the server is about to refuse the command.
     for (const arg of args) this.args.push(arg ?? '');

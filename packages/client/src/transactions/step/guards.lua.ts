@@ -1,5 +1,4 @@
 import { ENDING, OP } from './instructions';
-import { UNDO_LOG } from './undo-log.lua';
 
 const HELPERS = `
 local call = redis.call
@@ -82,4 +81,4 @@ end
  * Lua that makes `guard(op, first, last)`, for the instructions that go before a command or the whole
  * transaction. A guard raises an error to fail, or gives an ending and its detail.
  */
-export const MAKE_GUARD = `(function() ${HELPERS}${UNDO_LOG}${GUARD} end)()`;
+export const makeGuard = (undoLog: string): string => `(function() ${HELPERS}${undoLog}${GUARD} end)()`;

@@ -24,8 +24,11 @@ export type StepOutcome = unknown[] | AlreadyCommitted | Unmet;
 export const isUnmet = (outcome: StepOutcome): outcome is Unmet =>
   typeof outcome === 'object' && !Array.isArray(outcome);
 
-export function unmetError({ calls }: Step, { index, reply }: Unmet): RolledBackError {
-  return new RolledBackError(
+/** What `exec` gives. An unmet expectation is thrown. */
+export function repliesOf({ calls }: Step, outcome: StepOutcome): unknown[] | AlreadyCommitted {
+  if (!isUnmet(outcome)) return outcome;
+  const { index, reply } = outcome;
+  throw new RolledBackError(
     `the reply of ${calls[index]?.command.name} at index ${index} was not as expected.`,
     index,
     { reply },

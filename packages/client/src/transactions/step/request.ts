@@ -3,14 +3,12 @@ import { runScript } from '../../commands/script';
 import { CommandRequest } from '../../connection/command-request';
 import { OutcomeUnknownError } from '../../errors';
 import type { Argument, Reply } from '../../resp/types';
-import { type Preamble, stepArguments } from './call';
-import type { Step } from './compile';
 
-/** A commit step's run on the shared connection. */
-export interface StepRun {
-  readonly step: Step;
+/** What a request needs in order to send a commit step, perhaps more than once. */
+export interface StepSource {
   readonly settings: CallSettings;
-  preamble(): Preamble;
+  /** The arguments of EVAL for the next send. */
+  scriptArguments(): Argument[];
   /** Given where a second send cannot apply the step twice. Called for each send that goes unanswered. */
   readonly onLost: (() => void) | undefined;
 }
@@ -18,36 +16,42 @@ export interface StepRun {
 /** A commit step as a request. With `onLost` it is sent again after a lost connection, in order, as a read is. */
 export class StepRequest extends CommandRequest {
   declare args: readonly Argument[];
-  readonly #run: StepRun;
+  readonly #source: StepSource;
+  #answer: Reply | undefined;
 
-  constructor(run: StepRun, resolve: (replies: Reply[]) => void, reject: (error: Error) => void) {
-    super(runScript, stepArguments(run.step, run.preamble()), run.settings, resolve, reject);
-    this.#run = run;
+  constructor(source: StepSource, resolve: (replies: Reply[]) => void, reject: (error: Error) => void) {
+    super(runScript, source.scriptArguments(), source.settings, resolve, reject);
+    this.#source = source;
   }
 
   get #isUnanswered(): boolean {
-    return this.wasSent && this.reply === null;
+    return this.wasSent && this.#answer === undefined;
   }
 
-  override get mayHaveWritten(): boolean {
-    return super.mayHaveWritten && !(this.#isUnanswered && this.#run.onLost !== undefined);
+  override get isSafeToResend(): boolean {
+    return !this.mayHaveWritten || (this.#isUnanswered && this.#source.onLost !== undefined);
   }
 
-  override rewind(): void {
-    if (this.#isUnanswered) this.#run.onLost?.();
-    super.rewind();
-    this.reply = null;
-    this.args = stepArguments(this.#run.step, this.#run.preamble());
+  override takeReply(reply: Reply): boolean {
+    this.#answer = reply;
+    return super.takeReply(reply);
+  }
+
+  override rewind(isRetry?: boolean): void {
+    if (this.#isUnanswered) this.#source.onLost?.();
+    super.rewind(isRetry);
+    this.#answer = undefined;
+    this.args = this.#source.scriptArguments();
   }
 
   override complete(): void {
-    if (this.replyError === undefined) this.succeed(this.reply);
+    if (this.replyError === undefined) this.succeed(this.#answer);
     else this.reject(this.replyError);
   }
 
   override fail(cause: Error): void {
     if (this.settled) return;
-    if (this.#isUnanswered) this.#run.onLost?.();
-    this.reject(this.mayHaveWritten ? new OutcomeUnknownError('The transaction', cause) : cause);
+    if (this.#isUnanswered) this.#source.onLost?.();
+    this.reject(this.isSafeToResend ? cause : new OutcomeUnknownError('The transaction', cause));
   }
 }

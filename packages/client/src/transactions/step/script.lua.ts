@@ -1,5 +1,6 @@
-import { MAKE_GUARD } from './guards.lua';
+import { makeGuard } from './guards.lua';
 import { ENDING, OP } from './instructions';
+import { UNDO_LOG } from './undo-log.lua';
 
 // Making a function or growing a table costs the server as much as a short command does. So the common
 // instructions call no function of the script's own, and tables are made late or with room to spare.
@@ -82,9 +83,9 @@ end
 log[#log + 1] = entry
 `;
 
-const GUARD_AND_DEFER = `
+const guardAndDefer = (undoLog: string): string => `
 if op ~= ${OP.defer} or not (permitted and permitted[args[first]]) then
-  guard = guard or ${MAKE_GUARD}
+  guard = guard or ${makeGuard(undoLog)}
   local isDone
   isDone, ending, detail = pcall(guard, op, first, last)
   if not isDone then ending, detail = ${ENDING.failed}, ending.err or ending end
@@ -102,7 +103,7 @@ end
 `;
 
 /** Carries out the instructions in ARGV[1], whose arguments follow in order. */
-const INSTRUCTIONS = `
+const instructions = (undoLog: string): string => `
 for at = 1, #plan, 3 do
   local op, high, low = byte(plan, at, at + 2)
   local operand, first = high * 128 + low, last + 1
@@ -110,7 +111,7 @@ for at = 1, #plan, 3 do
   if op <= ${OP.runCounter} then ${RUN}
   elseif op >= ${OP.isNull} then ${CHECK}
   elseif op == ${OP.saveString} then ${SAVE_STRING}
-  elseif op < ${OP.length} then ${GUARD_AND_DEFER}
+  elseif op < ${OP.length} then ${guardAndDefer(undoLog)}
   elseif op == ${OP.milliseconds} then
     subject = subject[1] * 1000 + math.floor(subject[2] / 1000)
   else
@@ -169,6 +170,9 @@ return replies
  * any ending but a commit has a command's position and a detail before it. The script has no shebang, so that a
  * full server refuses it only before its first write, and never in the middle of a rollback.
  */
-export const COMMIT_SCRIPT = [STATE, INSTRUCTIONS, COMMIT, ROLL_BACK]
-  .join('')
-  .replace(/^ *(--.*)?\n|^ +/gm, '');
+const assemble = (undoLog: string): string =>
+  [STATE, instructions(undoLog), COMMIT, ROLL_BACK].join('').replace(/^ *(--.*)?\n|^ +/gm, '');
+
+export const COMMIT_SCRIPT = assemble(UNDO_LOG);
+/** Half the size, for the many steps that have no `save` instruction. A script often travels in full. */
+export const SHORT_COMMIT_SCRIPT = assemble('');

@@ -1,18 +1,20 @@
-import { Deadline } from '../deadline';
-import type { ReservedConnection } from '../endpoint/reserved-connection';
-import { ConflictError } from '../errors';
-import type { Argument } from '../resp/types';
-import { now } from '../timers';
+import { Deadline } from '../../deadline';
+import type { ReservedConnection } from '../../endpoint/reserved-connection';
+import { ConflictError } from '../../errors';
+import type { Argument } from '../../resp/types';
+import { now } from '../../timers';
 
-/** The last turn in line for each key. */
+/** The last turn in the queue of each key. */
 type Tails = Map<string, Turn>;
 
+const NO_LENDER = Promise.resolve();
+
 interface Waiter {
-  resolve(lease: ReservedConnection | undefined): void;
+  resolve(connection: ReservedConnection | undefined): void;
   reject(error: Error): void;
 }
 
-/** One call's place in the lines of its keys. */
+/** One call's place in the queues of its keys. */
 export class Turn {
   readonly #tails: Tails;
   readonly #keys: string[];
@@ -20,13 +22,15 @@ export class Turn {
   readonly #followers: Turn[] = [];
   /** Earlier turns that share a key and have not left. */
   #blockers = 0;
-  /** Those of them that have begun. Only these can hang: the others have a limit of their own. */
+  /** Those of them that have begun. Only these can stall: the others have a limit of their own. */
   #runningBlockers = 0;
-  /** When the line ahead last moved. A long line that moves is no reason to give up. */
+  /** When the queue ahead last moved. A long queue that moves is no reason to give up. */
   #since = now();
   #hasBegun = false;
   #hasLeft = false;
   #waiter: Waiter | undefined;
+  #lenderFinished: Promise<void> = NO_LENDER;
+  #endLoan: (() => void) | undefined;
   #deadline: Deadline | undefined;
 
   constructor(tails: Tails, keys: string[], patience: number) {
@@ -47,7 +51,12 @@ export class Turn {
     return this.#blockers > 0;
   }
 
-  /** Resolves when all ahead have left; or earlier, with the lease of the last one, as it commits. */
+  /** For a turn that started on a lent connection: resolves when the lender has left, or has to try again. */
+  get lenderFinished(): Promise<void> {
+    return this.#lenderFinished;
+  }
+
+  /** Resolves when all ahead have left; or earlier, with the connection of the last one, as it commits. */
   wait(): Promise<ReservedConnection | undefined> {
     return new Promise((resolve, reject) => {
       this.#waiter = { resolve, reject };
@@ -67,19 +76,29 @@ export class Turn {
     }
   }
 
-  /** Starts the next in line on this connection, so that its WATCH travels with this turn's EXEC. */
-  lend(lease: ReservedConnection): boolean {
+  /** Starts the next turn on this connection, so that its WATCH travels with this turn's EXEC. */
+  lend(connection: ReservedConnection): boolean {
     const next = this.#followers.find(
       (follower) => follower.#blockers === 1 && follower.#waiter !== undefined,
     );
-    const lent = next && lease.handOver();
-    if (lent) next.#stopWaiting()?.resolve(lent);
-    return lent !== undefined;
+    const lent = next && connection.handOver();
+    if (lent === undefined || next === undefined) return false;
+    next.#lenderFinished = new Promise((resolve) => {
+      this.#endLoan = resolve;
+    });
+    next.#stopWaiting()?.resolve(lent);
+    return true;
+  }
+
+  /** Tells the turn that borrowed the connection that this one's commit has been answered. */
+  endLoan(): void {
+    this.#endLoan?.();
   }
 
   /** After a turn that got nowhere, those who have waited too long give up together, not one by one. */
   leave(madeProgress: boolean): void {
     this.#hasLeft = true;
+    this.endLoan();
     for (const key of this.#keys) if (this.#tails.get(key) === this) this.#tails.delete(key);
     if (this.#followers.length === 0) return;
     const time = now();

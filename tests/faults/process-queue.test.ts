@@ -3,7 +3,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { describe, expect, onTestFinished } from 'vitest';
 import { freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
-import { placeOf } from '../support/line-keys';
+import { queueOf } from '../support/queue-keys';
 import { hasRedis } from '../support/targets';
 
 const increment = (old) => Number(old) + 1;
@@ -53,10 +53,10 @@ describe.runIf(hasRedis)('rival processes at a group commit', () => {
     expect(Number(await direct.get(key))).toBeGreaterThan(1e9);
   });
 
-  test('keep half their connections out of the line', async ({ connect, proxy, direct }) => {
+  test('keep half their connections out of the queue', async ({ connect, proxy, direct }) => {
     const redis = connect(proxy.url, { maxTransactionConnections: 2 });
     const [first, second] = freshKeys();
-    for (const key of [first, second]) await direct.set(placeOf(key).latest, 'gone');
+    for (const key of [first, second]) await direct.set(queueOf(key).last, 'gone');
     const traffic = proxy.record();
     const losesOnce = (key) =>
       redis.update(key, async (old) => (old === null ? direct.incr(key) : increment(old)));
@@ -65,11 +65,11 @@ describe.runIf(hasRedis)('rival processes at a group commit', () => {
   });
 
   test.for([
-    ['was lost with its holder', (redis, { latest }) => redis.set(latest, 'gone')],
-    ['has a key of the wrong type', (redis, { latest, baton }) => redis.mset(latest, 'x', baton, 'x')],
-  ])('still commit when the baton %s', async ([, spoil], { redis, proxy, direct }) => {
+    ['was lost with its holder', (redis, { last }) => redis.set(last, 'gone')],
+    ['has a key of the wrong type', (redis, { last, next }) => redis.mset(last, 'x', next, 'x')],
+  ])('still commit when the token %s', async ([, spoil], { redis, proxy, direct }) => {
     const [key] = freshKeys();
-    await spoil(direct, placeOf(key));
+    await spoil(direct, queueOf(key));
     const traffic = proxy.record();
     expect(await loseRace({ redis, proxy, direct }, key)).toBe('2');
     expect(traffic.names()).toContain('BLPOP');
@@ -87,7 +87,7 @@ describe.runIf(hasRedis)('rival processes at a group commit', () => {
     },
   );
 
-  test('leave the line when the others have gone', async ({ redis, proxy, direct }) => {
+  test('leave the queue when the others have gone', async ({ redis, proxy, direct }) => {
     const [key] = freshKeys();
     await loseRace({ redis, proxy, direct }, key);
     await redis.update(key, increment);

@@ -1,0 +1,26 @@
+import type { Dispatcher } from '../routing/dispatcher';
+import { Committer } from './committer';
+import { KeyQueue } from './watch/key-queue';
+
+/** What the transactions of one client share. */
+export class TransactionContext {
+  readonly committer: Committer;
+  readonly keyQueue = new KeyQueue();
+  /** False once the server has refused HPEXPIRETIME, as those do whose hash fields never expire. */
+  hasFieldExpiry = true;
+  /** The commit scripts that have run under WATCH, by source, and until when their hash is taken to be known. */
+  readonly knownScripts = new Map<string, { hash: string; until: number }>();
+  /** How many group commits have run without waiting for other processes. */
+  unqueuedCommits = 0;
+  /** How many more connections may wait for another process. Were all to, none would be left to end a turn. */
+  spareConnections: number;
+
+  constructor(
+    readonly dispatcher: Dispatcher,
+    isCluster: boolean,
+    maxConnections: number,
+  ) {
+    this.committer = new Committer(dispatcher, isCluster);
+    this.spareConnections = Math.floor(maxConnections / 2);
+  }
+}
