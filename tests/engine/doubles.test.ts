@@ -24,7 +24,12 @@ const CLUSTER_CLIENTS = {
     return client;
   },
   async 'node-redis'({ urls }) {
-    const client = ignoringErrors(createNodeRedisCluster({ rootNodes: urls.map((url) => ({ url })) }));
+    const client = ignoringErrors(
+      createNodeRedisCluster({
+        rootNodes: urls.map((url) => ({ url })),
+        topologyRefreshOnReconnectionAttemptStrategy: 50,
+      }),
+    );
     onTestFinished(() => client.destroy());
     await client.connect();
     return client;
