@@ -18,6 +18,7 @@ export class StepRequest extends CommandRequest {
   declare args: readonly Argument[];
   readonly #source: StepSource;
   #answer: Reply | undefined;
+  #missedScript = false;
 
   constructor(source: StepSource, resolve: (replies: Reply[]) => void, reject: (error: Error) => void) {
     super(runScript, source.scriptArguments(), source.settings, resolve, reject);
@@ -32,6 +33,11 @@ export class StepRequest extends CommandRequest {
     return !this.mayHaveWritten || (this.#isUnanswered && this.#source.onLost !== undefined);
   }
 
+  /** Also when sent again: the first on a new connection goes in full, and a thousand more would flood it. */
+  override get mayGoByHash(): boolean {
+    return !this.#missedScript;
+  }
+
   override takeReply(reply: Reply): boolean {
     this.#answer = reply;
     return super.takeReply(reply);
@@ -39,6 +45,7 @@ export class StepRequest extends CommandRequest {
 
   override rewind(isRetry?: boolean): void {
     if (this.#isUnanswered) this.#source.onLost?.();
+    this.#missedScript ||= this.replyError?.code === 'NOSCRIPT';
     super.rewind(isRetry);
     this.#answer = undefined;
     this.args = this.#source.scriptArguments();
