@@ -1,11 +1,12 @@
 import { createClient, ReplyError } from '@pipewatch/client';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { BLOCKING } from '../../packages/client/src/commands/blocking';
 import { type Call, type Command, PLAIN } from '../../packages/client/src/commands/command';
+import { readCommandInfo } from '../../packages/client/src/commands/command-info';
 import { keysOf } from '../../packages/client/src/commands/key-positions';
 import { prepare } from '../../packages/client/src/commands/prepare';
 import { rawCommand } from '../../packages/client/src/commands/raw';
-import { commands } from '../../packages/client/src/commands/table';
+import { commands, hasSubcommands } from '../../packages/client/src/commands/table';
+import { CommandCatalog } from '../../packages/client/src/routing/command-catalog';
 import { hasRedis, redisTarget, useServer } from '../support/targets';
 import { cases } from './cases';
 import { runCase } from './run-case';
@@ -36,9 +37,10 @@ type Info = [
 
 const declared = Object.values(commands) as Command[];
 const liveName = (command: Command): string => command.name.toLowerCase().replace(' ', '|');
+const withoutServer = new CommandCatalog({ send() {} });
 const rawCall = (line: string): Call => {
   const [name, ...args] = line.split(' ');
-  return prepare(rawCommand(name), args, PLAIN);
+  return withoutServer.complete([prepare(rawCommand(name), args, PLAIN)])[0];
 };
 
 function isRefused(name: string): boolean {
@@ -81,6 +83,14 @@ describe.skipIf(!hasRedis)("against the server's own command table", () => {
         throw error;
       });
     expect.soft(keysOf(call)?.map(String).sort(), line.join(' ')).toEqual(keys.sort());
+
+    const described = readCommandInfo([live.get(call.command.id)] as never);
+    const find = (described?.subcommands?.get(String(call.args[0])) ?? described)?.traits.keys;
+    // Key specifications are misled by a name that spells an option, and so is the server's own use of them.
+    if (typeof find !== 'function' || / (streams|store) /.test(line.join(' '))) return;
+    const learnt = find(call.args).map((at) => String(call.args[at]));
+    if (learnt.length > 0 || !hasSubcommands(call.command.word))
+      expect.soft(learnt.sort(), `as learnt: ${line.join(' ')}`).toEqual(keys);
   }
 
   test('every command has a method, or is listed as having none', async ({ skip }) => {
@@ -128,7 +138,15 @@ describe.skipIf(!hasRedis)("against the server's own command table", () => {
       [...info[2], ...(info[6] as string[])].some((flag) => /^@?blocking$/.test(flag)),
     );
     const names = blocking.map(([name]) => name).filter((name) => !isRefused(name));
-    expect(names.sort()).toEqual([...BLOCKING.keys()].filter((name) => live.has(name)).sort());
+    const timed = declared.filter((command) => command.blockingTime && live.has(command.id));
+    expect(names.sort()).toEqual(timed.map(liveName).sort());
+  });
+
+  test('each read whose reply the server calls random or timed is volatile', () => {
+    const cacheable = declared.filter((command) => command.access === 'read' && !command.volatile);
+    const tipsOf = (command: Command) => (live.get(liveName(command))?.[7] ?? []) as string[];
+    const random = cacheable.filter((command) => tipsOf(command).includes('nondeterministic_output'));
+    expect(random.map(liveName)).toEqual([]);
   });
 
   test('keys are found where COMMAND GETKEYS finds them, in every call of every case', async () => {

@@ -6,6 +6,7 @@ export type { MonitoredCommand } from './client/monitor-line';
 export type { CallOptions, ClientOptions, ClusterOptions, SentinelOptions } from './client/options';
 export type { Message, MessageHandler, SubscribeOptions, Subscription } from './client/pubsub/subscription';
 export type { ScanOptions } from './client/scan';
+export { type CommandOptions, defineCommand, type KeyPlace } from './commands/define';
 export type * from './commands/public-types';
 export { defineScript, type Script } from './commands/script';
 export type { BatchEvent, CommandEvent, ConnectionEvent, RetryEvent } from './diagnostics';

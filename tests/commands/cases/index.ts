@@ -10,6 +10,7 @@ import { sets } from './sets';
 import { sortedSets } from './sorted-sets';
 import { streams } from './streams';
 import { strings } from './strings';
+import { vectorSets } from './vector-sets';
 
 const byMethod: Record<Method, Case> = {
   ...strings,
@@ -21,6 +22,7 @@ const byMethod: Record<Method, Case> = {
   ...streams,
   ...geo,
   ...arrays,
+  ...vectorSets,
   ...scripting,
   ...server,
 };

@@ -1,10 +1,10 @@
-import type { CallSettings, Command } from '../commands/command';
-import { badValue, prepareArguments, toArgument, withPrefix } from '../commands/prepare';
+import type { Call, CallSettings, Command } from '../commands/command';
+import { badValue, prepare, prepareArguments, toArgument, withPrefix } from '../commands/prepare';
 import type { ScoredMember } from '../commands/public-types';
 import type { Script, ScriptInput } from '../commands/script';
 import { accept, type CommandMethods, installCommands, type RawArguments, refuse } from '../commands/surface';
 import { commands } from '../commands/table';
-import type { DefaultFormat, Format, Key, Value } from '../commands/types';
+import type { CommandDefinition, DefaultFormat, Format, Key, Value } from '../commands/types';
 import { Barrier } from '../connection/barrier';
 import { CommandRequest } from '../connection/command-request';
 import type { Sender } from '../connection/internal-commands';
@@ -69,6 +69,11 @@ type SubscribeArguments<F extends Format> =
 export interface Client<F extends Format = DefaultFormat> extends CommandMethods<F> {
   /** Sends any command, a module's included. The reply has the shape that Redis gave it. */
   call<Result = unknown>(command: string, ...args: RawArguments): Promise<Result>;
+  /** Sends a command from `defineCommand`. */
+  call<Args extends RawArguments, Result>(
+    command: CommandDefinition<Args, Result>,
+    ...args: NoInfer<Args>
+  ): Promise<Result>;
   /** Runs a script from `defineScript`. */
   run<Keys extends Key[], Args extends Value[], Result>(
     script: Script<Keys, Args, Result>,
@@ -317,6 +322,7 @@ export class Client<F extends Format = DefaultFormat> {
 
   /** @internal */
   [accept](command: Command, given: unknown[], via?: Sender): Promise<unknown> {
+    if (command.completeWith !== undefined) return this.acceptIncomplete(command, given);
     const settings = this.settings;
     return new Promise((resolve) => {
       const args = prepareArguments(command, given, settings.keyPrefix);
@@ -327,6 +333,17 @@ export class Client<F extends Format = DefaultFormat> {
   /** @internal */
   [refuse](error: unknown): Promise<never> {
     return Promise.reject(error);
+  }
+
+  private async acceptIncomplete(command: Command, given: unknown[]): Promise<unknown> {
+    const { settings } = this;
+    const { dispatcher } = this.getCore();
+    return await dispatcher.withComplete([prepare(command, given, settings)], settings, (calls) => {
+      const [{ command, args }] = calls as [Call];
+      return new Promise((resolve) =>
+        dispatcher.submit(new CommandRequest(command, args, settings, resolve)),
+      );
+    });
   }
 
   private async addSubscription(

@@ -1,4 +1,5 @@
 import type { CallSettings } from '../commands/command';
+import { isIncomplete } from '../commands/prepare';
 import type { EndpointSettings } from '../endpoint/settings';
 import { ClosedError } from '../errors';
 import { Dispatcher } from '../routing/dispatcher';
@@ -46,8 +47,8 @@ export class Core {
       settings.maxTransactionConnections,
     );
     this.updates = new Updates(this.transactions);
-    this.runPipeline = pipelineExecutor(this.transactions);
-    this.runMulti = multiExecutor(this.transactions);
+    this.runPipeline = this.#completing(pipelineExecutor(this.transactions));
+    this.runMulti = this.#completing(multiExecutor(this.transactions));
     this.#reconnectWait = settings.reconnectWait;
   }
 
@@ -80,6 +81,13 @@ export class Core {
     for (const subscriber of this.#subscribers.values()) subscriber.close();
     this.#closed ??= this.dispatcher.close(timeout).then(() => this.events.emit('close'));
     return this.#closed;
+  }
+
+  #completing(execute: Executor): Executor {
+    return (calls, settings, options) =>
+      calls.some(isIncomplete)
+        ? this.dispatcher.withComplete(calls, settings, (complete) => execute(complete, settings, options))
+        : execute(calls, settings, options);
   }
 
   #listening(binary: boolean): SubscriberSettings {

@@ -1,7 +1,9 @@
 import type { Argument } from '../resp/types';
+import { keysBetween } from './key-finders';
 import { streamsAt, wordOf } from './words';
 
-type Args = readonly Argument[];
+/** How many milliseconds the server may hold a call; 0 when it will not block. */
+export type BlockingTime = (args: readonly Argument[]) => number;
 
 /** Zero means for ever. A time that the server will refuse does not block. */
 function duration(arg: Argument | undefined, unit: number): number {
@@ -9,7 +11,12 @@ function duration(arg: Argument | undefined, unit: number): number {
   return time === 0 ? Number.POSITIVE_INFINITY : time > 0 ? time * unit : 0;
 }
 
-function blockOption(args: Args): number {
+export const secondsLast: BlockingTime = (args) => duration(args[args.length - 1], 1000);
+export const secondsFirst: BlockingTime = (args) => duration(args[0], 1000);
+/** For a blocking command whose timeout argument is not known. */
+export const anyTime: BlockingTime = () => Number.POSITIVE_INFINITY;
+
+export const blockOption: BlockingTime = (args) => {
   let time = 0;
   for (let at = 0, end = streamsAt(args); at < end; at++) {
     const word = wordOf(args[at]);
@@ -18,23 +25,7 @@ function blockOption(args: Args): number {
     else if (word === 'GROUP') at += 2;
   }
   return time;
-}
+};
 
-const secondsLast = (args: Args): number => duration(args[args.length - 1], 1000);
-const secondsFirst = (args: Args): number => duration(args[0], 1000);
-
-/** How many milliseconds the server may hold a call; 0 when it will not block. */
-export type BlockingTime = (args: Args) => number;
-
-export const BLOCKING: ReadonlyMap<string, BlockingTime> = new Map([
-  ['blpop', secondsLast],
-  ['brpop', secondsLast],
-  ['blmove', secondsLast],
-  ['brpoplpush', secondsLast],
-  ['bzpopmin', secondsLast],
-  ['bzpopmax', secondsLast],
-  ['blmpop', secondsFirst],
-  ['bzmpop', secondsFirst],
-  ['xread', blockOption],
-  ['xreadgroup', blockOption],
-]);
+/** The traits of a command that takes keys and then a timeout in seconds. */
+export const waitsOnKeys = { keys: keysBetween(0, -2), blockingTime: secondsLast };

@@ -1,7 +1,9 @@
 import type { CallLimits } from '../deadline';
 import type { Argument, Reply } from '../resp/types';
-import { BLOCKING, type BlockingTime } from './blocking';
-import { type KeyFinder, keyFinderFor } from './key-finders';
+import type { BlockingTime } from './blocking';
+import { firstKey, type KeyFinder, keyAt } from './key-finders';
+import type { Broadcast } from './merges';
+import type { Traits } from './traits';
 import type { Undo, Undoable } from './undo';
 
 /**
@@ -50,18 +52,13 @@ export interface Parameters<Args extends unknown[]> {
   readonly types?: Args;
 }
 
-export interface Traits {
-  /** Replaces the default of putting the prefix before each key. Changes `args` in place. */
-  applyPrefix?: (args: Argument[], prefix: string) => void;
-  /** Makes the reply's strings Buffers whatever the client's format, as DUMP needs. */
-  alwaysBinary?: boolean;
-  /** Every array of strings in the reply alternates between a name, which is read as text, and a value. */
-  hasNames?: boolean;
-  /** Which hash fields the reply rests on: those that the arguments name, those that the reply names, or all. */
-  readsFields?: 'named' | 'replied' | 'all';
-  /** How the commit step takes the command back. A `read` needs none. */
-  undo?: Undo;
+/** How a command behaves, apart from the types and shapes that a method gives it. */
+export interface Description {
+  readonly access: Access;
+  readonly traits: Traits;
 }
+
+const keyAfterSubcommand = keyAt(1);
 
 /** Everything the client knows about one method. */
 export class Command<Args extends unknown[] = unknown[], Result = unknown, A extends Access = Access> {
@@ -70,22 +67,29 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
   readonly name: string;
   /** The first word, as it is sent. */
   readonly word: string;
-  /** The first word in lower case: the index of the tables of key positions and blocking times. */
+  /** The first word in lower case. */
   readonly id: string;
   readonly subcommand: string | undefined;
   readonly access: A;
   readonly expand: ((args: unknown[]) => unknown[]) | undefined;
   readonly read: Reader<Result>;
+  readonly traits: Traits;
+  /** Set while the keys or the access are left for the server to tell. Gives the command to send. */
+  readonly completeWith: ((description: Description) => Command) | undefined;
+  // Every call reads the traits below, so they are copied here, where all commands have one shape.
+  /** Undefined for a command whose keys are not known. */
+  readonly findKeys: KeyFinder | undefined;
   readonly applyPrefix: Traits['applyPrefix'];
+  readonly check: Traits['check'];
+  readonly blockingTime: BlockingTime | undefined;
+  readonly broadcast: Broadcast | undefined;
+  readonly hasCursor: boolean;
+  readonly publishes: boolean;
+  readonly volatile: boolean;
   readonly alwaysBinary: boolean;
   readonly hasNames: boolean;
   readonly readsFields: Traits['readsFields'];
   readonly undo: Undo | undefined;
-  readonly blockingTime: BlockingTime | undefined;
-  /** A replica accepts it, but subscribers on the primary would miss the message. */
-  readonly publishes: boolean;
-  /** Undefined for a command whose keys are not known, such as a module's. */
-  readonly findKeys: KeyFinder | undefined;
 
   constructor(
     access: A,
@@ -93,8 +97,10 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
     { expand }: Parameters<Args>,
     read: Reader<Result>,
     traits: Traits = {},
+    completeWith?: (description: Description) => Command,
   ) {
     const [word = name, subcommand] = name.split(' ');
+    const keys = traits.keys ?? (subcommand === undefined ? firstKey : keyAfterSubcommand);
     this.name = name;
     this.word = word;
     this.id = word.toLowerCase();
@@ -102,14 +108,20 @@ export class Command<Args extends unknown[] = unknown[], Result = unknown, A ext
     this.access = access;
     this.expand = expand && ((args) => expand(args, name));
     this.read = read;
+    this.traits = { ...traits, keys };
+    this.completeWith = completeWith;
+    this.findKeys = keys === 'unknown' ? undefined : keys;
     this.applyPrefix = traits.applyPrefix;
+    this.check = traits.check;
+    this.blockingTime = traits.blockingTime;
+    this.broadcast = traits.broadcast;
+    this.hasCursor = traits.hasCursor ?? false;
+    this.publishes = traits.publishes ?? false;
+    this.volatile = traits.volatile ?? false;
     this.alwaysBinary = traits.alwaysBinary ?? false;
     this.hasNames = traits.hasNames ?? false;
     this.readsFields = traits.readsFields;
     this.undo = traits.undo;
-    this.blockingTime = BLOCKING.get(this.id);
-    this.publishes = this.id === 'publish' || this.id === 'spublish';
-    this.findKeys = keyFinderFor(this.id);
   }
 }
 
@@ -119,17 +131,25 @@ export function takes<Args extends unknown[]>(expand?: Expander): Parameters<Arg
 }
 
 /** The compiler learns from a command's traits whether `atomic()` offers it. */
-type Declared<Args extends unknown[], Result, A extends Access, Given> = Given extends Undoable
-  ? Command<Args, Result, A> & Undoable
-  : Command<Args, Result, A>;
+type Declared<Args extends unknown[], Result, A extends Access, Given> = [Extract<Given, Undoable>] extends [
+  never,
+]
+  ? Command<Args, Result, A>
+  : Command<Args, Result, A> & Undoable;
 
 function declarer<A extends Access>(access: A) {
-  return <Args extends unknown[], Result, Given extends Traits = Traits>(
+  return <Args extends unknown[], Result, Given extends Traits[]>(
     name: string,
     parameters: Parameters<Args>,
     reader: Reader<Result>,
-    traits?: Given,
-  ) => new Command(access, name, parameters, reader, traits) as Declared<Args, Result, A, Given>;
+    ...traits: Given
+  ) =>
+    new Command(access, name, parameters, reader, Object.assign({}, ...traits)) as Declared<
+      Args,
+      Result,
+      A,
+      Given[number]
+    >;
 }
 
 export const read = declarer('read');

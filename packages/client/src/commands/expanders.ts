@@ -1,3 +1,4 @@
+import { endianness } from 'node:os';
 import { types } from 'node:util';
 import { UsageError } from '../errors';
 import type { Expander } from './command';
@@ -64,6 +65,12 @@ export function spliced(
   const flat = args.slice(0, position).concat(items);
   for (let at = position + removed; at < args.length; at++) flat.push(args[at]);
   return flat;
+}
+
+/** A view of a vector as Redis takes it: little-endian. It is copied with the other arguments. */
+export function vectorBytes(vector: Float32Array): Uint8Array {
+  const bytes = Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength);
+  return endianness() === 'LE' ? bytes : Buffer.from(bytes).swap32();
 }
 
 /** With no items, the next argument would be taken for one. */

@@ -2,10 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Argument } from '../resp/types';
 import type { Call, Command } from './command';
 
-/**
- * Where the keys are among `args`; undefined for a command whose keys are not known, such as a module's.
- * A sharded channel counts as a key, since it chooses the cluster slot.
- */
+/** Where the keys are among `args`; undefined for a command whose keys are not known. */
 export function keyPositions(command: Command, args: readonly Argument[]): readonly number[] | undefined {
   return command.findKeys?.(args);
 }

@@ -1,22 +1,23 @@
 import { UsageError } from '../errors';
 import type { Argument, Reply } from '../resp/types';
-import type { Call, Traits } from './command';
+import type { Call } from './command';
 import { withPrefix } from './prepare';
+import type { Trait } from './traits';
 import type { Text } from './types';
 import { forEachSortOption, wordOf } from './words';
 
 const asGlob = (prefix: string): string => prefix.replace(/[\\*?[\]]/g, '\\$&');
 
-/** For a command that takes a channel where the table of key positions has a key. */
-export const notPrefixed: Traits = { applyPrefix() {} };
+/** For a command that takes a channel where others take a key. */
+export const notPrefixed: Trait = { applyPrefix() {} };
 
-export const prefixedPattern: Traits = {
+export const prefixedPattern: Trait = {
   applyPrefix(args, prefix) {
     if (args[0] !== undefined) args[0] = withPrefix(args[0], asGlob(prefix));
   },
 };
 
-export const prefixedScan: Traits = {
+export const prefixedScan: Trait = {
   applyPrefix(args, prefix) {
     const glob = asGlob(prefix);
     let hasPattern = false;
@@ -29,7 +30,7 @@ export const prefixedScan: Traits = {
   },
 };
 
-export const prefixedSort: Traits = {
+export const prefixedSort: Trait = {
   applyPrefix(args, prefix) {
     if (args[0] !== undefined) args[0] = withPrefix(args[0], prefix);
     forEachSortOption(args, (word, at) => {
@@ -47,7 +48,7 @@ export const prefixedSort: Traits = {
   },
 };
 
-export const refusedWithPrefix: Traits = {
+export const refusedWithPrefix: Trait = {
   applyPrefix() {
     throw new UsageError(
       "RANDOMKEY picks from the whole database, so it cannot keep to a key prefix. Use scan(), or with({ keyPrefix: '' }).",

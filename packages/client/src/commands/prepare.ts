@@ -3,7 +3,6 @@ import { UsageError } from '../errors';
 import type { Argument } from '../resp/types';
 import type { Call, CallSettings, Command } from './command';
 import { keyPositions } from './key-positions';
-import { wordOf } from './words';
 
 function numberText(value: number): string | undefined {
   if (Number.isSafeInteger(value)) return `${value}`;
@@ -42,26 +41,19 @@ export function withPrefix(key: Argument, prefix: string): Argument {
   return typeof key === 'string' ? prefix + key : Buffer.concat([Buffer.from(prefix), key]);
 }
 
-function prefixKeys(command: Command, args: Argument[], prefix: string): void {
+function applyPrefix(command: Command, args: Argument[], prefix: string): void {
+  if (command.applyPrefix !== undefined) {
+    command.applyPrefix(args, prefix);
+    return;
+  }
   const positions = keyPositions(command, args);
   if (positions === undefined) {
     throw new UsageError(
-      `The key prefix cannot be applied to ${command.name}, whose keys are not known. ` +
-        "Call it through with({ keyPrefix: '' }) and give full key names.",
+      `The key prefix cannot be applied to ${command.name}, because the server does not say where its keys are. ` +
+        "State them with defineCommand(), or give full key names through with({ keyPrefix: '' }).",
     );
   }
   for (const at of positions) args[at] = withPrefix(args[at] as Argument, prefix);
-}
-
-/** Redis 8.8 answers SET ... GET twice when the digest is malformed, which would shift every later reply. */
-function checkDigest(args: Argument[]): void {
-  for (let at = 2; at < args.length - 1; at++) {
-    const word = wordOf(args[at]);
-    if (word === 'IFEQ' || word === 'IFNE') at++;
-    else if ((word === 'IFDEQ' || word === 'IFDNE') && !/^[0-9A-F]{16}$/.test(wordOf(args[++at]))) {
-      throw new UsageError(`${word} takes a digest of 16 hexadecimal characters, as digest() gives.`);
-    }
-  }
 }
 
 /** Checks and flattens a method's arguments. Takes ownership of `given`. */
@@ -74,15 +66,24 @@ export function prepareArguments(command: Command, given: unknown[], prefix: str
     if (flat[i] === undefined) throw badValue(`Argument ${i + 1} of ${command.name}`, value);
   }
   const args = flat as Argument[];
-  if (args.length > 4 && command.id === 'set') checkDigest(args);
+  command.check?.(args);
   if (command.subcommand !== undefined) args.unshift(command.subcommand);
-  if (prefix !== '') {
-    if (command.applyPrefix === undefined) prefixKeys(command, args, prefix);
-    else command.applyPrefix(args, prefix);
-  }
+  if (prefix !== '') applyPrefix(command, args, prefix);
   return args;
 }
 
+/** The keys of a command that has `completeWith` get their prefix later, in `completeCall`. */
 export function prepare(command: Command, given: unknown[], settings: CallSettings): Call {
-  return { command, args: prepareArguments(command, given, settings.keyPrefix), settings };
+  const prefix = command.completeWith === undefined ? settings.keyPrefix : '';
+  return { command, args: prepareArguments(command, given, prefix), settings };
+}
+
+export const isIncomplete = ({ command }: Call): boolean => command.completeWith !== undefined;
+
+/** The call as `prepare` would have made it, had it been given the complete `command`. */
+export function completeCall(call: Call, command: Command): Call {
+  const { settings } = call;
+  const args = [...call.args];
+  if (settings.keyPrefix !== '') applyPrefix(command, args, settings.keyPrefix);
+  return { command, args, settings };
 }

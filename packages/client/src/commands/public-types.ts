@@ -15,4 +15,5 @@ export type {
   StreamInfo,
 } from './families/stream-replies';
 export type { CommonRun, Increment } from './families/strings';
-export type { DefaultFormat, Format, Key, Numeric, Pairs, Value } from './types';
+export type { SimilarElement, Vector, VectorSetInfo } from './families/vector-sets';
+export type { CommandDefinition, DefaultFormat, Format, Key, Numeric, Pairs, Value } from './types';

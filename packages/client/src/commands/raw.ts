@@ -1,9 +1,10 @@
-import { exists, hasFlag } from '@ioredis/commands';
+import { types } from 'node:util';
 import { UsageError } from '../errors';
-import { type Access, Command, type Traits, takes } from './command';
-import { checked } from './expanders';
+import { type Access, Command, type Description, type Expander, type Reader, takes } from './command';
+import { checked, vectorBytes } from './expanders';
 import { raw } from './readers';
-import { commands } from './table';
+import { declarationOf, hasSubcommands } from './table';
+import type { Traits } from './traits';
 import { wordOf } from './words';
 
 const USE_SUBSCRIBE = 'use subscribe(), psubscribe() or ssubscribe()';
@@ -56,53 +57,83 @@ function refuseIfUnsafe(name: string): void {
   if (advice) throw new UsageError(`${name} would change a connection that all callers share: ${advice}.`);
 }
 
-function traitsOf(word: string, declared: Command | undefined): Traits {
-  if (!LISTS_KEYS.has(word))
-    return {
-      applyPrefix: declared?.applyPrefix,
-      alwaysBinary: declared?.alwaysBinary,
-      undo: declared?.undo,
-      readsFields: declared?.readsFields && (declared.readsFields === 'named' ? 'named' : 'all'),
-    };
-  return {
-    applyPrefix() {
-      throw new UsageError(`With a key prefix, use ${word.toLowerCase()}() in place of call('${word}').`);
-    },
+/** All that can be assumed of a command that neither the client nor the server describes. */
+export const UNDESCRIBED: Description = { access: 'write', traits: { keys: 'unknown' } };
+
+function refusePrefix(word: string): Traits['applyPrefix'] {
+  return () => {
+    throw new UsageError(`With a key prefix, use ${word.toLowerCase()}() in place of call('${word}').`);
   };
 }
 
-function describe(name: string): Command {
-  const [word = '', ...rest] = name.trim().toUpperCase().split(/\s+/);
+const needsSpreading = (arg: unknown): boolean =>
+  typeof arg === 'object' && (Array.isArray(arg) || types.isFloat32Array(arg));
+
+function spread(arg: unknown): unknown[] {
+  // Unlike flat(), this keeps an array's holes, which are then refused.
+  return Array.isArray(arg) ? [...arg] : [types.isFloat32Array(arg) ? vectorBytes(arg) : arg];
+}
+
+function rawExpander(word: string, subcommand: string | undefined): Expander {
+  const hasUnsafeForm = word === 'CLIENT' || word === 'SCRIPT';
+  return checked((given) => {
+    const args = given.some(needsSpreading) ? given.flatMap(spread) : given;
+    if (hasUnsafeForm) refuseIfUnsafe(`${word} ${wordOf(subcommand ?? args[0])}`);
+    return args;
+  });
+}
+
+/**
+ * A command that is sent as it is written. `access` and `stated` are what the user says of it. The rest comes
+ * from its declaration, or is left for `completeWith`.
+ */
+export function openCommand(
+  name: string,
+  read: Reader<unknown>,
+  access?: Access,
+  stated: Traits = {},
+): Command {
+  const words = name.trim().toUpperCase().split(/\s+/);
+  const [word = '', subcommand] = words;
   refuseIfUnsafe(word);
-  if (word === '' || rest.length > 1) {
+  if (word === '' || words.length > 2) {
     throw new UsageError(
       "call() takes a command name, then each argument by itself: call('SET', key, value).",
     );
   }
-  const fullName = [word, ...rest].join(' ');
-  const declared = (Object.values(commands) as Command[]).find((command) => command.name === fullName);
-  const id = word.toLowerCase();
-  // A read-only flag does not say that WATCH guards the reply: only a declaration does.
-  const access: Access = declared?.access ?? (exists(id) && hasFlag(id, 'readonly') ? 'query' : 'write');
-  const hasUnsafeForm = word === 'CLIENT' || word === 'SCRIPT';
-  const expand = checked((given) => {
-    // Unlike flat(), this keeps an array's holes, which are then refused.
-    const args = given.some(Array.isArray)
-      ? given.flatMap((arg) => (Array.isArray(arg) ? [...arg] : [arg]))
-      : given;
-    if (hasUnsafeForm) refuseIfUnsafe(`${word} ${wordOf(rest[0] ?? args[0])}`);
-    return args;
+  const parameters = takes(rawExpander(word, subcommand));
+  const describedBy = (known: Description, completeWith?: Command['completeWith']): Command => {
+    // The reply is not shaped, so names are not picked out of it.
+    const traits = { ...known.traits, hasNames: false, ...stated };
+    if (traits.readsFields === 'replied') traits.readsFields = 'all';
+    if (LISTS_KEYS.has(word)) traits.applyPrefix = refusePrefix(word);
+    return new Command(access ?? known.access, words.join(' '), parameters, read, traits, completeWith);
+  };
+
+  const isBareContainer = subcommand === undefined && hasSubcommands(word);
+  const declared = isBareContainer ? undefined : declarationOf(word, subcommand);
+  if (declared !== undefined) return describedBy(declared);
+  if (access !== undefined && stated.keys !== undefined) return describedBy(UNDESCRIBED);
+  const completed = new WeakMap<Description, Command>();
+  return describedBy(UNDESCRIBED, (known) => {
+    if (!completed.has(known)) completed.set(known, describedBy(known));
+    return completed.get(known) as Command;
   });
-  return new Command(access, fullName, takes(expand), raw, traitsOf(word, declared));
 }
 
-/** The command behind `call(name, ...)`. One that is not known to be a read counts as a write. */
+/** The command behind each result of `defineCommand`. */
+export const definitions = new WeakMap<object, Command>();
+
+/** The command behind `call(name, ...)`. */
 export function rawCommand(name: unknown): Command {
-  if (typeof name !== 'string') throw new UsageError("call() takes a command name first: call('GET', key).");
-  let command = cache.get(name);
-  if (command === undefined) {
-    command = describe(name);
-    if (cache.size < MAX_CACHED) cache.set(name, command);
+  let command = typeof name === 'string' ? cache.get(name) : definitions.get(name as object);
+  if (command !== undefined) return command;
+  if (typeof name !== 'string') {
+    throw new UsageError(
+      "call() takes a command name, or a result of defineCommand(), first: call('GET', key).",
+    );
   }
+  command = openCommand(name, raw);
+  if (cache.size < MAX_CACHED) cache.set(name, command);
   return command;
 }

@@ -1,7 +1,9 @@
 import { UsageError } from '../errors';
 import { refuseSurplus } from '../options-check';
 import { takes, write } from './command';
+import { keysCountedAt } from './key-finders';
 import { raw } from './readers';
+import type { Trait } from './traits';
 import type { Key, Value } from './types';
 
 /** A Lua script with the types of its keys, arguments and reply. Run it with `run`. */
@@ -45,5 +47,8 @@ function expandRun([script, keys = [], args = [], ...surplus]: unknown[]): unkno
   return [source, keys.length, ...keys, ...args];
 }
 
+export const runsScript: Trait = { keys: keysCountedAt(1), mayFailMidway: true };
+export const runsReadOnlyScript: Trait = { keys: keysCountedAt(1), volatile: true };
+
 /** Always EVAL: the connection shortens it to EVALSHA where that is safe. */
-export const runScript = write('EVAL', takes(expandRun), raw);
+export const runScript = write('EVAL', takes(expandRun), raw, runsScript);

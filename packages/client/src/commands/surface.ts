@@ -2,7 +2,7 @@ import type { Command } from './command';
 import { rawCommand } from './raw';
 import { runScript } from './script';
 import { type Commands, commands } from './table';
-import type { Format, Shaped, Value } from './types';
+import type { Format, Shaped } from './types';
 
 export type ArgsOf<Name extends keyof Commands> = Commands[Name]['types']['args'];
 export type ResultOf<Name extends keyof Commands, F extends Format> = Shaped<
@@ -10,8 +10,7 @@ export type ResultOf<Name extends keyof Commands, F extends Format> = Shaped<
   F
 >;
 
-/** The arguments of `call`. Arrays are spread in place. */
-export type RawArguments = (Value | readonly Value[])[];
+export type { RawArguments } from './types';
 
 /** Every command as a method that gives a promise of its reply. */
 export type CommandMethods<F extends Format> = {

@@ -1,3 +1,4 @@
+import type { Command } from './command';
 import { arrays } from './families/arrays';
 import { bitmaps } from './families/bitmaps';
 import { geo } from './families/geo';
@@ -12,6 +13,8 @@ import { sets } from './families/sets';
 import { sortedSets } from './families/sorted-sets';
 import { streams } from './families/streams';
 import { strings } from './families/strings';
+import { vectorSets } from './families/vector-sets';
+import { withoutMethod } from './families/without-method';
 
 /** An intersection, unlike the type of a spread, keeps each method's doc comment in the published types. */
 export type Commands = typeof arrays &
@@ -27,7 +30,8 @@ export type Commands = typeof arrays &
   typeof sets &
   typeof sortedSets &
   typeof streams &
-  typeof strings;
+  typeof strings &
+  typeof vectorSets;
 
 export const commands: Commands = {
   ...arrays,
@@ -44,4 +48,21 @@ export const commands: Commands = {
   ...sortedSets,
   ...streams,
   ...strings,
+  ...vectorSets,
 };
+
+/** Where several methods send one command, the first of them stands for it. */
+const byName = new Map<string, Command>();
+const containers = new Set<string>();
+for (const command of [...(Object.values(commands) as Command[]), ...withoutMethod]) {
+  if (!byName.has(command.name)) byName.set(command.name, command);
+  if (command.subcommand !== undefined) containers.add(command.word);
+}
+
+/** True for a word such as XGROUP, where the first argument decides what the command does. */
+export const hasSubcommands = (word: string): boolean => containers.has(word);
+
+/** Both words are in upper case. */
+export function declarationOf(word: string, subcommand?: string): Command | undefined {
+  return (hasSubcommands(word) ? byName.get(`${word} ${subcommand}`) : undefined) ?? byName.get(word);
+}

@@ -4,6 +4,20 @@ export type Key = string | Uint8Array;
 /** Anything that Redis can store. */
 export type Value = string | number | bigint | Uint8Array;
 
+/** The arguments of `call`. Arrays are spread in place, and a Float32Array is sent as its bytes. */
+export type RawArguments = (Value | Float32Array | readonly Value[])[];
+
+/** A command with the types of its arguments and result, from `defineCommand`. Send it with `call`. */
+export interface CommandDefinition<
+  Args extends RawArguments = RawArguments,
+  Result = unknown,
+  Access = string,
+> {
+  readonly name: string;
+  /** Exists only for the compiler. */
+  readonly types?: { args: Args; result: Result; access: Access };
+}
+
 /** One or more items: listed one by one, or as a single array. */
 export type Many<T> = T[] | [items: readonly T[]];
 

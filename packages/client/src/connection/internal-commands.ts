@@ -1,5 +1,7 @@
 import { type Call, type Command, PLAIN, query, takes, write } from '../commands/command';
 import { asIs } from '../commands/readers';
+import { declarationOf } from '../commands/table';
+import { keyless, type Traits } from '../commands/traits';
 import { ReplyError } from '../errors';
 import type { Argument, Reply } from '../resp/types';
 import { CommandRequest } from './command-request';
@@ -13,9 +15,11 @@ export interface Sender {
 
 export const ignore = (): void => {};
 
+const traitsOf = (word: string): Traits => declarationOf(word)?.traits ?? keyless;
+
 /** A command that the client sends for its own purposes and that is safe to send twice. */
-export const ownQuery = (word: string): Command => query(word, takes(), asIs());
-export const ownWrite = (word: string): Command => write(word, takes(), asIs());
+export const ownQuery = (word: string): Command => query(word, takes(), asIs(), traitsOf(word));
+export const ownWrite = (word: string): Command => write(word, takes(), asIs(), traitsOf(word));
 
 export const PING = ownQuery('PING');
 export const HELLO = ownQuery('HELLO');

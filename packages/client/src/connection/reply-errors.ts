@@ -1,8 +1,6 @@
 import type { Call } from '../commands/command';
 import type { ReplyError } from '../errors';
 
-const SCRIPT_RUNNERS = new Set(['eval', 'evalsha', 'fcall']);
-
 /** Anything else from a script may have come after some of its writes. */
 const BEFORE_A_SCRIPT_STARTS = new RegExp(
   [
@@ -18,7 +16,7 @@ const BEFORE_A_SCRIPT_STARTS = new RegExp(
 /** Adds to the server's error what only the command can tell. */
 export function attribute(error: ReplyError, { command }: Call): ReplyError {
   error.command = command.name;
-  if (SCRIPT_RUNNERS.has(command.id) && !BEFORE_A_SCRIPT_STARTS.test(error.message)) {
+  if (command.traits.mayFailMidway && !BEFORE_A_SCRIPT_STARTS.test(error.message)) {
     error.applied = 'unknown';
   }
   return error;

@@ -9,17 +9,20 @@ export class CallOrder {
   readonly #tails = new Map<string, Promise<void>>();
   /** The same for all keys, while `holdAll` is in force. */
   #allKeys: Promise<void> | undefined;
+  /** What has been asked since `defer`, while it is in force. */
+  #deferred: (() => void)[] | undefined;
 
   /** For each key of a commit that may have to be sent again, that commit, until a later call writes to the key. */
   readonly #lastWriters = new Map<string, object>();
 
   get isEmpty(): boolean {
-    return this.#tails.size === 0 && this.#allKeys === undefined;
+    return this.#tails.size === 0 && this.#allKeys === undefined && this.#deferred === undefined;
   }
 
   /** Resolves when every held call on `keys` has been sent. Undefined if there is none. */
   after(keys: readonly Argument[]): Promise<unknown> | undefined {
     if (this.isEmpty) return undefined;
+    if (this.#deferred) return new Promise<void>((resolve) => this.hold(keys, undefined, resolve));
     const ahead = keys.flatMap((key) => this.#tails.get(keyId(key)) ?? []);
     if (this.#allKeys !== undefined) ahead.push(this.#allKeys);
     return ahead.length === 0 ? undefined : Promise.all(ahead);
@@ -27,6 +30,7 @@ export class CallOrder {
 
   /** Calls `send` once `ready` has settled and the earlier calls on `keys` are sent. Later calls on them wait. */
   hold(keys: readonly Argument[], ready: Promise<unknown> | undefined, send: () => void): void {
+    if (this.#deferred?.push(() => this.hold(keys, ready, send))) return;
     const ahead = this.after(keys);
     if (ahead === undefined && ready === undefined) {
       send();
@@ -44,6 +48,7 @@ export class CallOrder {
 
   /** Holds every later call until `ready` has settled, as one connection keeps order across keys too. */
   holdAll(ready: Promise<unknown>): void {
+    if (this.#deferred?.push(() => this.holdAll(ready))) return;
     this.#allKeys ??= Promise.resolve();
     this.hold([], ready, () => {});
   }
@@ -69,6 +74,18 @@ export class CallOrder {
       if (call.command.access === 'write')
         for (const key of keysOf(call) ?? []) this.#lastWriters.delete(keyId(key));
     }
+  }
+
+  /** For a call whose keys are not known yet. Later calls stay behind whatever `start` sends or holds. */
+  defer(ready: Promise<unknown>, start: () => void): void {
+    if (this.#deferred?.push(() => this.defer(ready, start))) return;
+    const waiting = [start];
+    this.#deferred = waiting;
+    const resume = (): void => {
+      this.#deferred = undefined;
+      for (const next of waiting) if (!(this.#deferred as typeof waiting | undefined)?.push(next)) next();
+    };
+    ready.then(resume, resume);
   }
 
   send(request: Request, via: Sender): void {

@@ -1,13 +1,16 @@
 import { inThisContext } from '../async-context';
-import { PLAIN } from '../commands/command';
+import { rejectWithCallerStack } from '../caller-stack';
+import { type Call, type CallSettings, PLAIN } from '../commands/command';
 import { keysOf } from '../commands/key-positions';
 import { Barrier } from '../connection/barrier';
 import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
+import { limitCall } from '../deadline';
 import { ClosedError } from '../errors';
 import type { Argument } from '../resp/types';
 import { now, sleep } from '../timers';
 import { CallOrder } from './call-order';
+import { CommandCatalog } from './command-catalog';
 import type { KeepAlive } from './keep-alive';
 import type { Router } from './router';
 import { trace } from './trace';
@@ -18,6 +21,7 @@ const DRAIN_POLL = 2;
 export class Dispatcher {
   readonly router: Router;
   readonly order: CallOrder = new CallOrder();
+  readonly catalog: CommandCatalog;
   readonly #keepAlive: KeepAlive;
   readonly #traceArguments: boolean;
   #state: 'open' | 'closing' | 'closed' = 'open';
@@ -25,6 +29,7 @@ export class Dispatcher {
 
   constructor(router: Router, keepAlive: KeepAlive, traceArguments: boolean) {
     this.router = router;
+    this.catalog = new CommandCatalog(router);
     this.#keepAlive = keepAlive;
     this.#traceArguments = traceArguments;
   }
@@ -81,6 +86,41 @@ export class Dispatcher {
     const barrier = new Barrier(keys, PLAIN, proceed, proceed);
     if (this.order.isEmpty) this.router.send(barrier);
     else this.order.send(barrier, this.router);
+  }
+
+  /** Calls `proceed` with complete calls, in call order, after asking the server about any that it has to. */
+  withComplete(
+    calls: readonly Call[],
+    settings: CallSettings,
+    proceed: (calls: Call[]) => Promise<unknown>,
+  ): Promise<unknown> {
+    return new Promise((resolve) => {
+      if (this.isClosing) throw new ClosedError();
+      const learning = this.catalog.learn(calls);
+      if (learning === undefined) return resolve(proceed(this.catalog.complete(calls)));
+
+      let isOver = false;
+      const cancel = (error: unknown): void => {
+        if (!isOver) rejectWithCallerStack(resolve, error);
+        isOver = true;
+      };
+      const limit = limitCall({ cancel }, settings);
+      const start = (): void => {
+        limit?.clear();
+        // The call was made before any close(), so it is let through.
+        const state = this.#state;
+        if (state === 'closing') this.#state = 'open';
+        try {
+          if (!isOver) resolve(proceed(this.catalog.complete(calls)));
+        } catch (error) {
+          cancel(error);
+        }
+        if (state === 'closing') this.#state = state;
+        this.endTask();
+      };
+      this.beginTask();
+      this.order.defer(learning.catch(cancel), inThisContext(start));
+    });
   }
 
   trace(request: Request): void {

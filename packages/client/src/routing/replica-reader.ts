@@ -4,14 +4,11 @@ import { Endpoint } from '../endpoint/endpoint';
 import type { EndpointSettings } from '../endpoint/settings';
 import { recoveryFor } from '../retry';
 
-/** Their cursors mean something only to the server that gave them. */
-const CURSOR_COMMANDS = new Set(['hscan', 'sscan', 'zscan']);
-
 /** True for a single read whose caller accepts a replica's answer. */
 export function suitsReplica(request: Request): boolean {
   if (request.settings.readFrom !== 'replica' || request.kind !== 'command' || request.blocksFor > 0)
     return false;
-  return request.calls.every(({ command }) => command.access === 'read' && !CURSOR_COMMANDS.has(command.id));
+  return request.calls.every(({ command }) => command.access === 'read' && !command.hasCursor);
 }
 
 export interface ReplicaEvents {

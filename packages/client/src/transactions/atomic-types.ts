@@ -1,6 +1,6 @@
 import type { ArgsOf, RawArguments, ResultOf } from '../commands/surface';
 import type { Commands } from '../commands/table';
-import type { DefaultFormat, Format } from '../commands/types';
+import type { CommandDefinition, DefaultFormat, Format } from '../commands/types';
 import type { Undoable } from '../commands/undo';
 import type { Committable, Replies } from './batch-types';
 import type { AlreadyCommitted, CommitOptions } from './options';
@@ -31,6 +31,11 @@ interface Builder<K extends Kind, R extends unknown[], F extends Format> extends
   readonly length: number;
   /** Adds a command by name. One that cannot be undone is refused. */
   call<Result = unknown>(command: string, ...args: RawArguments): Kinds<[...R, Result], F>[K];
+  /** Adds a read from `defineCommand` whose `access` and `keys` are stated. */
+  call<Args extends RawArguments, Result>(
+    command: CommandDefinition<Args, Result, 'read'>,
+    ...args: NoInfer<Args>
+  ): Kinds<[...R, Result], F>[K];
   /** Undoes everything unless the last command's reply is this value, or within `{ min, max, not }`. */
   expect(expected: Expectation<Last<R>>): Kinds<R, F>[K];
 }

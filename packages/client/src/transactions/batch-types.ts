@@ -1,7 +1,7 @@
 import type { Script, ScriptInput } from '../commands/script';
 import type { ArgsOf, RawArguments, ResultOf } from '../commands/surface';
 import type { Commands } from '../commands/table';
-import type { DefaultFormat, Format, Key, Value } from '../commands/types';
+import type { CommandDefinition, DefaultFormat, Format, Key, Value } from '../commands/types';
 import type { PipewatchError } from '../errors';
 import type { AlreadyCommitted, CommitOptions } from './options';
 
@@ -31,6 +31,11 @@ interface Builder<K extends Kind, R extends unknown[], F extends Format> extends
   readonly length: number;
   /** Adds any command. */
   call<Result = unknown>(command: string, ...args: RawArguments): Kinds<[...R, Result], F>[K];
+  /** Adds a command from `defineCommand`. */
+  call<Args extends RawArguments, Result>(
+    command: CommandDefinition<Args, Result>,
+    ...args: NoInfer<Args>
+  ): Kinds<[...R, Result], F>[K];
   /** Adds a script. */
   run<Keys extends Key[], Args extends Value[], Result>(
     script: Script<Keys, Args, Result>,

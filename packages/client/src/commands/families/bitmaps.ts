@@ -1,5 +1,6 @@
 import { read, takes, write } from '../command';
 import { listAt } from '../expanders';
+import { keysBetween } from '../key-finders';
 import { integer, integerOrNull, integers, listOf } from '../readers';
 import type { Key, Many, Numeric, Optional } from '../types';
 import { replacesFirstKey, undoneBy, withLargeIntegers } from '../undo';
@@ -34,6 +35,7 @@ export const bitmaps = {
     takes<[operation: Operation, destination: Key, ...keys: Many<Key>]>(listAt(2)),
     integer,
     undoneBy(([, destination]) => [['key', destination]]),
+    { keys: keysBetween(1) },
   ),
   /** Reads and changes integers packed in a string. One result each; null where OVERFLOW FAIL stopped it. */
   bitfield: write(

@@ -1,6 +1,7 @@
 import type { Reply } from '../../resp/types';
 import { type Reader, read, takes, write } from '../command';
 import { collectionAt, type Flattener, groupsOf, listAt } from '../expanders';
+import { firstKey, firstTwoKeys } from '../key-finders';
 import {
   double,
   doubleOrNull,
@@ -13,9 +14,10 @@ import {
   tuple,
   unless,
 } from '../readers';
+import type { Trait } from '../traits';
 import type { Both, Count, Integer, Key, Many, Numeric, Optional, Text, Value } from '../types';
 import { every, replacesFirstKey, undoneBy } from '../undo';
-import { skipWords } from '../words';
+import { skipWords, wordOf } from '../words';
 
 /** A point on Earth, in degrees. */
 export interface GeoPosition {
@@ -79,6 +81,18 @@ const found: Reader<Text[]> = unless(
   unless((reply) => Array.isArray((reply as Reply[])[0]), matches, texts),
 );
 
+/** For a search whose options, from `from` on, may name keys to store the result in. */
+const storesAfter = (from: number): Trait => ({
+  keys(args) {
+    const positions = [...firstKey(args)];
+    for (let at = from; at < args.length - 1; at++) {
+      const word = wordOf(args[at]);
+      if (word === 'STORE' || word === 'STOREDIST') positions.push(++at);
+    }
+    return positions;
+  },
+});
+
 export const geo = {
   /** Adds members at their positions. Gives how many are new; under CH, new or moved. */
   geoadd: write(
@@ -118,13 +132,14 @@ export const geo = {
     takes<[destination: Key, source: Key, ...Search, ...Optional<[option: 'STOREDIST']>]>(),
     integer,
     replacesFirstKey,
+    { keys: firstTwoKeys },
   ),
   /** The members within a circle around a point: an older form of `geosearch`. */
-  georadius: write('GEORADIUS', takes<AroundPoint>(), found),
+  georadius: write('GEORADIUS', takes<AroundPoint>(), found, storesAfter(5)),
   /** As `georadius`, but allowed on a replica. */
   georadiusRo: read('GEORADIUS_RO', takes<AroundPoint>(), found),
   /** The members within a circle around a member: an older form of `geosearch`. */
-  georadiusbymember: write('GEORADIUSBYMEMBER', takes<AroundMember>(), found),
+  georadiusbymember: write('GEORADIUSBYMEMBER', takes<AroundMember>(), found, storesAfter(4)),
   /** As `georadiusbymember`, but allowed on a replica. */
   georadiusbymemberRo: read('GEORADIUSBYMEMBER_RO', takes<AroundMember>(), found),
 };

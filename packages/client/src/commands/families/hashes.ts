@@ -16,6 +16,7 @@ import {
   unless,
   unlessOver,
 } from '../readers';
+import { volatile, withCursor } from '../traits';
 import type {
   Both,
   Counted,
@@ -96,13 +97,20 @@ export const hashes = {
   /** The length of a field's value in bytes; 0 for a missing field. */
   hstrlen: read('HSTRLEN', takes<[key: Key, field: Field]>(), integer, namedFields),
   /** The name of any one field, or null for a missing key. */
-  hrandfield: read('HRANDFIELD', takes<[key: Key]>(), unlessOver(2, entries, textOrNull), repliedFields),
+  hrandfield: read(
+    'HRANDFIELD',
+    takes<[key: Key]>(),
+    unlessOver(2, entries, textOrNull),
+    repliedFields,
+    volatile,
+  ),
   /** The names of up to `count` random fields. A negative count allows repeats. */
   hrandfieldCount: read(
     'HRANDFIELD',
     takes<[key: Key, count: Numeric]>(),
     unlessOver(2, entries, texts),
     repliedFields,
+    volatile,
   ),
   /** As `hrandfieldCount`, as `[field, value]` pairs. */
   hrandfieldWithValues: read(
@@ -110,6 +118,7 @@ export const hashes = {
     takes<[key: Key, count: Numeric]>(inserting('WITHVALUES', 2)),
     entries,
     repliedFields,
+    volatile,
   ),
   /** One page of `[field, value]` pairs. The scan is over when the cursor is `'0'` again. */
   hscan: read(
@@ -117,9 +126,16 @@ export const hashes = {
     takes<ScanArguments>(),
     unless((_, { args }) => hasNoValues(args), fieldPage, tuple({ cursor: string, entries })),
     repliedFields,
+    withCursor,
   ),
   /** One page of field names. Redis 7.4. */
-  hscanNoValues: read('HSCAN', takes<ScanArguments>(inserting('NOVALUES', 2)), fieldPage, repliedFields),
+  hscanNoValues: read(
+    'HSCAN',
+    takes<ScanArguments>(inserting('NOVALUES', 2)),
+    fieldPage,
+    repliedFields,
+    withCursor,
+  ),
 
   /** Stores fields, and gives how many of them are new. */
   hset: write('HSET', takes<[key: Key, ...fields: ManyPairs<Field>]>(pairsAt(1)), integer, undoSet),
@@ -189,9 +205,9 @@ export const hashes = {
   /** Removes the expiry of fields. For each: 1 removed, -1 had none, -2 missing. Redis 7.4. */
   hpersist: write('HPERSIST', takes<[key: Key, ...Fields]>(fields), integers, undoListed(1)),
   /** The seconds that each field has left; -1 if it does not expire, -2 if it is missing. Redis 7.4. */
-  httl: read('HTTL', takes<[key: Key, ...Fields]>(fields), integers, namedFields),
+  httl: read('HTTL', takes<[key: Key, ...Fields]>(fields), integers, namedFields, volatile),
   /** As `httl`, in milliseconds. Redis 7.4. */
-  hpttl: read('HPTTL', takes<[key: Key, ...Fields]>(fields), integers, namedFields),
+  hpttl: read('HPTTL', takes<[key: Key, ...Fields]>(fields), integers, namedFields, volatile),
   /** The Unix time in seconds when each field expires; -1 if never, -2 if it is missing. Redis 7.4. */
   hexpiretime: read('HEXPIRETIME', takes<[key: Key, ...Fields]>(fields), integers, namedFields),
   /** As `hexpiretime`, in milliseconds. Redis 7.4. */

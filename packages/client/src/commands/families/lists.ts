@@ -1,5 +1,7 @@
+import { secondsFirst, secondsLast, waitsOnKeys } from '../blocking';
 import { read, takes, write } from '../command';
 import { countedAt, inserting, keysThenTimeout, listAt } from '../expanders';
+import { firstTwoKeys, keysCountedAt } from '../key-finders';
 import { keyName } from '../prefix';
 import {
   integer,
@@ -104,7 +106,9 @@ export const lists = {
   /** Takes up to `count` elements from the tail. */
   rpopCount: write('RPOP', takes<[key: Key, count: Numeric]>(), textsOrNone, undoPop('RIGHT')),
   /** Takes elements from the first of these lists that has any, or gives null. Redis 7.0. */
-  lmpop: write('LMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey, undoPopFromAny),
+  lmpop: write('LMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey, undoPopFromAny, {
+    keys: keysCountedAt(0),
+  }),
   /** Moves one element from an end of one list to an end of another, and gives it. */
   lmove: write(
     'LMOVE',
@@ -114,6 +118,7 @@ export const lists = {
       ['expiry', source],
       ['inverse', 'LMOVE', destination, source, to, from],
     ]),
+    { keys: firstTwoKeys },
   ),
   /** The older form of `lmove` from RIGHT to LEFT. */
   rpoplpush: write(
@@ -124,20 +129,28 @@ export const lists = {
       ['expiry', source],
       ['inverse', 'LMOVE', destination, source, 'LEFT', 'RIGHT'],
     ]),
+    { keys: firstTwoKeys },
   ),
 
   /** Takes the head of the first list that has one, waiting `timeout` seconds (0: no limit), then null. */
-  blpop: write('BLPOP', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey),
+  blpop: write('BLPOP', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey, waitsOnKeys),
   /** As `blpop`, from the tail. */
-  brpop: write('BRPOP', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey),
+  brpop: write('BRPOP', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey, waitsOnKeys),
   /** As `lmpop`, waiting `timeout` seconds (0: no limit) for an element. Redis 7.0. */
-  blmpop: write('BLMPOP', takes<[timeout: Numeric, ...PopArguments]>(countedAt(1)), manyPoppedFromKey),
+  blmpop: write('BLMPOP', takes<[timeout: Numeric, ...PopArguments]>(countedAt(1)), manyPoppedFromKey, {
+    keys: keysCountedAt(1),
+    blockingTime: secondsFirst,
+  }),
   /** As `lmove`, waiting `timeout` seconds (0: no limit) for an element. */
   blmove: write(
     'BLMOVE',
     takes<[source: Key, destination: Key, from: End, to: End, timeout: Numeric]>(),
     textOrNull,
+    { keys: firstTwoKeys, blockingTime: secondsLast },
   ),
   /** The older form of `blmove` from RIGHT to LEFT. */
-  brpoplpush: write('BRPOPLPUSH', takes<[source: Key, destination: Key, timeout: Numeric]>(), textOrNull),
+  brpoplpush: write('BRPOPLPUSH', takes<[source: Key, destination: Key, timeout: Numeric]>(), textOrNull, {
+    keys: firstTwoKeys,
+    blockingTime: secondsLast,
+  }),
 };

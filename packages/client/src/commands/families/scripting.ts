@@ -1,6 +1,9 @@
 import { query, takes, write } from '../command';
 import { checked, findCounted, listAt, spliced, withCount } from '../expanders';
+import { first, trueOnAll } from '../merges';
 import { asIs, integers, listOf, ok, raw, report, string } from '../readers';
+import { runsReadOnlyScript, runsScript } from '../script';
+import { keyless, toEveryPrimary } from '../traits';
 import type { Both, CountedArray, FlushMode, Key, Many, Optional, Value } from '../types';
 
 /** A library of functions that the server has loaded. */
@@ -29,46 +32,53 @@ const library = report<FunctionLibrary>({ functions: listOf(report()) });
 
 export const scripting = {
   /** Runs Lua source with keys and arguments. For a script that is used again, see `defineScript`. */
-  eval: write('EVAL', takes<[source: Key, ...Input]>(keysAndArgs), raw),
+  eval: write('EVAL', takes<[source: Key, ...Input]>(keysAndArgs), raw, runsScript),
   /** As `eval`, for a script that only reads. Redis 7.0. */
-  evalRo: query('EVAL_RO', takes<[source: Key, ...Input]>(keysAndArgs), raw),
+  evalRo: query('EVAL_RO', takes<[source: Key, ...Input]>(keysAndArgs), raw, runsReadOnlyScript),
   /** Runs a script that the server has cached, by its SHA-1. */
-  evalsha: write('EVALSHA', takes<[sha1: string, ...Input]>(keysAndArgs), raw),
+  evalsha: write('EVALSHA', takes<[sha1: string, ...Input]>(keysAndArgs), raw, runsScript),
   /** As `evalsha`, for a script that only reads. Redis 7.0. */
-  evalshaRo: query('EVALSHA_RO', takes<[sha1: string, ...Input]>(keysAndArgs), raw),
+  evalshaRo: query('EVALSHA_RO', takes<[sha1: string, ...Input]>(keysAndArgs), raw, runsReadOnlyScript),
   /** Caches a script without running it, and gives its SHA-1. */
-  scriptLoad: write('SCRIPT LOAD', takes<[source: Key]>(), string),
+  scriptLoad: write('SCRIPT LOAD', takes<[source: Key]>(), string, toEveryPrimary()),
   /** For each SHA-1, 1 if the server has that script, else 0. */
-  scriptExists: query('SCRIPT EXISTS', takes<Many<string>>(listAt(0)), integers),
+  scriptExists: query('SCRIPT EXISTS', takes<Many<string>>(listAt(0)), integers, toEveryPrimary(trueOnAll)),
   /** Empties the server's script cache. */
-  scriptFlush: write('SCRIPT FLUSH', takes<FlushMode>(), ok),
+  scriptFlush: write('SCRIPT FLUSH', takes<FlushMode>(), ok, toEveryPrimary()),
   /** Stops the running script, if it has not written yet. Send it from another client. */
-  scriptKill: write('SCRIPT KILL', takes<[]>(), ok),
+  scriptKill: write('SCRIPT KILL', takes<[]>(), ok, toEveryPrimary(first, 'NOTBUSY')),
 
   /** Calls a loaded function with keys and arguments. Redis 7.0. */
-  fcall: write('FCALL', takes<[name: string, ...Input]>(keysAndArgs), raw),
+  fcall: write('FCALL', takes<[name: string, ...Input]>(keysAndArgs), raw, runsScript),
   /** As `fcall`, for a function flagged `no-writes`. Redis 7.0. */
-  fcallRo: query('FCALL_RO', takes<[name: string, ...Input]>(keysAndArgs), raw),
+  fcallRo: query('FCALL_RO', takes<[name: string, ...Input]>(keysAndArgs), raw, runsReadOnlyScript),
   /** Loads a library of functions, and gives its name. Redis 7.0. */
-  functionLoad: write('FUNCTION LOAD', takes<[...Optional<[option: 'REPLACE']>, source: Key]>(), string),
+  functionLoad: write(
+    'FUNCTION LOAD',
+    takes<[...Optional<[option: 'REPLACE']>, source: Key]>(),
+    string,
+    toEveryPrimary(),
+  ),
   /** The loaded libraries with their functions. Redis 7.0. */
   functionList: query(
     'FUNCTION LIST',
     takes<Both<[option: 'LIBRARYNAME', pattern: string], [option: 'WITHCODE']>>(),
     listOf(library),
+    keyless,
   ),
   /** Removes a library. Redis 7.0. */
-  functionDelete: write('FUNCTION DELETE', takes<[library: string]>(), ok),
+  functionDelete: write('FUNCTION DELETE', takes<[library: string]>(), ok, toEveryPrimary()),
   /** Removes every library. Redis 7.0. */
-  functionFlush: write('FUNCTION FLUSH', takes<FlushMode>(), ok),
+  functionFlush: write('FUNCTION FLUSH', takes<FlushMode>(), ok, toEveryPrimary()),
   /** Every library in the server's own format, for `functionRestore`. Always a Buffer. Redis 7.0. */
-  functionDump: query('FUNCTION DUMP', takes<[]>(), asIs<Buffer>(), { alwaysBinary: true }),
+  functionDump: query('FUNCTION DUMP', takes<[]>(), asIs<Buffer>(), { alwaysBinary: true }, keyless),
   /** Loads the libraries that `functionDump` gave. Redis 7.0. */
   functionRestore: write(
     'FUNCTION RESTORE',
     takes<[dump: Uint8Array, ...Optional<[policy: 'FLUSH' | 'APPEND' | 'REPLACE']>]>(),
     ok,
+    toEveryPrimary(),
   ),
   /** Stops the running function, if it has not written yet. Send it from another client. Redis 7.0. */
-  functionKill: write('FUNCTION KILL', takes<[]>(), ok),
+  functionKill: write('FUNCTION KILL', takes<[]>(), ok, toEveryPrimary(first, 'NOTBUSY')),
 };

@@ -1,6 +1,7 @@
 import type { Reply } from '../../resp/types';
 import { query, type Reader, read, takes, write } from '../command';
 import { listAt, pairsAt } from '../expanders';
+import { most, sum } from '../merges';
 import {
   double,
   integer,
@@ -15,6 +16,7 @@ import {
   tuple,
   unless,
 } from '../readers';
+import { keyless, toEveryNode, toEveryPrimary, volatile, withSecrets } from '../traits';
 import type { FlushMode, Integer, Key, Many, ManyPairs, Numeric, Optional, Value } from '../types';
 
 /** A command that took longer than `slowlog-log-slower-than`. */
@@ -78,90 +80,101 @@ const slowlogEntry = tuple<SlowlogEntry<Integer>>({
 
 export const server = {
   /** Gives `'PONG'`, or the message, once the server answers. */
-  ping: read('PING', takes<Optional<[message: string]>>(), string),
+  ping: read('PING', takes<Optional<[message: string]>>(), string, keyless, volatile),
   /** Gives the message back. */
-  echo: query('ECHO', takes<[message: Value]>(), text),
+  echo: query('ECHO', takes<[message: Value]>(), text, keyless),
   /** The server's clock: Unix seconds, and the microseconds within that second. */
-  time: read('TIME', takes<[]>(), tuple({ seconds: double, microseconds: double })),
+  time: read('TIME', takes<[]>(), tuple({ seconds: double, microseconds: double }), keyless, volatile),
   /** The server's report on itself, as text. Redis 6.2 takes one section at most. */
-  info: query('INFO', takes<Many<string>>(sections), string),
+  info: query('INFO', takes<Many<string>>(sections), string, keyless),
   /** As `info`, as an object of all its `name:value` lines. */
-  infoFields: query('INFO', takes<Many<string>>(sections), infoFields),
+  infoFields: query('INFO', takes<Many<string>>(sections), infoFields, keyless),
   /** Whether the server is a primary or a replica, and how far replication has got. */
-  role: query('ROLE', takes<[]>(), role),
+  role: query('ROLE', takes<[]>(), role, keyless),
   /** How many keys the database has, whatever their prefix. */
-  dbsize: query('DBSIZE', takes<[]>(), integer),
+  dbsize: query('DBSIZE', takes<[]>(), integer, toEveryPrimary(sum)),
   /** Deletes every key of the database, whatever its prefix. */
-  flushdb: write('FLUSHDB', takes<FlushMode>(), ok),
+  flushdb: write('FLUSHDB', takes<FlushMode>(), ok, toEveryPrimary()),
   /** Deletes every key of every database, whatever its prefix. */
-  flushall: write('FLUSHALL', takes<FlushMode>(), ok),
+  flushall: write('FLUSHALL', takes<FlushMode>(), ok, toEveryPrimary()),
   /** Exchanges the contents of two databases. */
-  swapdb: write('SWAPDB', takes<[first: Numeric, second: Numeric]>(), ok),
+  swapdb: write('SWAPDB', takes<[first: Numeric, second: Numeric]>(), ok, keyless),
   /** The bytes that a key and its value take in memory, or null for a missing key. */
   memoryUsage: query(
     'MEMORY USAGE',
     takes<[key: Key, ...Optional<[option: 'SAMPLES', count: Numeric]>]>(),
     integerOrNull,
+    volatile,
   ),
   /** How many commands the server knows. */
-  commandCount: query('COMMAND COUNT', takes<[]>(), integer),
+  commandCount: query('COMMAND COUNT', takes<[]>(), integer, keyless),
 
   /** Writes a snapshot, and holds every client until it is on disk. */
-  save: write('SAVE', takes<[]>(), ok),
+  save: write('SAVE', takes<[]>(), ok, keyless),
   /** Starts a snapshot in the background, and gives the server's word on it. */
-  bgsave: write('BGSAVE', takes<Optional<[option: 'SCHEDULE']>>(), string),
+  bgsave: write('BGSAVE', takes<Optional<[option: 'SCHEDULE']>>(), string, keyless),
   /** Starts compacting the append-only file, and gives the server's word on it. */
-  bgrewriteaof: write('BGREWRITEAOF', takes<[]>(), string),
+  bgrewriteaof: write('BGREWRITEAOF', takes<[]>(), string, keyless),
   /** The Unix time in seconds of the last good snapshot. */
-  lastsave: query('LASTSAVE', takes<[]>(), integer),
+  lastsave: query('LASTSAVE', takes<[]>(), integer, keyless),
 
   /** The settings that match some globs, by name. Redis 6.2 takes one glob. */
-  configGet: query('CONFIG GET', takes<Many<string>>(listAt(0)), recordOf(string)),
+  configGet: query('CONFIG GET', takes<Many<string>>(listAt(0)), recordOf(string), keyless, withSecrets),
   /** Changes settings of the running server. Redis 6.2 takes one at a time. */
-  configSet: write('CONFIG SET', takes<ManyPairs<string>>(pairsAt(0)), ok),
+  configSet: write('CONFIG SET', takes<ManyPairs<string>>(pairsAt(0)), ok, toEveryNode(), withSecrets),
   /** Saves the running settings to the server's configuration file. */
-  configRewrite: write('CONFIG REWRITE', takes<[]>(), ok),
+  configRewrite: write('CONFIG REWRITE', takes<[]>(), ok, toEveryNode()),
   /** Sets the counters in `info` back to zero. */
-  configResetStat: write('CONFIG RESETSTAT', takes<[]>(), ok),
+  configResetStat: write('CONFIG RESETSTAT', takes<[]>(), ok, toEveryNode()),
 
   /** The latest slow commands, newest first: 10 unless a count is given. */
-  slowlogGet: query('SLOWLOG GET', takes<Optional<[count: Numeric]>>(), listOf(slowlogEntry)),
+  slowlogGet: query(
+    'SLOWLOG GET',
+    takes<Optional<[count: Numeric]>>(),
+    listOf(slowlogEntry),
+    keyless,
+    withSecrets,
+  ),
   /** How many entries the slow log has. */
-  slowlogLen: query('SLOWLOG LEN', takes<[]>(), integer),
+  slowlogLen: query('SLOWLOG LEN', takes<[]>(), integer, keyless),
   /** Empties the slow log. */
-  slowlogReset: write('SLOWLOG RESET', takes<[]>(), ok),
+  slowlogReset: write('SLOWLOG RESET', takes<[]>(), ok, keyless),
 
   /** The server's number for the connection that carries this call. */
-  clientId: query('CLIENT ID', takes<[]>(), integer),
+  clientId: query('CLIENT ID', takes<[]>(), integer, keyless),
   /** The name of the connection that carries this call, or null. */
-  clientGetName: query('CLIENT GETNAME', takes<[]>(), stringOrNull),
+  clientGetName: query('CLIENT GETNAME', takes<[]>(), stringOrNull, keyless),
   /** What the server knows of the connection that carries this call. */
-  clientInfo: query('CLIENT INFO', takes<[]>(), clientFields),
+  clientInfo: query('CLIENT INFO', takes<[]>(), clientFields, keyless),
   /** What the server knows of each of its connections. */
   clientList: query(
     'CLIENT LIST',
     takes<Optional<ClientType | [option: 'ID', ...ids: Many<Numeric>]>>(listAt(1)),
     clients,
+    keyless,
   ),
   /** Closes the connections that pass every filter, and gives how many. */
   clientKill: write(
     'CLIENT KILL',
     takes<[...ClientFilter, ...Optional<ClientFilter>]>(),
     unless((reply) => reply === 'OK', ok, integer),
+    keyless,
   ),
 
   /** The user that this client is logged in as. */
-  aclWhoami: query('ACL WHOAMI', takes<[]>(), string),
+  aclWhoami: query('ACL WHOAMI', takes<[]>(), string, keyless),
   /** The names of all users. */
-  aclUsers: query('ACL USERS', takes<[]>(), strings),
+  aclUsers: query('ACL USERS', takes<[]>(), strings, keyless),
   /** Every user with its rules, one line each. */
-  aclList: query('ACL LIST', takes<[]>(), strings),
+  aclList: query('ACL LIST', takes<[]>(), strings, keyless, withSecrets),
   /** Creates a user, or adds rules to one. */
   aclSetUser: write(
     'ACL SETUSER',
     takes<[username: string, ...rules: Many<string>]>(listAt(1, { mayBeEmpty: true })),
     ok,
+    toEveryNode(),
+    withSecrets,
   ),
   /** Deletes users and closes their connections. Gives how many existed. */
-  aclDelUser: write('ACL DELUSER', takes<Many<string>>(listAt(0)), integer),
+  aclDelUser: write('ACL DELUSER', takes<Many<string>>(listAt(0)), integer, toEveryNode(most)),
 };

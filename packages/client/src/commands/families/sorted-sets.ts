@@ -1,5 +1,6 @@
 import { UsageError } from '../../errors';
 import type { Argument } from '../../resp/types';
+import { secondsFirst, waitsOnKeys } from '../blocking';
 import { type Expander, type Reader, read, takes, write } from '../command';
 import {
   appending,
@@ -16,6 +17,7 @@ import {
   spliced,
   spreadCounted,
 } from '../expanders';
+import { firstKey, firstTwoKeys, keysCountedAt, keysOfAll } from '../key-finders';
 import { keyName } from '../prefix';
 import {
   double,
@@ -34,6 +36,7 @@ import {
   unlessGiven,
   unlessOver,
 } from '../readers';
+import { type Trait, volatile, withCursor } from '../traits';
 import type {
   Both,
   Count,
@@ -128,6 +131,8 @@ function combinationAt(position: number): Expander {
       : flat;
   });
 }
+
+const storesCombination: Trait = { keys: keysOfAll(firstKey, keysCountedAt(1)) };
 
 const withScores = inserting('WITHSCORES', 3);
 const scored = pairsOf(
@@ -245,20 +250,27 @@ export const sortedSets = {
     rankWithScore,
   ),
   /** Any one member, or null for a missing key. */
-  zrandmember: read('ZRANDMEMBER', takes<[key: Key]>(), unlessOver(2, scored, textOrNull)),
+  zrandmember: read('ZRANDMEMBER', takes<[key: Key]>(), unlessOver(2, scored, textOrNull), volatile),
   /** Up to `count` random members. A negative count allows repeats. */
-  zrandmemberCount: read('ZRANDMEMBER', takes<[key: Key, count: Numeric]>(), unlessOver(2, scored, texts)),
+  zrandmemberCount: read(
+    'ZRANDMEMBER',
+    takes<[key: Key, count: Numeric]>(),
+    unlessOver(2, scored, texts),
+    volatile,
+  ),
   /** As `zrandmemberCount`, with the scores. */
   zrandmemberWithScores: read(
     'ZRANDMEMBER',
     takes<[key: Key, count: Numeric]>(inserting('WITHSCORES', 2)),
     scored,
+    volatile,
   ),
   /** One page of members with their scores. The scan is over when the cursor is `'0'` again. */
   zscan: read(
     'ZSCAN',
     takes<[key: Key, cursor: Cursor, ...options: ScanFilters]>(),
     tuple({ cursor: string, members: scored }),
+    withCursor,
   ),
 
   /** The members between two ranks, or between two scores (BYSCORE) or names (BYLEX). */
@@ -271,6 +283,7 @@ export const sortedSets = {
     takes<[destination: Key, source: Key, ...Range<'BYSCORE' | 'BYLEX'>]>(),
     integer,
     replacesFirstKey,
+    { keys: firstTwoKeys },
   ),
   /** The members between two ranks, highest score first. */
   zrevrange: read('ZREVRANGE', takes<RankRange>(), range),
@@ -318,51 +331,66 @@ export const sortedSets = {
     undoneBy(([key, count]) => savePopped(key, 'MAX', count)),
   ),
   /** Takes members from the first of these sorted sets that has any, or gives null. Redis 7.0. */
-  zmpop: write('ZMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey, undoPopFromAny),
+  zmpop: write('ZMPOP', takes<PopArguments>(countedAt(0)), manyPoppedFromKey, undoPopFromAny, {
+    keys: keysCountedAt(0),
+  }),
   /** Takes the lowest member of the first set that has one, waiting `timeout` seconds (0: no limit). */
-  bzpopmin: write('BZPOPMIN', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey),
+  bzpopmin: write('BZPOPMIN', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey, waitsOnKeys),
   /** As `bzpopmin`, for the highest member. */
-  bzpopmax: write('BZPOPMAX', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey),
+  bzpopmax: write('BZPOPMAX', takes<KeysThenTimeout>(keysThenTimeout), poppedFromKey, waitsOnKeys),
   /** As `zmpop`, waiting `timeout` seconds (0: no limit) for a member. Redis 7.0. */
-  bzmpop: write('BZMPOP', takes<[timeout: Numeric, ...PopArguments]>(countedAt(1)), manyPoppedFromKey),
+  bzmpop: write('BZMPOP', takes<[timeout: Numeric, ...PopArguments]>(countedAt(1)), manyPoppedFromKey, {
+    keys: keysCountedAt(1),
+    blockingTime: secondsFirst,
+  }),
 
   /** The members of the first sorted set that none of the others has. */
-  zdiff: read('ZDIFF', takes<Counted<Key>>(countedAt(0)), combined),
+  zdiff: read('ZDIFF', takes<Counted<Key>>(countedAt(0)), combined, { keys: keysCountedAt(0) }),
   /** As `zdiff`, with the scores. */
-  zdiffWithScores: read('ZDIFF', takes<Counted<Key>>(appending('WITHSCORES', countedAt(0))), scored),
+  zdiffWithScores: read('ZDIFF', takes<Counted<Key>>(appending('WITHSCORES', countedAt(0))), scored, {
+    keys: keysCountedAt(0),
+  }),
   /** Stores what `zdiff` would give, and gives its size. */
   zdiffstore: write(
     'ZDIFFSTORE',
     takes<[destination: Key, ...keys: Counted<Key>]>(countedAt(1)),
     integer,
     replacesFirstKey,
+    storesCombination,
   ),
   /** The members that all these sorted sets have, ordered by their combined scores. */
-  zinter: read('ZINTER', takes<Combination>(combinationAt(0)), combined),
+  zinter: read('ZINTER', takes<Combination>(combinationAt(0)), combined, { keys: keysCountedAt(0) }),
   /** As `zinter`, with the scores. */
-  zinterWithScores: read('ZINTER', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored),
+  zinterWithScores: read('ZINTER', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored, {
+    keys: keysCountedAt(0),
+  }),
   /** Stores what `zinter` would give, and gives its size. */
   zinterstore: write(
     'ZINTERSTORE',
     takes<[destination: Key, ...Combination]>(combinationAt(1)),
     integer,
     replacesFirstKey,
+    storesCombination,
   ),
   /** How many members all these sorted sets have, counting no further than LIMIT. Redis 7.0. */
   zintercard: read(
     'ZINTERCARD',
     takes<[...keys: Counted<Key>, ...Optional<[option: 'LIMIT', limit: Numeric]>]>(countedAt(0)),
     integer,
+    { keys: keysCountedAt(0) },
   ),
   /** The members that any of these sorted sets has, ordered by their combined scores. */
-  zunion: read('ZUNION', takes<Combination>(combinationAt(0)), combined),
+  zunion: read('ZUNION', takes<Combination>(combinationAt(0)), combined, { keys: keysCountedAt(0) }),
   /** As `zunion`, with the scores. */
-  zunionWithScores: read('ZUNION', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored),
+  zunionWithScores: read('ZUNION', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored, {
+    keys: keysCountedAt(0),
+  }),
   /** Stores what `zunion` would give, and gives its size. */
   zunionstore: write(
     'ZUNIONSTORE',
     takes<[destination: Key, ...Combination]>(combinationAt(1)),
     integer,
     replacesFirstKey,
+    storesCombination,
   ),
 };

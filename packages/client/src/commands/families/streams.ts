@@ -1,5 +1,6 @@
 import { UsageError } from '../../errors';
 import type { Argument } from '../../resp/types';
+import { blockOption } from '../blocking';
 import { query, read, takes, write } from '../command';
 import {
   appending,
@@ -14,7 +15,9 @@ import {
   nonEmpty,
   spliced,
 } from '../expanders';
+import { positionsIn } from '../key-finders';
 import { integer, integers, ok, stringOrNull, strings, unless, unlessGiven, unlessOver } from '../readers';
+import { type Trait, volatile } from '../traits';
 import type { Both, Count, Counted, Key, Many, ManyPairs, Numeric, Optional } from '../types';
 import {
   givenExactly,
@@ -138,6 +141,14 @@ const streamsAndIds = checked((args, name) => {
   );
 });
 
+const readsStreams: Trait = {
+  keys(args) {
+    const start = streamsAt(args) + 1;
+    return start === 0 ? [] : positionsIn(args, start, start + Math.floor((args.length - start) / 2));
+  },
+  blockingTime: blockOption,
+};
+
 /** The position after a well-formed MAXLEN or MINID that follows the key; 1 if there is none. */
 function afterPlainTrim(args: readonly Argument[]): number {
   const at = args[2] === '~' || args[2] === '=' ? 3 : 2;
@@ -178,7 +189,13 @@ export const streams = {
     hasNames: true,
   }),
   /** The entries after an id in each stream that has any; empty if BLOCK ran out. */
-  xread: query('XREAD', takes<[...ReadOptions, ...Streams]>(streamsAndIds), entriesByStream),
+  xread: query(
+    'XREAD',
+    takes<[...ReadOptions, ...Streams]>(streamsAndIds),
+    entriesByStream,
+    readsStreams,
+    volatile,
+  ),
   /** Deletes entries, and gives how many existed. */
   xdel: write(
     'XDEL',
@@ -240,7 +257,7 @@ export const streams = {
   /** Removes a consumer, and gives how many pending entries went with it. */
   xgroupDelConsumer: write('XGROUP DELCONSUMER', takes<[...Group, consumer: Name]>(), integer),
   /** Delivers new entries (id `'>'`) to a consumer, or its pending ones after an id; empty if BLOCK ran out. */
-  xreadgroup: write('XREADGROUP', takes<ReadGroupArguments>(streamsAndIds), deliveriesByStream),
+  xreadgroup: write('XREADGROUP', takes<ReadGroupArguments>(streamsAndIds), deliveriesByStream, readsStreams),
   /** Takes entries off a group's pending list, and gives how many were on it. */
   xack: write(
     'XACK',
@@ -264,7 +281,13 @@ export const streams = {
     integer,
   ),
   /** How many entries a group has pending, in all and for each consumer. */
-  xpending: query('XPENDING', takes<Group>(), unlessOver(2, pendingEntries, pendingSummary), nothingToUndo()),
+  xpending: query(
+    'XPENDING',
+    takes<Group>(),
+    unlessOver(2, pendingEntries, pendingSummary),
+    nothingToUndo(),
+    volatile,
+  ),
   /** A group's pending entries between two ids, with their owners and idle times. */
   xpendingRange: query(
     'XPENDING',
@@ -280,6 +303,7 @@ export const streams = {
     >(),
     unless((_, { args }) => args.length === 2, pendingSummary, pendingEntries),
     nothingToUndo(),
+    volatile,
   ),
   /** Takes over those of these pending entries that were idle for `minIdle` milliseconds. */
   xclaim: write(
@@ -304,15 +328,17 @@ export const streams = {
     takes<[key: Key]>(),
     unlessOver(2, streamDetails, streamInfo),
     nothingToUndo(),
+    volatile,
   ),
   /** A stream with its entries, groups and pending lists: 10 of each list unless COUNT says otherwise. */
   xinfoStreamFull: query(
     'XINFO STREAM',
     takes<[key: Key, ...Optional<Count>]>(inserting('FULL', 1)),
     streamDetails,
+    volatile,
   ),
   /** The groups of a stream, and how far each has got. */
-  xinfoGroups: query('XINFO GROUPS', takes<[key: Key]>(), groupInfos, nothingToUndo()),
+  xinfoGroups: query('XINFO GROUPS', takes<[key: Key]>(), groupInfos, nothingToUndo(), volatile),
   /** The consumers of a group, and what each has pending. */
-  xinfoConsumers: query('XINFO CONSUMERS', takes<Group>(), consumerInfos, nothingToUndo()),
+  xinfoConsumers: query('XINFO CONSUMERS', takes<Group>(), consumerInfos, nothingToUndo(), volatile),
 };

@@ -1,5 +1,8 @@
+import { UsageError } from '../../errors';
+import type { Argument } from '../../resp/types';
 import { read, takes, write } from '../command';
 import { countedAt, inserting, listAt, pairsAt, spreadCountedPairs } from '../expanders';
+import { allKeys, firstTwoKeys, keysBetween, keysCountedAt } from '../key-finders';
 import {
   asIs,
   integer,
@@ -59,6 +62,18 @@ const commonRuns = report<{ matches: CommonRun<Integer>[]; len: Integer }>({
   matches: listOf(tuple<CommonRun<Integer>>({ first: offsets, second: offsets, length: integer })),
 });
 
+/** Redis 8.8 answers SET ... GET twice when the digest is malformed, which would shift every later reply. */
+function checkDigest(args: readonly Argument[]): void {
+  if (args.length <= 4) return;
+  for (let at = 2; at < args.length - 1; at++) {
+    const word = wordOf(args[at]);
+    if (word === 'IFEQ' || word === 'IFNE') at++;
+    else if ((word === 'IFDEQ' || word === 'IFDNE') && !/^[0-9A-F]{16}$/.test(wordOf(args[++at]))) {
+      throw new UsageError(`${word} takes a digest of 16 hexadecimal characters, as digest() gives.`);
+    }
+  }
+}
+
 const undoNumber = undoneBy(() => [['string']]);
 const undoCounter = withLargeIntegers('counter', undoNumber);
 const undoSet = undoneBy(([key, , option]) => [[wordOf(option) === 'NX' ? 'absence' : 'key', key]], {
@@ -73,7 +88,10 @@ export const strings = {
   /** The value of a key, or null if there is none. */
   get: read('GET', takes<[key: Key]>(), textOrNull),
   /** The values of several keys, with null for each missing one. */
-  mget: read('MGET', takes<Many<Key>>(listAt(0)), textsOrNulls),
+  mget: read('MGET', takes<Many<Key>>(listAt(0)), textsOrNulls, {
+    keys: allKeys,
+    splitBySlot: 'in key order',
+  }),
   /** Gives the value of a key and deletes the key. */
   getdel: write('GETDEL', takes<[key: Key]>(), textOrNull, replacesFirstKey),
   /** Gives the value of a key and sets or removes its expiry. */
@@ -93,9 +111,9 @@ export const strings = {
   digest: read('DIGEST', takes<[key: Key]>(), stringOrNull),
 
   /** Stores a value. Gives null when a condition such as NX kept it from being stored. */
-  set: write('SET', takes<SetArguments>(), asIs<'OK' | null>(), undoSet),
+  set: write('SET', takes<SetArguments>(), asIs<'OK' | null>(), undoSet, { check: checkDigest }),
   /** As `set`, but gives the value that the key had before, or null. */
-  setGet: write('SET', takes<SetArguments>(inserting('GET', 2)), textOrNull, undoSet),
+  setGet: write('SET', takes<SetArguments>(inserting('GET', 2)), textOrNull, undoSet, { check: checkDigest }),
   /** Stores a value and gives the one it replaced: the older form of `setGet`. */
   getset: write('GETSET', takes<[key: Key, value: Value]>(), textOrNull, replacesFirstKey),
   /** Stores a value only if the key is missing. Gives 1 if it did. */
@@ -118,6 +136,7 @@ export const strings = {
       accepts: (args) => args.length > 0 && args.length % 2 === 0,
       replacesWith: 'string',
     }),
+    { keys: keysBetween(0, -1, 2) },
   ),
   /** Stores several values only if none of the keys exists. Gives 1 if it did. */
   msetnx: write(
@@ -125,6 +144,7 @@ export const strings = {
     takes<ManyPairs>(pairsAt(0)),
     integer,
     undoneBy((args) => every(2, args, 0).map((key) => ['absence', key])),
+    { keys: keysBetween(0, -1, 2) },
   ),
   /** Stores several values with one expiry. Gives 0 if NX or XX kept them all out. Redis 8.4. */
   msetex: write(
@@ -135,6 +155,7 @@ export const strings = {
     >(countedAt(0, spreadCountedPairs)),
     integer,
     undoneBy((args) => countedItems(args, 0, 2).map((key) => ['key', key])),
+    { keys: keysCountedAt(0, 2) },
   ),
   /** Adds to the end of a value, and gives the new length. */
   append: write(
@@ -188,9 +209,10 @@ export const strings = {
     'LCS',
     takes<[first: Key, second: Key]>(),
     unless((reply) => Array.isArray(reply), commonRuns, unlessGiven('LEN', 2, integer, text)),
+    { keys: firstTwoKeys },
   ),
   /** The length of the longest subsequence that two values share. Redis 7.0. */
-  lcsLen: read('LCS', takes<[first: Key, second: Key]>(inserting('LEN', 2)), integer),
+  lcsLen: read('LCS', takes<[first: Key, second: Key]>(inserting('LEN', 2)), integer, { keys: firstTwoKeys }),
   /** Where the parts of the longest shared subsequence are, last part first. Redis 7.0. */
   lcsIdx: read(
     'LCS',
@@ -202,5 +224,6 @@ export const strings = {
       ]
     >(inserting('IDX', 2)),
     commonRuns,
+    { keys: firstTwoKeys },
   ),
 };

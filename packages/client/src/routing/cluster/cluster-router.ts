@@ -10,7 +10,7 @@ import { slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
 import { suitsReplica } from '../replica-reader';
 import type { Primary, Router } from '../router';
-import { broadcastOf, errorInBlock, routingErrorOf } from './fan-out';
+import { errorInBlock, routingErrorOf } from './fan-out';
 import { destinationOf } from './redirect';
 import { copiesOf, partsBySlot } from './scatter';
 import { SlotConnection } from './slot-connection';
@@ -109,7 +109,7 @@ export class ClusterRouter implements Router {
 
   /** No redirect would tell of a primary that a command for all of them has missed. */
   #needsFreshMap(call: Call): boolean {
-    return !this.#isMapFresh && broadcastOf(call) !== undefined;
+    return !this.#isMapFresh && call.command.broadcast !== undefined;
   }
 
   #waitForMap(request: Request): void {
@@ -142,7 +142,7 @@ export class ClusterRouter implements Router {
   /** For a command that names no slot, or several. */
   #sendWide(request: CommandRequest, slot: number, toReplica: boolean): void {
     const error = routingErrorOf(request, slot);
-    const broadcast = broadcastOf(request);
+    const { broadcast } = request.command;
     if (error !== undefined) {
       request.reject(error);
     } else if (slot === MANY_SLOTS) {

@@ -1,16 +1,18 @@
 import { Command, takes } from '../../commands/command';
+import { type Broadcast, type Merge, sum } from '../../commands/merges';
 import { asIs } from '../../commands/readers';
 import type { CommandRequest } from '../../connection/command-request';
 import { BatchError, OutcomeUnknownError, type PipewatchError, ReplyError } from '../../errors';
 import { slotOf } from '../../key-slot';
 import type { Argument, Reply } from '../../resp/types';
-import { type Broadcast, type Merge, sum } from './fan-out';
 import { SplitRequest } from './split-request';
 
 const unshapedCommands = new WeakMap<Command, Command>();
 
 function unshaped(command: Command): Command {
-  const twin = unshapedCommands.get(command) ?? new Command(command.access, command.name, takes(), asIs());
+  const twin =
+    unshapedCommands.get(command) ??
+    new Command(command.access, command.name, takes(), asIs(), command.traits);
   unshapedCommands.set(command, twin);
   return twin;
 }
@@ -68,5 +70,7 @@ export function partsBySlot(whole: CommandRequest): CommandRequest[] {
     return values;
   };
   const argLists = groups.map((positions) => positions.map((position) => args[position] as Argument));
-  return commandParts(whole, argLists, 'slots', { merge: whole.command.id === 'mget' ? inOrder : sum });
+  return commandParts(whole, argLists, 'slots', {
+    merge: whole.command.traits.splitBySlot === 'sum' ? sum : inOrder,
+  });
 }

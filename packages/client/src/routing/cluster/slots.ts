@@ -21,7 +21,7 @@ export function slotOfKeys(keys: readonly Argument[]): number {
 
 export function slotOfCall({ command, args }: Call): number {
   const positions = keyPositions(command, args);
-  // A module's command most often starts with its key. If it does not, MOVED puts the guess right.
+  // A command that nothing describes most often starts with its key. If it does not, MOVED puts the guess right.
   if (positions === undefined) return args.length > 0 ? slotOf(args[0] as Argument) : ANY_SLOT;
   if (positions.length === 1) return slotOf(args[positions[0] as number] as Argument);
   let slot = ANY_SLOT;

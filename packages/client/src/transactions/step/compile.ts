@@ -26,8 +26,8 @@ export interface Step extends Instructions {
 const NO_KEYS: Argument[] = [];
 
 /** True for a command that can run at any position of a transaction that may be rolled back. */
-export const canUndo = ({ access, undo }: Call['command']): boolean =>
-  access === 'read' || undo?.save !== undefined;
+export const canUndo = ({ access, undo, findKeys }: Call['command']): boolean =>
+  findKeys !== undefined && (access === 'read' || undo?.save !== undefined);
 
 function checkSize(calls: readonly Call[]): void {
   let total = 0;

@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { isIncomplete } from '../../commands/prepare';
 import { ownQuery, tell } from '../../connection/internal-commands';
 import { Deadline } from '../../deadline';
 import type { ReservedConnection } from '../../endpoint/reserved-connection';
@@ -55,7 +56,7 @@ export class Attempt {
       turn.begin();
       job.turns?.waitOn(this.#connection);
       reads.watch(job.keys);
-      const tx = new TxHandle(reads, job.settings);
+      const tx = new TxHandle(reads, job.settings, this.#call.context.dispatcher.catalog);
       const answer = await this.#callBack(work, tx);
       tx[finish]();
       const confirmation = reads.confirmation();
@@ -121,7 +122,7 @@ export class Attempt {
 
   async #commit(writes: Batched): Promise<AttemptOutcome> {
     const { job, task, once, context } = this.#call;
-    const outcome = await this.#exec(writes);
+    const outcome = await this.#exec(writes.calls.some(isIncomplete) ? await this.#complete(writes) : writes);
     const { durable } = job.options;
     if (outcome.kind !== 'committed' || durable === undefined) return outcome;
     if (once !== undefined && outcome.result === ALREADY_COMMITTED) {
@@ -131,6 +132,13 @@ export class Attempt {
       await confirmDurable(task, this.#connection, durable, outcome.result);
     }
     return outcome;
+  }
+
+  async #complete(writes: Batched): Promise<Batched> {
+    const { catalog } = this.#call.context.dispatcher;
+    const learning = catalog.learn(writes.calls);
+    if (learning !== undefined) await this.#call.task.wait(learning);
+    return { ...writes, calls: catalog.complete(writes.calls) };
   }
 
   /** With `NO_WRITES`, it only finds out whether the watched keys have changed. */

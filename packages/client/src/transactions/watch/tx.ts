@@ -1,5 +1,5 @@
-import type { CallSettings, Command } from '../../commands/command';
-import { prepareArguments } from '../../commands/prepare';
+import type { Call, CallSettings, Command } from '../../commands/command';
+import { isIncomplete, prepare } from '../../commands/prepare';
 import {
   accept,
   installCommands,
@@ -8,10 +8,11 @@ import {
   refuse,
   type Surface,
 } from '../../commands/surface';
-import type { DefaultFormat, Format } from '../../commands/types';
+import type { CommandDefinition, DefaultFormat, Format } from '../../commands/types';
 import { ignore } from '../../connection/internal-commands';
 import { UsageError } from '../../errors';
 import { refuseSurplus } from '../../options-check';
+import type { CommandCatalog } from '../../routing/command-catalog';
 import { AtomicBatch } from '../atomic';
 import type { AtomicCommit } from '../atomic-types';
 import { Batch } from '../batch';
@@ -27,6 +28,11 @@ export interface Tx<F extends Format = DefaultFormat> extends ReadMethods<F> {
   atomic(): AtomicCommit<[], F>;
   /** Any read whose keys are known. */
   call<Result = unknown>(command: string, ...args: RawArguments): Promise<Result>;
+  /** A read from `defineCommand`. */
+  call<Args extends RawArguments, Result>(
+    command: CommandDefinition<Args, Result, 'read'>,
+    ...args: NoInfer<Args>
+  ): Promise<Result>;
 }
 
 export const finish = Symbol('finish');
@@ -40,14 +46,29 @@ function refuseUnawaited(): never {
 const usedLate = (): UsageError =>
   new UsageError('tx was used after its callback ended. Await every read inside the callback.');
 
+function refusalOf({ name, access, findKeys }: Command): UsageError {
+  if (findKeys === undefined) {
+    return new UsageError(
+      `tx cannot watch the keys of ${name}, because the server does not say where they are. State its access and keys with defineCommand().`,
+    );
+  }
+  return new UsageError(
+    access === 'write'
+      ? `tx offers reads only. Add ${name} to tx.multi(), and return that from the callback.`
+      : `WATCH cannot guard what ${name} returns, so tx does not offer it. Call it on the client.`,
+  );
+}
+
 /** The `tx` of one run of a callback. Misuse throws at once, so that it ends the callback even when not awaited. */
 export class TxHandle implements Surface {
   readonly #reads: WatchedReads;
   readonly #settings: CallSettings;
+  readonly #catalog: CommandCatalog;
   readonly #batches: Batch[] = [];
   #isOver = false;
 
-  constructor(reads: WatchedReads, settings: CallSettings) {
+  constructor(reads: WatchedReads, settings: CallSettings, catalog: CommandCatalog) {
+    this.#catalog = catalog;
     this.#reads = reads;
     this.#settings = settings;
   }
@@ -64,16 +85,8 @@ export class TxHandle implements Surface {
 
   [accept](command: Command, given: unknown[]): Promise<unknown> {
     if (this.#isOver) return Promise.reject(usedLate());
-    if (command.access !== 'read') {
-      throw new UsageError(
-        command.access === 'write'
-          ? `tx offers reads only. Add ${command.name} to tx.multi(), and return that from the callback.`
-          : `WATCH cannot guard what ${command.name} returns, so tx does not offer it. Call it on the client.`,
-      );
-    }
-    const args = prepareArguments(command, given, this.#settings.keyPrefix);
-    if (command.blockingTime?.(args)) throw new UsageError(`${command.name} cannot block inside watch().`);
-    const reply = this.#reads.read({ command, args, settings: this.#settings });
+    const call = prepare(command, given, this.#settings);
+    const reply = isIncomplete(call) ? this.#readIncomplete(call) : this.#read(call);
     (reply as { [Symbol.toPrimitive]?: unknown })[Symbol.toPrimitive] = refuseUnawaited;
     return reply;
   }
@@ -101,6 +114,22 @@ export class TxHandle implements Surface {
       );
     }
     return isBatch ? returned.seal() : undefined;
+  }
+
+  #read(call: Call): Promise<unknown> {
+    const { command, args } = call;
+    if (command.access !== 'read' || command.findKeys === undefined) throw refusalOf(command);
+    if (command.blockingTime?.(args)) throw new UsageError(`${command.name} cannot block inside watch().`);
+    return this.#reads.read(call);
+  }
+
+  #readIncomplete(call: Call): Promise<unknown> {
+    const read = (): Promise<unknown> =>
+      this.#isOver ? Promise.reject(usedLate()) : this.#read(this.#catalog.complete([call])[0] as Call);
+    const reply = this.#catalog.learn([call])?.then(read) ?? read();
+    // The callback may be awaiting only the first of several reads that fail.
+    reply.catch(ignore);
+    return reply;
   }
 
   #start(Kind: typeof Batch): Batch {
