@@ -9,7 +9,15 @@ export type { ScanOptions } from './client/scan';
 export { type CommandOptions, defineCommand, type KeyPlace } from './commands/define';
 export type * from './commands/public-types';
 export { defineScript, type Script } from './commands/script';
-export type { BatchEvent, CommandEvent, ConnectionEvent, RetryEvent } from './diagnostics';
+export type {
+  BatchEvent,
+  BatchTrace,
+  CommandEvent,
+  CommandTrace,
+  ConnectionEvent,
+  ConnectTrace,
+  RetryEvent,
+} from './diagnostics';
 export type { Credentials, ExpiringCredentials, LifecycleEvents } from './endpoint/settings';
 export * from './errors';
 export * from './patterns';

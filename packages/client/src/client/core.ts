@@ -38,7 +38,10 @@ export class Core {
     keepAlive: KeepAlive,
     traceArguments: boolean,
   ) {
-    this.dispatcher = new Dispatcher(router, keepAlive, traceArguments);
+    this.dispatcher = new Dispatcher(router, keepAlive, {
+      database: settings.db,
+      withArguments: traceArguments,
+    });
     this.#keepAlive = keepAlive;
     this.events = events;
     this.transactions = new TransactionContext(

@@ -49,7 +49,7 @@ export interface CommonOptions extends Pick<CallOptions, 'timeout' | 'keyPrefix'
   maxTransactionConnections?: number | undefined;
   /** Connections per server for blocking commands. Default 1,024. */
   maxBlockingConnections?: number | undefined;
-  /** Puts keys and values into diagnostics events. */
+  /** Puts keys, values and replies into traces and diagnostics events. Passwords stay out. */
   traceArguments?: boolean | undefined;
   /** Turns an address that a cluster node or sentinel announces into one that this process can reach. */
   mapAddress?: AddressMap | undefined;

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { Deadline } from '../deadline';
-import { type ConnectionEvent, connectionChannel } from '../diagnostics';
+import { reportConnection } from '../diagnostics';
 import { ConnectionError, ProtocolError, TimeoutError } from '../errors';
 import { Decoder, type ReplySink } from '../resp/decoder';
 import type { Decoding, Reply } from '../resp/types';
@@ -43,6 +43,7 @@ type State = 'connecting' | 'ready' | 'retiring' | 'suspended' | 'closed';
 export class Connection implements ReplySink, Monitored {
   readonly address: string;
   readonly session: Session = new Session();
+  readonly #server: Address;
   readonly #settings: ConnectionSettings;
   readonly #supervisor: Supervisor;
   readonly #socket: Socket;
@@ -59,6 +60,7 @@ export class Connection implements ReplySink, Monitored {
 
   constructor(address: Address, settings: ConnectionSettings, supervisor: Supervisor) {
     this.address = formatAddress(address);
+    this.#server = address;
     this.#settings = settings;
     this.#supervisor = supervisor;
     this.#decoder = new Decoder(this, settings.maxReplySize);
@@ -125,7 +127,7 @@ export class Connection implements ReplySink, Monitored {
   /** The handshake is over. */
   markReady(): void {
     this.#state = 'ready';
-    this.#report('ready');
+    reportConnection({ state: 'ready', address: this.address });
   }
 
   handTo(owner: ConnectionOwner): void {
@@ -137,6 +139,7 @@ export class Connection implements ReplySink, Monitored {
   }
 
   send(request: Request): void {
+    request.server = this.#server;
     if (this.#failure === undefined) this.#writer.add(request);
     else request.fail(this.#failure);
   }
@@ -188,7 +191,7 @@ export class Connection implements ReplySink, Monitored {
     this.#monitor.stop();
     this.#writer.clear();
     closeSocket(this.#socket, hasWritesInDoubt);
-    this.#report('closed', this.#failure);
+    reportConnection({ state: 'closed', address: this.address, error: this.#failure });
     this.#supervisor.closed(this, hasWritesInDoubt);
     this.#owner.closed(this.#failure, requests, this);
   }
@@ -301,11 +304,5 @@ export class Connection implements ReplySink, Monitored {
     const why = cause === undefined ? 'the server closed it' : cause.message.trim() || code;
     const hint = isConnecting ? connectHint(cause, this.#settings) : '';
     return new ConnectionError(`${what}: ${why}.${hint}`, { cause });
-  }
-
-  #report(state: ConnectionEvent['state'], error?: Error): void {
-    if (connectionChannel.hasSubscribers) {
-      connectionChannel.publish({ state, address: this.address, error } satisfies ConnectionEvent);
-    }
   }
 }

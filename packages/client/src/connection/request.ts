@@ -5,6 +5,7 @@ import { PipewatchError, type ReplyError } from '../errors';
 import type { Encoder } from '../resp/encoder';
 import type { Decoding, Reply } from '../resp/types';
 import type { Session } from './session';
+import type { Address } from './socket';
 
 export type RequestKind = 'command' | 'pipeline' | 'transaction' | 'barrier';
 
@@ -25,6 +26,8 @@ export abstract class Request implements Cancellable {
   readonly settings: CallSettings;
   /** The bytes that it took on its present connection, which keeps this count. */
   wireSize = 0;
+  /** Where it was last sent, which its connection notes. */
+  server: Address | undefined;
   readonly #resolve: (result: unknown) => void;
   readonly #reject: ((error: Error) => void) | undefined;
   #settled = false;
@@ -103,6 +106,11 @@ export abstract class Request implements Cancellable {
   /** True if a script's hash may be sent in place of its source. */
   get mayGoByHash(): boolean {
     return false;
+  }
+
+  /** The caller's own commands, where the request carries them in another form. */
+  get standsFor(): readonly Call[] | undefined {
+    return undefined;
   }
 
   get publishes(): boolean {

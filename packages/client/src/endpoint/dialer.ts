@@ -1,8 +1,10 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { withoutContext } from '../async-context';
 import { Connection } from '../connection/connection';
 import { ignore } from '../connection/internal-commands';
 import type { Supervisor } from '../connection/owner';
 import { type Address, formatAddress, isHangUp } from '../connection/socket';
+import { connectTracing, serverOf } from '../diagnostics';
 import { ClosedError, ConnectionError } from '../errors';
 import { isLoading, isServerFull, NeverConnectedError, recoveryFor, replyErrorIn } from '../retry';
 import { checkUpload } from './client-list';
@@ -16,6 +18,8 @@ export interface Locator {
   readonly label: string;
   /** A cluster or a sentinel gives the address, so a failure to connect is an outage and not a typing error. */
   readonly isAnnounced?: boolean;
+  /** Given if it never changes. */
+  readonly address?: Address;
   /** Asked before each connection. */
   locate(): Address | Promise<Address>;
   /** Runs after the handshake, and may turn the server down by throwing. */
@@ -23,7 +27,7 @@ export interface Locator {
 }
 
 export function fixedLocator(address: Address): Locator {
-  return { label: formatAddress(address), locate: () => address };
+  return { label: formatAddress(address), address, locate: () => address };
 }
 
 export interface DialerEvents {
@@ -47,16 +51,24 @@ export class Dialer implements Supervisor {
   /** How far the best attempt has come. */
   #contact: 'none' | 'located' | 'connected' | 'greeted' = 'none';
   #wasLoading = false;
+  #address: Address | undefined;
+  #inCallerContext: ((work: () => void) => void) | undefined;
   #lastReset: Error | undefined;
 
   constructor(locator: Locator, settings: EndpointSettings, events: DialerEvents = {}) {
     this.#locator = locator;
+    this.#address = locator.address;
     this.#settings = settings;
     this.#events = events;
     this.#renewal = new LoginRenewal(settings, {
       connections: () => [...this.#connections].filter(({ isReady }) => isReady),
       renewing: (ms) => events.renewing?.(ms),
     });
+  }
+
+  /** Where the server was last found. */
+  get address(): Address | undefined {
+    return this.#address;
   }
 
   get hasConnected(): boolean {
@@ -78,6 +90,15 @@ export class Dialer implements Supervisor {
 
   get isSilent(): boolean {
     return [...this.#connections].some(({ isOverdue }) => isOverdue);
+  }
+
+  /**
+   * Has the first connection traced in the present context. A cluster's nodes are first dialled for whichever
+   * calls waited for the slot map, so they have no one caller.
+   */
+  traceFirstConnectHere(): void {
+    if (connectTracing.hasSubscribers && !this.hasConnected && this.#settings.mode !== 'cluster')
+      this.#inCallerContext = AsyncLocalStorage.snapshot();
   }
 
   /** The caller should give the connection its owner at once. */
@@ -120,12 +141,15 @@ export class Dialer implements Supervisor {
     if (this.#contact === 'none' && this.#locator.isAnnounced) this.#contact = 'located';
     if (this.#lastReset !== resetBefore) throw this.#lastReset;
 
-    const connection = await this.#connect(address, credentials, true).catch((error: Error) => {
+    this.#address = address;
+    const connecting = this.#connect(address, credentials, true).catch((error: Error) => {
       if (!this.#mayHaveHungUpOnHello(error)) throw error;
       return this.#connect(address, credentials, false).catch((second: Error) => {
         throw replyErrorIn(second) ? second : error;
       });
     });
+    this.#trace(address, connecting);
+    const connection = await connecting;
     if (this.#contact !== 'greeted') this.#contact = connection.session.hello ? 'greeted' : 'connected';
     this.#wasLoading = false;
     this.#renewal.loggedIn(credentials);
@@ -148,6 +172,14 @@ export class Dialer implements Supervisor {
     }
     connection.markReady();
     return connection;
+  }
+
+  #trace(address: Address, connecting: Promise<Connection>): void {
+    const inContext = this.#inCallerContext ?? withoutContext;
+    this.#inCallerContext = undefined;
+    if (!connectTracing.hasSubscribers) return;
+    const context = { ...serverOf(address), database: this.#settings.db };
+    inContext(() => connectTracing.tracePromise(() => connecting.then(ignore), context).catch(ignore));
   }
 
   #open(address: Address): Connection {

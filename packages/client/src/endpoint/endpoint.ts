@@ -1,6 +1,7 @@
 import type { Connection } from '../connection/connection';
 import { NO_RESENDS } from '../connection/owner';
 import type { Request } from '../connection/request';
+import type { Address } from '../connection/socket';
 import { ClosedError } from '../errors';
 import { recoveryFor } from '../retry';
 import { BlockingCalls } from './blocking-calls';
@@ -44,6 +45,10 @@ export class Endpoint {
         answered: (request, connection) => this.#answeredOnReserved(request, connection),
       },
     });
+  }
+
+  get address(): Address | undefined {
+    return this.#dialer.address;
   }
 
   get status(): ConnectionStatus {

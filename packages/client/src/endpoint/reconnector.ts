@@ -36,7 +36,9 @@ export class Reconnector {
   }
 
   start(): void {
-    if (!this.#isRunning) withoutContext(() => void this.#run());
+    if (this.#isRunning) return;
+    this.#dialer.traceFirstConnectHere();
+    withoutContext(() => void this.#run());
   }
 
   /** The next attempt is made without a pause. */

@@ -13,7 +13,7 @@ import { CallOrder } from './call-order';
 import { CommandCatalog } from './command-catalog';
 import type { KeepAlive } from './keep-alive';
 import type { Router } from './router';
-import { trace } from './trace';
+import { Tracer, type TraceSettings } from './tracer';
 
 const DRAIN_POLL = 2;
 
@@ -23,15 +23,15 @@ export class Dispatcher {
   readonly order: CallOrder = new CallOrder();
   readonly catalog: CommandCatalog;
   readonly #keepAlive: KeepAlive;
-  readonly #traceArguments: boolean;
+  readonly #tracer: Tracer;
   #state: 'open' | 'closing' | 'closed' = 'open';
   #tasks = 0;
 
-  constructor(router: Router, keepAlive: KeepAlive, traceArguments: boolean) {
+  constructor(router: Router, keepAlive: KeepAlive, tracing: TraceSettings) {
     this.router = router;
     this.catalog = new CommandCatalog(router);
     this.#keepAlive = keepAlive;
-    this.#traceArguments = traceArguments;
+    this.#tracer = new Tracer(router, tracing);
   }
 
   /** New work is refused from here on. */
@@ -123,8 +123,8 @@ export class Dispatcher {
     });
   }
 
-  trace(request: Request): void {
-    trace(request, this.#traceArguments);
+  trace(request: Request, batch = request.standsFor): void {
+    this.#tracer.trace(request, batch);
   }
 
   /** Lets work under way finish, for `timeout` ms at most, then ends every connection. */

@@ -1,6 +1,7 @@
 import type { Connection } from '../connection/connection';
 import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
+import type { Address } from '../connection/socket';
 import type { Endpoint } from '../endpoint/endpoint';
 import type { ReservedConnection } from '../endpoint/reserved-connection';
 import type { ConnectionStatus } from '../endpoint/settings';
@@ -19,6 +20,8 @@ export interface Router {
   readonly isBusy: boolean;
   /** False if every request sent so far to the server of `keys` has been answered. */
   hasCallsUnderWay(keys: readonly Argument[]): boolean;
+  /** For traces: the one primary that a request is for, if that is known. */
+  addressFor(request: Request): Address | undefined;
   /** Sends a command, a pipeline or a transaction. Failures settle the request; it never throws. */
   send(request: Request): void;
   /** A connection to the server of `keys`. `previous` is the one on which the last attempt failed, if any. */

@@ -1,4 +1,5 @@
 import type { Request } from '../connection/request';
+import type { Address } from '../connection/socket';
 import type { Endpoint } from '../endpoint/endpoint';
 import type { PooledConnection, ReservedConnection } from '../endpoint/reserved-connection';
 import type { ConnectionStatus } from '../endpoint/settings';
@@ -25,6 +26,10 @@ export class StandaloneRouter implements Router {
 
   send(request: Request): void {
     this.endpoint.send(request);
+  }
+
+  addressFor(): Address | undefined {
+    return this.endpoint.address;
   }
 
   hasCallsUnderWay(): boolean {

@@ -71,6 +71,7 @@ export class Committer {
       .reserve([once.keys.set], durable.timeout ?? DEFAULT_DURABLE_TIMEOUT)
       .catch((error: Error) => Promise.reject(waitFailed(error, result)));
     const question = {
+      step: QUESTION,
       settings: PLAIN,
       onLost: undefined,
       scriptArguments: () => scriptArguments(QUESTION, once.forDurability()),

@@ -2,6 +2,7 @@ import type { Call } from '../../commands/command';
 import type { CommandRequest } from '../../connection/command-request';
 import type { PipelineRequest } from '../../connection/pipeline-request';
 import type { Request } from '../../connection/request';
+import type { Address } from '../../connection/socket';
 import type { Endpoint } from '../../endpoint/endpoint';
 import type { ReservedConnection } from '../../endpoint/reserved-connection';
 import type { ConnectionStatus } from '../../endpoint/settings';
@@ -48,6 +49,11 @@ export class ClusterRouter implements Router {
   hasCallsUnderWay(keys: readonly Argument[]): boolean {
     if (this.#waiting !== undefined) return true;
     return this.#topology.isKnown && this.#slots.hasCallsUnderWay(slotOfKeys(keys));
+  }
+
+  addressFor({ calls }: Request): Address | undefined {
+    const slot = this.#topology.isKnown ? slotOfCalls(calls) : ANY_SLOT;
+    return slot < 0 ? undefined : this.#topology.primaryOf(slot).announced;
   }
 
   send(request: Request): void {

@@ -1,4 +1,4 @@
-import type { CallSettings } from '../../commands/command';
+import type { Call, CallSettings } from '../../commands/command';
 import { runScript } from '../../commands/script';
 import { CommandRequest } from '../../connection/command-request';
 import { OutcomeUnknownError } from '../../errors';
@@ -7,6 +7,7 @@ import type { Argument, Reply } from '../../resp/types';
 /** What a request needs in order to send a commit step, perhaps more than once. */
 export interface StepSource {
   readonly settings: CallSettings;
+  readonly step: { readonly calls: readonly Call[] };
   /** The arguments of EVAL for the next send. */
   scriptArguments(): Argument[];
   /** Given where a second send cannot apply the step twice. Called for each send that goes unanswered. */
@@ -27,6 +28,10 @@ export class StepRequest extends CommandRequest {
 
   get #isUnanswered(): boolean {
     return this.wasSent && this.#answer === undefined;
+  }
+
+  override get standsFor(): readonly Call[] {
+    return this.#source.step.calls;
   }
 
   override get isSafeToResend(): boolean {
