@@ -12,6 +12,7 @@ import { hasRedis } from '../support/targets';
 // final lists show the order in which the server ran the writes, and each reply shows what its call saw.
 
 const KEYS = 3;
+const REPLY_LOST = -2;
 const push = defineScript("return redis.call('RPUSH', KEYS[1], ARGV[1])");
 
 const WRITES = {
@@ -21,6 +22,10 @@ const WRITES = {
   multi: async (redis, key, id) => (await redis.multi().rpush(key, id).llen(key).exec())[1],
   hurried: (redis, key, id) => redis.with({ timeout: 3 }).rpush(key, id),
   atomic: async (redis, key, id) => (await redis.atomic().rpush(key, id).exec())[0],
+  once: async (redis, key, id) => {
+    const replies = await redis.atomic().rpush(key, id).exec({ once: true });
+    return replies === 'already-committed' ? REPLY_LOST : replies[0];
+  },
   scriptInPipeline: async (redis, key, id) => (await redis.pipeline().run(push, [key], [id]).exec())[0],
   scriptInMulti: async (redis, key, id) => (await redis.multi().run(push, [key], [id]).exec())[0],
 };
@@ -106,7 +111,8 @@ function check({ outcomes, lists }) {
     if (error) {
       expect(error.applied, `${call}: ${error}`).toMatch(/^(no|unknown)$/);
       if (error.applied === 'no') expect(list, call).not.toContain(id);
-    } else if (kind in WRITES) expect(reply, call).toBe(list.indexOf(id) + 1);
+    } else if (reply === REPLY_LOST) expect(list, call).toContain(id);
+    else if (kind in WRITES) expect(reply, call).toBe(list.indexOf(id) + 1);
     else if (kind === 'read') expect(reply, call).toBeOneOf(readable(outcomes, list, id, lastBefore));
     else expect(reply, call).toBeGreaterThanOrEqual(lastBefore);
   }
@@ -114,7 +120,9 @@ function check({ outcomes, lists }) {
 
 /** A read whose reply was lost is sent again, so it can see later writes that were cut off with it. */
 function readable(outcomes, list, id, lastBefore) {
-  const inDoubt = outcomes.filter((other) => other.id > id && other.error).map((other) => other.id);
+  const inDoubt = outcomes
+    .filter((other) => other.id > id && (other.error || other.kind === 'once'))
+    .map((other) => other.id);
   return [lastBefore, ...inDoubt.filter((other) => list.includes(other))];
 }
 

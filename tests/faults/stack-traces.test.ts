@@ -10,6 +10,8 @@ describe.runIf(hasRedis)('the stack of a WRONGTYPE names the function that await
     ['a blocking command', (redis, key) => redis.blpop(key, 1)],
     ['a pipeline', (redis, key) => redis.pipeline().lpush(key, 'x').exec()],
     ['a transaction', (redis, key) => redis.multi().lpush(key, 'x').exec()],
+    ['a read in watch', (redis, key) => redis.watch(key, (tx) => tx.llen(key))],
+    ['the commit of watch', (redis, key) => redis.watch(key, (tx) => tx.multi().lpush(key, 'x'))],
   ])('%s', async ([, call], { direct }) => {
     const [key] = freshKeys();
     await direct.set(key, 'text');
