@@ -1,10 +1,10 @@
 import type { Command } from './command';
 import { rawCommand } from './raw';
 import { runScript } from './script';
+import type { MethodOf } from './signatures';
 import { type Commands, commands } from './table';
 import type { Format, Shaped } from './types';
 
-export type ArgsOf<Name extends keyof Commands> = Commands[Name]['types']['args'];
 export type ResultOf<Name extends keyof Commands, F extends Format> = Shaped<
   Commands[Name]['types']['result'],
   F
@@ -14,14 +14,15 @@ export type { RawArguments } from './types';
 
 /** Every command as a method that gives a promise of its reply. */
 export type CommandMethods<F extends Format> = {
-  [Name in keyof Commands]: (...args: ArgsOf<Name>) => Promise<ResultOf<Name, F>>;
+  [Name in keyof Commands]: MethodOf<Name, Promise<ResultOf<Name, F>>>;
 };
 
 /** The commands whose replies WATCH can guard. */
 export type ReadMethods<F extends Format> = {
-  [Name in keyof Commands as Commands[Name]['access'] extends 'read' ? Name : never]: (
-    ...args: ArgsOf<Name>
-  ) => Promise<ResultOf<Name, F>>;
+  [Name in keyof Commands as Commands[Name]['access'] extends 'read' ? Name : never]: MethodOf<
+    Name,
+    Promise<ResultOf<Name, F>>
+  >;
 };
 
 export const accept = Symbol('accept');

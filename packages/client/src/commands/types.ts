@@ -27,6 +27,9 @@ export type Numeric = number | bigint | `${number}`;
 /** Arguments that may be left out. Unlike `?`, this does not let `undefined` through. */
 export type Optional<Args extends unknown[]> = [] | Args;
 
+/** Makes editors show a union of argument lists by the name that it is given, and not in full. */
+export type Named<Args> = Args extends unknown ? Args : never;
+
 /** Two groups of options, each optional, in either order. */
 export type Both<A extends unknown[], B extends unknown[]> = [] | A | B | [...A, ...B] | [...B, ...A];
 

@@ -1,4 +1,5 @@
-import type { ArgsOf, RawArguments, ResultOf } from '../commands/surface';
+import type { MethodOf } from '../commands/signatures';
+import type { RawArguments, ResultOf } from '../commands/surface';
 import type { Commands } from '../commands/table';
 import type { CommandDefinition, DefaultFormat, Format } from '../commands/types';
 import type { Undoable } from '../commands/undo';
@@ -21,9 +22,7 @@ type Kind = 'client' | 'tx';
 type Last<R extends unknown[]> = R extends [...unknown[], infer Reply] ? Reply : unknown;
 
 type QueueMethods<K extends Kind, R extends unknown[], F extends Format> = {
-  [Name in keyof Pick<Commands, AtomicName>]: (
-    ...args: ArgsOf<Name>
-  ) => Kinds<[...R, ResultOf<Name, F>], F>[K];
+  [Name in keyof Pick<Commands, AtomicName>]: MethodOf<Name, Kinds<[...R, ResultOf<Name, F>], F>[K]>;
 };
 
 interface Builder<K extends Kind, R extends unknown[], F extends Format> extends QueueMethods<K, R, F> {

@@ -1,5 +1,6 @@
 import type { Script, ScriptInput } from '../commands/script';
-import type { ArgsOf, RawArguments, ResultOf } from '../commands/surface';
+import type { MethodOf } from '../commands/signatures';
+import type { RawArguments, ResultOf } from '../commands/surface';
 import type { Commands } from '../commands/table';
 import type { CommandDefinition, DefaultFormat, Format, Key, Value } from '../commands/types';
 import type { PipewatchError } from '../errors';
@@ -23,7 +24,7 @@ interface Kinds<R extends unknown[], F extends Format> {
 type Kind = 'pipeline' | 'multi' | 'commit';
 
 type QueueMethods<K extends Kind, R extends unknown[], F extends Format> = {
-  [Name in keyof Commands]: (...args: ArgsOf<Name>) => Kinds<[...R, ResultOf<Name, F>], F>[K];
+  [Name in keyof Commands]: MethodOf<Name, Kinds<[...R, ResultOf<Name, F>], F>[K]>;
 };
 
 interface Builder<K extends Kind, R extends unknown[], F extends Format> extends QueueMethods<K, R, F> {

@@ -118,7 +118,12 @@ export const geo = {
     takes<[key: Key, first: Value, second: Value, ...Optional<[unit: Unit]>]>(),
     doubleOrNull,
   ),
-  /** The members within a circle or a box. */
+  /**
+   * The members within a circle or a box.
+   *
+   * `key (FROMMEMBER member | FROMLONLAT longitude latitude) (BYRADIUS radius unit | BYBOX width height unit)
+   * [ASC | DESC] [COUNT count [ANY]]`
+   */
   geosearch: read('GEOSEARCH', takes<[key: Key, ...Search]>(), found),
   /** As `geosearch`, as objects with the details that WITHCOORD, WITHDIST and WITHHASH ask for. */
   geosearchWith: read(

@@ -120,7 +120,11 @@ export const hashes = {
     repliedFields,
     volatile,
   ),
-  /** One page of `[field, value]` pairs. The scan is over when the cursor is `'0'` again. */
+  /**
+   * One page of `[field, value]` pairs. The scan is over when the cursor is `'0'` again.
+   *
+   * `key cursor [MATCH pattern] [COUNT count]`
+   */
   hscan: read(
     'HSCAN',
     takes<ScanArguments>(),
@@ -128,7 +132,11 @@ export const hashes = {
     repliedFields,
     withCursor,
   ),
-  /** One page of field names. Redis 7.4. */
+  /**
+   * One page of field names. Redis 7.4.
+   *
+   * `key cursor [MATCH pattern] [COUNT count]`
+   */
   hscanNoValues: read(
     'HSCAN',
     takes<ScanArguments>(inserting('NOVALUES', 2)),
@@ -177,14 +185,22 @@ export const hashes = {
   ),
   /** Gives the values of fields and deletes them. Redis 8.0. */
   hgetdel: write('HGETDEL', takes<[key: Key, ...Fields]>(fields), textsOrNulls, undoListed(1)),
-  /** Gives the values of fields and sets or removes their expiry. Redis 8.0. */
+  /**
+   * Gives the values of fields and sets or removes their expiry. Redis 8.0.
+   *
+   * `key [EX seconds | PX milliseconds | EXAT time | PXAT time | PERSIST] FIELDS fields`
+   */
   hgetex: write(
     'HGETEX',
     takes<[key: Key, ...expiry: Optional<Expiry | [option: 'PERSIST']>, ...Fields]>(fields),
     textsOrNulls,
     undoListed(1),
   ),
-  /** Stores fields with an expiry. Gives 0 if FNX or FXX kept them all out. Redis 8.0. */
+  /**
+   * Stores fields with an expiry. Gives 0 if FNX or FXX kept them all out. Redis 8.0.
+   *
+   * `key [FNX | FXX] [EX seconds | PX milliseconds | EXAT time | PXAT time | KEEPTTL] FIELDS pairs`
+   */
   hsetex: write(
     'HSETEX',
     takes<
@@ -194,7 +210,11 @@ export const hashes = {
     undoListed(2),
   ),
 
-  /** Makes fields expire after some seconds. For each: 1 set, 0 condition failed, 2 deleted, -2 missing. Redis 7.4. */
+  /**
+   * Makes fields expire after some seconds. For each: 1 set, 0 condition failed, 2 deleted, -2 missing. Redis 7.4.
+   *
+   * `key time [NX | XX | GT | LT] FIELDS fields`
+   */
   hexpire: write('HEXPIRE', takes<ExpireArguments>(fields), integers, undoListed(1)),
   /** As `hexpire`, in milliseconds. Redis 7.4. */
   hpexpire: write('HPEXPIRE', takes<ExpireArguments>(fields), integers, undoListed(1)),

@@ -142,7 +142,11 @@ export const keys = {
     undoneBy(([key, newKey]) => [['inverse', 'RENAME', newKey, key]]),
     { keys: firstTwoKeys },
   ),
-  /** Copies a key. Gives 0 if the source is missing or the destination is taken. */
+  /**
+   * Copies a key. Gives 0 if the source is missing or the destination is taken.
+   *
+   * `source destination [DB db] [REPLACE]`
+   */
   copy: write(
     'COPY',
     takes<
@@ -201,7 +205,11 @@ export const keys = {
 
   /** Every key that matches a glob. It holds the server while it looks: prefer `scanIterator`. */
   keys: query('KEYS', takes<[pattern: Key]>(), keyNames, prefixedPattern, toEveryPrimary(joined)),
-  /** One page of keys. The scan is over when the cursor is `'0'` again. */
+  /**
+   * One page of keys. The scan is over when the cursor is `'0'` again.
+   *
+   * `cursor [MATCH pattern] [COUNT count] [TYPE type]`
+   */
   scan: query(
     'SCAN',
     takes<ScanArguments>(),
@@ -240,14 +248,22 @@ export const keys = {
 
   /** A key's value in the server's own format, for `restore`. Always a Buffer. */
   dump: query('DUMP', takes<[key: Key]>(), asIs<Buffer | null>(), { alwaysBinary: true }, volatile),
-  /** Creates a key from what `dump` gave. A `ttl` of 0 milliseconds means no expiry. */
+  /**
+   * Creates a key from what `dump` gave. A `ttl` of 0 milliseconds means no expiry.
+   *
+   * `key ttl dump [REPLACE] [ABSTTL] [IDLETIME seconds | FREQ frequency]`
+   */
   restore: write(
     'RESTORE',
     takes<[key: Key, ttl: Numeric, dump: Uint8Array, ...options: RestoreOptions]>(),
     ok,
     replacesFirstKey,
   ),
-  /** Has the server hand keys to another server. To move several, give `''` as the key and use KEYS. */
+  /**
+   * Has the server hand keys to another server. To move several, give `''` as the key and use KEYS.
+   *
+   * `host port key db timeout [COPY] [REPLACE] [AUTH password | AUTH2 username password] [KEYS keys]`
+   */
   migrate: write(
     'MIGRATE',
     takes<[host: string, port: Numeric, key: Key, db: Numeric, timeout: Numeric, ...options: MigrateOptions]>(

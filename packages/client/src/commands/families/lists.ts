@@ -57,7 +57,11 @@ export const lists = {
   lindex: read('LINDEX', takes<[key: Key, index: Numeric]>(), textOrNull),
   /** How many elements a list has. */
   llen: read('LLEN', takes<[key: Key]>(), integer),
-  /** The index of an element, or null if it is not there. */
+  /**
+   * The index of an element, or null if it is not there.
+   *
+   * `key element [RANK rank] [MAXLEN comparisons]`
+   */
   lpos: read(
     'LPOS',
     takes<[key: Key, element: Value, ...options: SearchOptions]>(),

@@ -153,7 +153,11 @@ export const server = {
     clients,
     keyless,
   ),
-  /** Closes the connections that pass every filter, and gives how many. */
+  /**
+   * Closes the connections that pass every filter, and gives how many.
+   *
+   * One or two of `ID id`, `ADDR address`, `LADDR address`, `USER name`, `TYPE type`, `MAXAGE seconds`, `SKIPME YES | NO`
+   */
   clientKill: write(
     'CLIENT KILL',
     takes<[...ClientFilter, ...Optional<ClientFilter>]>(),

@@ -27,7 +27,11 @@ export const sets = {
   srandmember: read('SRANDMEMBER', takes<[key: Key]>(), textOrNull, volatile),
   /** Up to `count` random members. A negative count allows repeats. */
   srandmemberCount: read('SRANDMEMBER', takes<[key: Key, count: Numeric]>(), texts, volatile),
-  /** One page of members. The scan is over when the cursor is `'0'` again. */
+  /**
+   * One page of members. The scan is over when the cursor is `'0'` again.
+   *
+   * `key cursor [MATCH pattern] [COUNT count]`
+   */
   sscan: read(
     'SSCAN',
     takes<[key: Key, cursor: Cursor, ...options: ScanFilters]>(),

@@ -47,6 +47,7 @@ import type {
   KeysThenTimeout,
   Limit,
   Many,
+  Named,
   Numeric,
   Optional,
   ScanFilters,
@@ -84,12 +85,21 @@ type ScoredMembers =
 type AddCondition = Optional<
   [condition: 'NX' | 'XX' | 'GT' | 'LT'] | [condition: 'XX', comparison: 'GT' | 'LT']
 >;
-type AddArguments = [
-  key: Key,
-  ...AddCondition,
-  ...Optional<[option: 'CH']>,
-  ...members: [score: Score, member: Value, ...more: Value[]] | [members: ScoredMembers],
-];
+type ZaddArguments = Named<
+  [
+    ...AddCondition,
+    ...Optional<[option: 'CH']>,
+    ...members: [score: Score, member: Value, ...more: Value[]] | [members: ScoredMembers],
+  ]
+>;
+
+export interface ZaddMethod<Result> {
+  (key: Key, members: ScoredMembers): Result;
+  (key: Key, option: 'NX' | 'XX' | 'GT' | 'LT' | 'CH', members: ScoredMembers): Result;
+  (key: Key, score: Score, member: Value, ...more: Value[]): Result;
+  (key: Key, option: 'NX' | 'XX' | 'GT' | 'LT' | 'CH', score: Score, member: Value, ...more: Value[]): Result;
+  (key: Key, ...optionsAndMembers: ZaddArguments): Result;
+}
 
 type Reversed = Optional<[option: 'REV']>;
 type RangeOptions<By> =
@@ -186,10 +196,16 @@ const undoPopFromAny = undoneBy((args) => {
 });
 
 export const sortedSets = {
-  /** Adds members or changes their scores. Gives how many are new; under CH, new or changed. */
+  /**
+   * Adds members or changes their scores. Gives how many are new; under CH, new or changed.
+   *
+   * `key [NX | XX] [GT | LT] [CH] score member ...`, or the members as `{ ann: 12 }` or `[{ member, score }]`.
+   */
   zadd: write(
     'ZADD',
-    takes<AddArguments>(collectionAt((args) => skipWords(args, ADD_OPTIONS, 1), flatMembers)),
+    takes<Parameters<ZaddMethod<unknown>>>(
+      collectionAt((args) => skipWords(args, ADD_OPTIONS, 1), flatMembers),
+    ),
     added,
     undoAdd,
   ),
@@ -265,7 +281,11 @@ export const sortedSets = {
     scored,
     volatile,
   ),
-  /** One page of members with their scores. The scan is over when the cursor is `'0'` again. */
+  /**
+   * One page of members with their scores. The scan is over when the cursor is `'0'` again.
+   *
+   * `key cursor [MATCH pattern] [COUNT count]`
+   */
   zscan: read(
     'ZSCAN',
     takes<[key: Key, cursor: Cursor, ...options: ScanFilters]>(),
@@ -273,7 +293,11 @@ export const sortedSets = {
     withCursor,
   ),
 
-  /** The members between two ranks, or between two scores (BYSCORE) or names (BYLEX). */
+  /**
+   * The members between two ranks, or between two scores (BYSCORE) or names (BYLEX).
+   *
+   * `key start stop [BYSCORE | BYLEX] [REV] [LIMIT offset count]`
+   */
   zrange: read('ZRANGE', takes<[key: Key, ...Range<'BYSCORE' | 'BYLEX'>]>(), range),
   /** As `zrange`, with the scores. */
   zrangeWithScores: read('ZRANGE', takes<[key: Key, ...Range<'BYSCORE'>]>(withScores), scored),
@@ -364,7 +388,11 @@ export const sortedSets = {
   zinterWithScores: read('ZINTER', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored, {
     keys: keysCountedAt(0),
   }),
-  /** Stores what `zinter` would give, and gives its size. */
+  /**
+   * Stores what `zinter` would give, and gives its size.
+   *
+   * `destination keys [WEIGHTS weights] [AGGREGATE SUM | MIN | MAX | COUNT]`
+   */
   zinterstore: write(
     'ZINTERSTORE',
     takes<[destination: Key, ...Combination]>(combinationAt(1)),
@@ -385,7 +413,11 @@ export const sortedSets = {
   zunionWithScores: read('ZUNION', takes<Combination>(appending('WITHSCORES', combinationAt(0))), scored, {
     keys: keysCountedAt(0),
   }),
-  /** Stores what `zunion` would give, and gives its size. */
+  /**
+   * Stores what `zunion` would give, and gives its size.
+   *
+   * `destination keys [WEIGHTS weights] [AGGREGATE SUM | MIN | MAX | COUNT]`
+   */
   zunionstore: write(
     'ZUNIONSTORE',
     takes<[destination: Key, ...Combination]>(combinationAt(1)),

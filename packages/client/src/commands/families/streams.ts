@@ -18,7 +18,19 @@ import {
 import { positionsIn } from '../key-finders';
 import { integer, integers, ok, stringOrNull, strings, unless, unlessGiven, unlessOver } from '../readers';
 import { type Trait, volatile } from '../traits';
-import type { Both, Count, Counted, Key, Many, ManyPairs, Numeric, Optional } from '../types';
+import type {
+  Both,
+  Count,
+  Counted,
+  Key,
+  Many,
+  ManyPairs,
+  Named,
+  Numeric,
+  Optional,
+  Pairs,
+  Value,
+} from '../types';
 import {
   givenExactly,
   isInteger,
@@ -58,15 +70,31 @@ type Trim =
   | [strategy: Strategy, precision: '=' | '~', threshold: Id]
   | [strategy: Strategy, precision: '~', threshold: Id, option: 'LIMIT', count: Numeric];
 type Idempotence = [option: 'IDMPAUTO', producer: Name] | [option: 'IDMP', producer: Name, message: Name];
-type AddArguments = [
-  key: Key,
-  ...Optional<[option: 'NOMKSTREAM']>,
-  ...References,
-  ...Optional<Idempotence>,
-  ...Optional<Trim>,
-  id: Id,
-  ...fields: ManyPairs,
-];
+type XaddArguments = Named<
+  [
+    ...Optional<[option: 'NOMKSTREAM']>,
+    ...References,
+    ...Optional<Idempotence>,
+    ...Optional<Trim>,
+    id: Id,
+    ...fields: ManyPairs,
+  ]
+>;
+
+export interface XaddMethod<Result> {
+  (key: Key, id: Id, fields: Pairs): Result;
+  (key: Key, strategy: 'MAXLEN' | 'MINID', threshold: Id, id: Id, fields: Pairs): Result;
+  (
+    key: Key,
+    strategy: 'MAXLEN' | 'MINID',
+    precision: '=' | '~',
+    threshold: Id,
+    id: Id,
+    fields: Pairs,
+  ): Result;
+  (key: Key, id: Id, field: Key, value: Value, ...more: Value[]): Result;
+  (key: Key, ...optionsAndEntry: XaddArguments): Result;
+}
 
 type ReadOptions = Both<Count, [option: 'BLOCK', milliseconds: Numeric]>;
 type Streams = [
@@ -176,8 +204,18 @@ const givenIdsFrom = (position: number): Unfailing => ({
 });
 
 export const streams = {
-  /** Appends an entry and gives its id; null only under NOMKSTREAM, for a missing stream. */
-  xadd: write('XADD', takes<AddArguments>(collectionAt(afterEntryId, flatPairs)), stringOrNull, undoAdd),
+  /**
+   * Appends an entry and gives its id; null only under NOMKSTREAM, for a missing stream.
+   *
+   * `key [NOMKSTREAM] [KEEPREF | DELREF | ACKED] [IDMPAUTO producer | IDMP producer message]
+   * [MAXLEN | MINID [= | ~] threshold [LIMIT count]] id fields`. The id `'*'` makes the server choose.
+   */
+  xadd: write(
+    'XADD',
+    takes<Parameters<XaddMethod<unknown>>>(collectionAt(afterEntryId, flatPairs)),
+    stringOrNull,
+    undoAdd,
+  ),
   /** How many entries a stream has. */
   xlen: read('XLEN', takes<[key: Key]>(), integer, nothingToUndo(givenExactly(1, 'stream'))),
   /** The entries between two ids, oldest first. `'-'` and `'+'` are the ends; `(` leaves an id out. */
@@ -188,7 +226,11 @@ export const streams = {
   xrevrange: read('XREVRANGE', takes<[key: Key, end: Id, start: Id, ...Optional<Count>]>(), entries, {
     hasNames: true,
   }),
-  /** The entries after an id in each stream that has any; empty if BLOCK ran out. */
+  /**
+   * The entries after an id in each stream that has any; empty if BLOCK ran out.
+   *
+   * `[COUNT count] [BLOCK milliseconds] STREAMS keys ids`
+   */
   xread: query(
     'XREAD',
     takes<[...ReadOptions, ...Streams]>(streamsAndIds),
@@ -256,7 +298,11 @@ export const streams = {
   xgroupCreateConsumer: write('XGROUP CREATECONSUMER', takes<[...Group, consumer: Name]>(), integer),
   /** Removes a consumer, and gives how many pending entries went with it. */
   xgroupDelConsumer: write('XGROUP DELCONSUMER', takes<[...Group, consumer: Name]>(), integer),
-  /** Delivers new entries (id `'>'`) to a consumer, or its pending ones after an id; empty if BLOCK ran out. */
+  /**
+   * Delivers new entries (id `'>'`) to a consumer, or its pending ones after an id; empty if BLOCK ran out.
+   *
+   * `GROUP group consumer [COUNT count] [BLOCK milliseconds] [CLAIM minIdle] [NOACK] STREAMS keys ids`
+   */
   xreadgroup: write('XREADGROUP', takes<ReadGroupArguments>(streamsAndIds), deliveriesByStream, readsStreams),
   /** Takes entries off a group's pending list, and gives how many were on it. */
   xack: write(
@@ -267,7 +313,11 @@ export const streams = {
   ),
   /** Acknowledges entries and deletes them, with a result for each as in `xdelex`. Redis 8.2. */
   xackdel: write('XACKDEL', takes<[...Group, ...References, ...Ids]>(countedAfter('IDS', 2)), integers),
-  /** Hands pending entries back for another delivery, and gives how many. Redis 8.8. */
+  /**
+   * Hands pending entries back for another delivery, and gives how many. Redis 8.8.
+   *
+   * `key group (SILENT | FAIL | FATAL) IDS ids [RETRYCOUNT count] [FORCE]`
+   */
   xnack: write(
     'XNACK',
     takes<

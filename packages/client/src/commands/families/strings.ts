@@ -33,7 +33,15 @@ import { wordOf } from '../words';
 type Comparison = [condition: 'IFEQ' | 'IFNE' | 'IFDEQ' | 'IFDNE', valueOrDigest: Value];
 type Presence = [condition: 'NX' | 'XX'];
 type SetExpiry = Expiry | [option: 'KEEPTTL'];
-type SetArguments = [key: Key, value: Value, ...options: Both<Presence | Comparison, SetExpiry>];
+type SetOptions = Both<Presence | Comparison, SetExpiry>;
+
+export interface SetMethod<Result> {
+  (key: Key, value: Value, option: 'NX' | 'XX' | 'KEEPTTL'): Result;
+  (key: Key, value: Value, unit: Expiry[0], time: Numeric, ...condition: Optional<Presence>): Result;
+  (key: Key, value: Value, ...options: SetOptions): Result;
+}
+
+type SetArguments = Parameters<SetMethod<unknown>>;
 type MsetexPairs = [pairs: Pairs] | [count: number, pairs: Pairs];
 type IncrexOptions = [
   ...Optional<[option: 'SATURATE']>,
@@ -94,7 +102,11 @@ export const strings = {
   }),
   /** Gives the value of a key and deletes the key. */
   getdel: write('GETDEL', takes<[key: Key]>(), textOrNull, replacesFirstKey),
-  /** Gives the value of a key and sets or removes its expiry. */
+  /**
+   * Gives the value of a key and sets or removes its expiry.
+   *
+   * `key [EX seconds | PX milliseconds | EXAT time | PXAT time | PERSIST]`
+   */
   getex: write(
     'GETEX',
     takes<[key: Key, ...expiry: Optional<Expiry | [option: 'PERSIST']>]>(),
@@ -110,7 +122,12 @@ export const strings = {
   /** A hash of the value in hex, for the IFDEQ and IFDNE conditions. Redis 8.4. */
   digest: read('DIGEST', takes<[key: Key]>(), stringOrNull),
 
-  /** Stores a value. Gives null when a condition such as NX kept it from being stored. */
+  /**
+   * Stores a value. Gives null when a condition such as NX kept it from being stored.
+   *
+   * `key value [NX | XX | IFEQ value | IFNE value | IFDEQ digest | IFDNE digest]
+   * [EX seconds | PX milliseconds | EXAT time | PXAT time | KEEPTTL]`
+   */
   set: write('SET', takes<SetArguments>(), asIs<'OK' | null>(), undoSet, { check: checkDigest }),
   /** As `set`, but gives the value that the key had before, or null. */
   setGet: write('SET', takes<SetArguments>(inserting('GET', 2)), textOrNull, undoSet, { check: checkDigest }),
@@ -184,7 +201,12 @@ export const strings = {
   decrby: write('DECRBY', takes<[key: Key, decrement: Numeric]>(), integer, undoCounter),
   /** Adds to a decimal. The result is a string, since Redis keeps more digits than a number holds. */
   incrbyfloat: write('INCRBYFLOAT', takes<[key: Key, increment: Numeric | string]>(), string, undoNumber),
-  /** Adds to an integer within bounds, and sets its expiry. Redis 8.8. */
+  /**
+   * Adds to an integer within bounds, and sets its expiry. Redis 8.8.
+   *
+   * `key [BYINT increment] [SATURATE] [LBOUND lowest] [UBOUND highest]
+   * [(EX seconds | PX milliseconds | EXAT time | PXAT time) [ENX] | PERSIST]`
+   */
   increx: write(
     'INCREX',
     takes<[key: Key, ...by: Optional<[option: 'BYINT', increment: Numeric]>, ...options: IncrexOptions]>(),
@@ -196,7 +218,12 @@ export const strings = {
     ),
     withLargeIntegers('list', replacesFirstKey),
   ),
-  /** As `increx`, for a decimal. The results are strings, as with `incrbyfloat`. Redis 8.8. */
+  /**
+   * As `increx`, for a decimal. The results are strings, as with `incrbyfloat`. Redis 8.8.
+   *
+   * `key increment [SATURATE] [LBOUND lowest] [UBOUND highest]
+   * [(EX seconds | PX milliseconds | EXAT time | PXAT time) [ENX] | PERSIST]`
+   */
   increxByFloat: write(
     'INCREX',
     takes<[key: Key, increment: Numeric | string, ...options: IncrexOptions]>(inserting('BYFLOAT', 1)),
