@@ -17,6 +17,9 @@ const LAYERS = {
   ],
 };
 
+// The client's further entry points, each with another client's API.
+const DROP_INS = ['ioredis', 'node-redis'];
+
 const folders = (name, names) => `^packages/${name}/src/(${names.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -32,7 +35,7 @@ const upward = Object.entries(LAYERS).flatMap(([name, layers]) => [
     ),
   forbid(
     `${name}-basics-import-a-layer`,
-    { path: `^packages/${name}/src/[^/]+$`, pathNot: '/(index|cli)\\.ts$' },
+    { path: `^packages/${name}/src/[^/]+$`, pathNot: '/(index|internals|cli)\\.ts$' },
     { path: folders(name, layers) },
   ),
   forbid(
@@ -54,6 +57,19 @@ module.exports = {
       'patterns-use-client-internals',
       { path: folders('client', ['patterns']) },
       { path: folders('client', LAYERS.client.slice(0, -1)), dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'drop-ins-reach-into-the-core',
+      { path: folders('client', DROP_INS) },
+      {
+        path: '^packages/client/src/',
+        pathNot: ['^packages/client/src/(index|internals)\\.ts$', '^packages/client/src/$1/'],
+      },
+    ),
+    forbid(
+      'core-imports-a-drop-in',
+      { path: '^packages/client/src/', pathNot: folders('client', DROP_INS) },
+      { path: folders('client', DROP_INS) },
     ),
     forbid('import-cycle', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid(

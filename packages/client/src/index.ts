@@ -20,6 +20,8 @@ export type {
 } from './diagnostics';
 export type { Credentials, ExpiringCredentials, LifecycleEvents } from './endpoint/settings';
 export * from './errors';
+/** @internal For the package's other entry points, which share this one's copy of the core. */
+export * as internals from './internals';
 export * from './patterns';
 export type { AddressMap, HostAndPort } from './routing/address-map';
 export type { Atomic, AtomicCommit, AtomicResult } from './transactions/atomic-types';

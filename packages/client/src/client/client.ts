@@ -372,6 +372,11 @@ export class Client<F extends Format = DefaultFormat> {
 
 installCommands(Client);
 
+/** @internal */
+export function coreOf(client: Client): Core {
+  return (client as unknown as { getCore(): Core }).getCore();
+}
+
 function checkedKey(key: unknown): Argument {
   const checked = toArgument(key);
   if (checked === undefined) throw badValue('A key', key);

@@ -55,6 +55,11 @@ export class Core {
     this.#reconnectWait = settings.reconnectWait;
   }
 
+  /** Keeps the process alive until the client closes, even if it never connects. */
+  holdProcess(): void {
+    this.#keepAlive.hold();
+  }
+
   assertOpen(): void {
     if (this.dispatcher.isClosing) throw new ClosedError();
   }

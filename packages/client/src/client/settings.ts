@@ -24,6 +24,11 @@ import { parseUrl } from './url';
 /** 1973 in milliseconds, and the year 5138 in seconds: a smaller time is in the wrong unit. */
 const EARLIEST_EXPIRY = 1e11;
 
+/** A key among a client's options, under which another entry point gives settings that users cannot. */
+export const overrides = Symbol('overrides');
+
+export type InternalOptions = ClientOptions & { [overrides]?: Partial<EndpointSettings> | undefined };
+
 const READ_FROM = oneOf('primary', 'replica');
 const TIMEOUT: Rule = [
   (value) => milliseconds[0](value) || value === Number.POSITIVE_INFINITY,
@@ -126,7 +131,7 @@ export function baseCallSettings({ keyPrefix, timeout, readFrom }: CommonOptions
 }
 
 /** What the URL says, overridden by each option that is given. */
-export function mergeUrl(url: string | undefined, options: ClientOptions): ClientOptions {
+export function mergeUrl(url: string | undefined, options: InternalOptions): InternalOptions {
   if (url !== undefined && typeof url !== 'string') {
     throw new UsageError("An address is a string, such as 'redis://localhost:6379'.");
   }
@@ -134,7 +139,7 @@ export function mergeUrl(url: string | undefined, options: ClientOptions): Clien
   checkOptions('the URL', fromUrl as ClientOptions, CLIENT_RULES);
   if (fromUrl.tls && options.tls === false) throw new UsageError('The URL asks for TLS, but tls is false.');
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  return { ...fromUrl, ...Object.fromEntries(given) };
+  return { ...fromUrl, ...Object.fromEntries(given), [overrides]: options[overrides] };
 }
 
 export function addressOf({ path, host = 'localhost', port }: ClientOptions, defaultPort = 6379): Address {
@@ -162,7 +167,7 @@ function credentialsOf({ username, password, credentials }: ClientOptions): Endp
 }
 
 export function endpointSettings(
-  options: ClientOptions,
+  options: InternalOptions,
   mode: EndpointSettings['mode'],
   {
     emit,
@@ -193,5 +198,6 @@ export function endpointSettings(
     emit,
     onConnected,
     onAbandoned,
+    ...options[overrides],
   };
 }

@@ -1,5 +1,5 @@
 import type { CallLimits } from '../deadline';
-import type { Argument, Reply } from '../resp/types';
+import type { Argument, Decoding, Reply } from '../resp/types';
 import type { BlockingTime } from './blocking';
 import { firstKey, type KeyFinder, keyAt } from './key-finders';
 import type { Broadcast } from './merges';
@@ -19,6 +19,8 @@ export interface CallSettings extends CallLimits {
   readonly bigint: boolean;
   readonly keyPrefix: string;
   readonly readFrom: 'primary' | 'replica';
+  /** Overrules `binary` and the command's own needs. */
+  readonly decoding?: Decoding;
 }
 
 export const PLAIN: CallSettings = {

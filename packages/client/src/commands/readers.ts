@@ -1,4 +1,5 @@
 import { UnsafeIntegerError } from '../errors';
+import { objectOf } from '../resp/object-of';
 import type { Reply } from '../resp/types';
 import type { Call, Reader } from './command';
 import type { Integer, Text } from './types';
@@ -77,18 +78,9 @@ export function pairsOf<T>(read: (first: Reply, second: Reply, call: Call) => T)
   };
 }
 
-function setOwn(target: Record<string, unknown>, name: string, value: unknown): void {
-  // Assignment to this one name would set the prototype.
-  if (name !== '__proto__') target[name] = value;
-  else Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
-}
-
 /** Names and stored values, as an object. */
 export function hash(reply: Reply | undefined): Record<string, Text> {
-  const items = reply as Reply[];
-  const fields: Record<string, Text> = {};
-  for (let i = 0; i < items.length; i += 2) setOwn(fields, string(items[i]), items[i + 1]);
-  return fields;
+  return objectOf(reply as Reply[]);
 }
 
 export function recordOf<T>(read: PartReader<T>): PartReader<Record<string, T>> {

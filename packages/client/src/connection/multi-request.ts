@@ -47,6 +47,7 @@ export class MultiRequest extends PipelineRequest {
   }
 
   override get decoding(): Decoding {
+    if (this.settings.decoding !== undefined) return this.settings.decoding;
     if (this.settings.binary) return 'bytes';
     const isExecReply = this.received === this.expected - 1;
     return isExecReply && this.calls.some((call) => call.command.alwaysBinary) ? 'bytes' : 'text';

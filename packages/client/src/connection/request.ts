@@ -207,6 +207,7 @@ function both(first: Observer, second: Observer): Observer {
 }
 
 export function decodingOf({ command, settings }: Call): Decoding {
+  if (settings.decoding !== undefined) return settings.decoding;
   if (!settings.binary) return command.alwaysBinary ? 'bytes' : 'text';
   return command.hasNames ? 'named bytes' : 'bytes';
 }

@@ -11,6 +11,8 @@ export interface SocketSettings {
   readonly family: 0 | 4 | 6;
   /** Called when the engine finds that a test has ended without closing this socket's client. */
   readonly onAbandoned: () => void;
+  /** Milliseconds of rest before TCP probes the peer. */
+  readonly keepAliveDelay?: number;
 }
 
 /** Finds a peer that vanished while a connection was idle or blocked. */
@@ -66,7 +68,7 @@ export function openSocket(
   onread: OnReadOpts,
   onOpen: () => void,
 ): Socket {
-  const { tls, family } = settings;
+  const { tls, family, keepAliveDelay = KEEP_ALIVE_DELAY } = settings;
   const options = { ...address, family, onread };
   const socket = tls
     ? process
@@ -74,7 +76,7 @@ export function openSocket(
         .connect({ ...tls, ...identityOf(address, settings), ...options }, onOpen)
     : connect(options, onOpen);
   socket.once('pipewatch:abandoned', settings.onAbandoned);
-  return socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_DELAY).unref();
+  return socket.setNoDelay(true).setKeepAlive(true, keepAliveDelay).unref();
 }
 
 /** With `dropUnsent`, the kernel does not go on delivering what it has buffered. Node offers that for plain TCP. */

@@ -77,7 +77,7 @@ export class Dialer implements Supervisor {
 
   /** False while a failure to connect more likely means a wrong address than an outage. */
   get isAddressTrusted(): boolean {
-    return this.#contact !== 'none';
+    return this.#contact !== 'none' || this.#settings.pauseBeforeReconnect !== undefined;
   }
 
   get isConnected(): boolean {
@@ -165,6 +165,7 @@ export class Dialer implements Supervisor {
         checksLoading: this.#wasLoading,
       });
       await this.#locator.prepare?.(connection);
+      await this.#settings.prepare?.(connection);
       if (connection.failure) throw connection.failure;
     } catch (error) {
       connection.destroy(error as Error);

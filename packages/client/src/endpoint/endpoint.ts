@@ -96,6 +96,16 @@ export class Endpoint {
     this.#dialer.reset(reason);
   }
 
+  /** Skips what is left of the pause before the next attempt to connect. */
+  hurry(): void {
+    this.#shared.hurry();
+  }
+
+  /** Ends the shared connection for good. A reply that is on its way still arrives. */
+  hangUp(): void {
+    this.#shared.hangUp();
+  }
+
   /** Hands over the requests that are waiting for a connection. */
   evacuate(): Request[] {
     return this.#shared.evacuate().concat(this.#blocking.evacuate());

@@ -3,7 +3,7 @@ import type { Connection } from '../connection/connection';
 import { retryDelay } from '../retry';
 import { sleep } from '../timers';
 import type { Dialer } from './dialer';
-import type { Emit } from './settings';
+import type { EndpointSettings } from './settings';
 
 export interface ReconnectorOwner {
   /** Whether another attempt is of any use. */
@@ -17,17 +17,18 @@ export interface ReconnectorOwner {
 export class Reconnector {
   readonly #label: string;
   readonly #dialer: Dialer;
-  readonly #emit: Emit;
+  readonly #settings: EndpointSettings;
   readonly #owner: ReconnectorOwner;
   #isRunning = false;
+  #hasDialed = false;
   /** Since a connection last did useful work. */
   #attempts = 0;
   #pause: AbortController | undefined;
 
-  constructor(label: string, dialer: Dialer, emit: Emit, owner: ReconnectorOwner) {
+  constructor(label: string, dialer: Dialer, settings: EndpointSettings, owner: ReconnectorOwner) {
     this.#label = label;
     this.#dialer = dialer;
-    this.#emit = emit;
+    this.#settings = settings;
     this.#owner = owner;
   }
 
@@ -51,8 +52,11 @@ export class Reconnector {
     const owner = this.#owner;
     this.#isRunning = true;
     while (owner.wantsConnection()) {
-      if (this.#attempts++ > 0) await this.#wait();
+      const pause = this.#nextPause();
+      if (pause !== undefined) await pause;
+      this.#pause = undefined;
       if (!owner.wantsConnection()) break;
+      this.#hasDialed = true;
       try {
         await owner.adopt(await this.#dialer.dial());
       } catch (error) {
@@ -62,13 +66,15 @@ export class Reconnector {
     this.#isRunning = false;
   }
 
-  async #wait(): Promise<void> {
-    const attempt = this.#attempts - 1;
-    const delay = Math.round(retryDelay(attempt));
+  #nextPause(): Promise<void> | undefined {
+    const { pauseBeforeReconnect, emit } = this.#settings;
     this.#pause = new AbortController();
+    if (pauseBeforeReconnect) return this.#hasDialed ? pauseBeforeReconnect(this.#pause.signal) : undefined;
+    const attempt = this.#attempts++;
+    if (attempt === 0) return undefined;
+    const delay = Math.round(retryDelay(attempt));
     const paused = sleep(delay, this.#pause.signal, true);
-    this.#emit('reconnecting', { address: this.#label, attempt, delay });
-    await paused;
-    this.#pause = undefined;
+    emit('reconnecting', { address: this.#label, attempt, delay });
+    return paused;
   }
 }

@@ -1,4 +1,4 @@
-import type { ConnectionSettings } from '../connection/connection';
+import type { Connection, ConnectionSettings } from '../connection/connection';
 
 export interface Credentials {
   username?: string | undefined;
@@ -44,4 +44,11 @@ export interface EndpointSettings extends ConnectionSettings {
   readonly emit: Emit;
   /** Called for each connection that is made. */
   readonly onConnected: () => void;
+  /** Runs after each handshake, and may turn the server down by throwing. */
+  readonly prepare?: (connection: Connection) => Promise<void>;
+  /**
+   * Replaces the pause before every attempt of the shared connection but the first. With it, even a server that
+   * has never answered is tried again. `hurry` fires when the pause should be cut short.
+   */
+  readonly pauseBeforeReconnect?: (hurry: AbortSignal) => Promise<void>;
 }

@@ -42,7 +42,7 @@ export class SharedConnection implements ConnectionOwner, ReconnectorOwner {
     this.#settings = settings;
     this.#hooks = hooks;
     this.#queue = new SendQueue(settings);
-    this.#reconnector = new Reconnector(locator.label, dialer, settings.emit, this);
+    this.#reconnector = new Reconnector(locator.label, dialer, settings, this);
     this.#role = locator.isAnnounced || settings.mode === undefined ? undefined : new RoleCheck();
   }
 
@@ -100,6 +100,11 @@ export class SharedConnection implements ConnectionOwner, ReconnectorOwner {
   /** Skips what is left of the pause before the next attempt. */
   hurry(): void {
     this.#reconnector.resetPauses();
+  }
+
+  /** Ends the sending side, so that the server gives up a command that is blocked on this connection. */
+  hangUp(): void {
+    this.#connection?.hangUp(new ClosedError());
   }
 
   /** Stops waiting for a server that is away. */

@@ -1,4 +1,5 @@
 import { ProtocolError, ReplyError } from '../errors';
+import { objectOf } from './object-of';
 import { type OpenArray, Slicer } from './slicer';
 import type { Decoding, Reply } from './types';
 
@@ -72,6 +73,10 @@ function exactInteger(digits: string): number | bigint {
   return Number.isSafeInteger(value) ? value : BigInt(digits);
 }
 
+function resp3Scalar(type: number, text: string): Reply {
+  return (type === BOOLEAN ? text === 't' : Number(text.replace('inf', 'Infinity'))) as Reply;
+}
+
 /**
  * An incremental RESP2 and RESP3 decoder. No byte is parsed more than twice, however the input is split,
  * and nothing it hands out shares memory with the input. Attributes are skipped.
@@ -82,8 +87,10 @@ export class Decoder {
   readonly #sink: ReplySink;
   readonly #maxReplySize: number;
   readonly #slicer = new Slicer();
+  #decoding: Decoding = 'text';
   #binary = false;
   #hasNames = false;
+  #keepsResp3Types = false;
   /** Fresh memory costs more than filling it, so long texts gather in the same, until it is collected. */
   #spare: WeakRef<Buffer> | undefined;
   #open: Aggregate | undefined;
@@ -148,8 +155,7 @@ export class Decoder {
       const open = this.#open;
       if (open === undefined) {
         const decoding = this.#sink.decoding(chunk[at] === PUSH);
-        this.#binary = decoding !== 'text';
-        this.#hasNames = decoding === 'named bytes';
+        if (decoding !== this.#decoding) this.#switchTo(decoding);
         this.#replySize = this.#replyElements = 0;
         slicer.beginReply(start);
       }
@@ -212,10 +218,19 @@ export class Decoder {
     }
   }
 
+  #switchTo(decoding: Decoding): void {
+    this.#decoding = decoding;
+    this.#binary = decoding.endsWith('bytes');
+    this.#hasNames = decoding === 'named bytes';
+    this.#keepsResp3Types = decoding.startsWith('resp3');
+  }
+
   #line(type: number, chunk: Buffer, start: number, end: number): Reply {
     const size = end - start;
     if (type === STATUS && size === 2 && chunk[start] === 79 && chunk[start + 1] === 75) return 'OK';
     if (type === NULL) return null;
+    if (this.#keepsResp3Types && (type === BOOLEAN || type === DOUBLE))
+      return resp3Scalar(type, chunk.toString('latin1', start, end));
     if (type === BOOLEAN) return chunk[start] === 116 ? 1 : 0;
     this.#count(size);
     if (this.#binary && (type === DOUBLE || type === BIG_NUMBER))
@@ -233,7 +248,7 @@ export class Decoder {
 
   #begin(type: number, length: number): void {
     if (length === 0) {
-      if (type !== ATTRIBUTE && type !== PUSH) this.#deliver([]);
+      if (type !== ATTRIBUTE && type !== PUSH) this.#deliver(this.#aggregate(type, []));
       return;
     }
     const parent = this.#open;
@@ -258,9 +273,13 @@ export class Decoder {
       this.#open = open.parent;
       if (open.type === PUSH) this.#sink.onPush(open.items);
       if (open.type === ATTRIBUTE || open.type === PUSH) return;
-      value = open.items;
+      value = this.#aggregate(open.type, open.items);
     }
     this.#sink.onReply(value);
+  }
+
+  #aggregate(type: number, items: Reply[]): Reply {
+    return type === MAP && this.#keepsResp3Types ? (objectOf(items) as unknown as Reply) : items;
   }
 
   #scratch(size: number): Buffer {

@@ -11,6 +11,7 @@ export type Reply = string | Buffer | number | bigint | null | ReplyError | Repl
 
 /**
  * What a reply's bulk strings become. `named bytes` is for arrays in which names and values alternate: the
- * names may come as text, which saves making a Buffer only to convert it.
+ * names may come as text, which saves making a Buffer only to convert it. The `resp3` forms step outside
+ * `Reply`, for callers that want RESP3's own types: maps become objects, doubles numbers and booleans booleans.
  */
-export type Decoding = 'text' | 'bytes' | 'named bytes';
+export type Decoding = 'text' | 'bytes' | 'named bytes' | 'resp3 text' | 'resp3 bytes';

@@ -9,7 +9,7 @@ import { WatchCheck } from './watch-check';
 
 /** Everything goes to one endpoint. */
 export class StandaloneRouter implements Router {
-  protected readonly endpoint: Endpoint;
+  readonly endpoint: Endpoint;
   readonly #watchCheck = new WatchCheck();
 
   constructor(endpoint: Endpoint) {

@@ -35,6 +35,10 @@ export class ClusterRouter implements Router {
     this.#topology = this.#slots.topology;
   }
 
+  get topology(): Topology {
+    return this.#topology;
+  }
+
   /** `reconnecting` as soon as one primary is away, since some keys are out of reach then. */
   get status(): ConnectionStatus {
     const { isKnown, isRefreshing, primaries } = this.#topology;

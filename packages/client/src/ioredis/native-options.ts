@@ -1,0 +1,99 @@
+import type { AddressMap, ClientOptions, ClusterOptions as NativeClusterOptions } from '../index';
+import {
+  ask,
+  CLIENT,
+  type Connection,
+  type InternalOptions,
+  ignore,
+  isLoading,
+  overrides,
+  ownQuery,
+  PING,
+} from '../internals';
+import type { ClusterOptions, NatMap, RedisOptions } from './options';
+
+const READONLY = ownQuery('READONLY');
+/** ioredis waits for ever on a dead peer. This is long enough for the slow commands that its users may send. */
+const SILENCE_TIMEOUT = 30_000;
+const SHORTEST_SLOT_WAIT = 5000;
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+
+export const urlOf = ({ host = 'localhost', port }: { host?: string; port?: number }): string =>
+  (host.includes(':') ? `[${host}]` : host) + (port === undefined ? '' : `:${port}`);
+
+export function addressMapOf(natMap: NatMap | null | undefined): AddressMap | undefined {
+  if (!natMap) return undefined;
+  return (address) => {
+    const key = `${address.host}:${address.port}`;
+    const { host, port } = (typeof natMap === 'function' ? natMap(key) : natMap[key]) ?? address;
+    return { host, port: Number(port) };
+  };
+}
+
+async function prepare(connection: Connection, options: RedisOptions): Promise<void> {
+  const { readOnly, clientInfoTag, disableClientInfo, enableReadyCheck } = options;
+  if (readOnly) await ask(connection, READONLY).catch(ignore);
+  if (clientInfoTag && !disableClientInfo)
+    await ask(connection, CLIENT, ['SETINFO', 'LIB-NAME', `pipewatch(${clientInfoTag})`]).catch(ignore);
+  if (!enableReadyCheck) return;
+  await ask(connection, PING).catch((error: Error) => {
+    if (isLoading(error)) throw error;
+  });
+}
+
+/** In ioredis, null, 0 and the empty string all stand for an option that is not set. */
+function commonOptions(options: RedisOptions): InternalOptions {
+  return {
+    username: options.username || undefined,
+    password: options.password ? String(options.password) : undefined,
+    tls: options.tls || undefined,
+    name: options.connectionName || undefined,
+    libraryInfo: options.disableClientInfo ? false : undefined,
+    protocol: options.protocol ?? undefined,
+    family: (options.family || 0) as ClientOptions['family'],
+    keyPrefix: options.keyPrefix ? String(options.keyPrefix) : undefined,
+    timeout: options.commandTimeout || undefined,
+    connectTimeout: options.connectTimeout === 0 ? LONGEST_TIMEOUT : (options.connectTimeout ?? undefined),
+    silenceTimeout: options.socketTimeout || SILENCE_TIMEOUT,
+    [overrides]: {
+      prepare: (connection) => prepare(connection, options),
+      keepAliveDelay: typeof options.keepAlive === 'number' ? options.keepAlive : undefined,
+    },
+  };
+}
+
+function sentinelOptions(options: RedisOptions): ClientOptions {
+  return {
+    sentinel: {
+      name: options.name as string,
+      nodes: (options.sentinels ?? []).map(urlOf),
+      username: options.sentinelUsername || undefined,
+      password: options.sentinelPassword || undefined,
+      tls: options.sentinelTLS || false,
+    },
+    tls: options.enableTLSForSentinelMode ? options.tls || undefined : undefined,
+    readFrom: options.role?.startsWith('slave') ? 'replica' : 'primary',
+    mapAddress: addressMapOf(options.natMap),
+  };
+}
+
+export function serverOptions(options: RedisOptions): InternalOptions {
+  const { sentinels, path, host, port } = options;
+  const address = path ? { path } : { host: host || undefined, port: port ?? 6379 };
+  const place = sentinels ? sentinelOptions(options) : { ...address, direct: true };
+  return { ...commonOptions(options), ...place, ...options.pipewatch };
+}
+
+export function clusterOptions(options: ClusterOptions, node: RedisOptions): NativeClusterOptions {
+  const { retryDelayOnFailover, retryDelayOnClusterDown, retryDelayOnTryAgain, retryDelayOnMoved } = options;
+  const delays = [retryDelayOnFailover, retryDelayOnClusterDown, retryDelayOnTryAgain, retryDelayOnMoved];
+  const slotWait = Number(options.maxRedirections) * Math.max(...delays.map((delay) => delay ?? 0));
+  return {
+    ...commonOptions(node),
+    db: node.db || undefined,
+    readFrom: options.scaleReads === 'master' ? 'primary' : 'replica',
+    reconnectWait: Math.min(Math.max(slotWait, SHORTEST_SLOT_WAIT), LONGEST_TIMEOUT),
+    mapAddress: addressMapOf(options.natMap),
+    ...options.pipewatch,
+  };
+}

@@ -1,0 +1,123 @@
+import { isIP } from 'node:net';
+import { promisify } from 'node:util';
+import { type Client, createCluster, UsageError } from '../../index';
+import { type ClusterRouter, ignore, nextTick, sleep } from '../../internals';
+import { closedError } from '../errors';
+import { clusterOptions, urlOf } from '../native-options';
+import type { ClusterOptions, RedisOptions } from '../options';
+import { type Instance, Lifecycle } from './lifecycle';
+
+/** `clusterRetryStrategy` rules until a node has given the slots. From then on the core follows the cluster. */
+export class ClusterLifecycle extends Lifecycle {
+  readonly isCluster = true;
+  readonly #clusterOptions: ClusterOptions;
+  readonly #givenSeeds: readonly RedisOptions[];
+  #seeds: readonly RedisOptions[];
+  #pause = new AbortController();
+  #refresher: NodeJS.Timeout | undefined;
+
+  /** `node` has the options for each node. */
+  constructor(
+    instance: Instance,
+    seeds: readonly RedisOptions[],
+    options: ClusterOptions,
+    node: RedisOptions,
+  ) {
+    super(instance, node);
+    this.#seeds = this.#givenSeeds = seeds;
+    this.#clusterOptions = options;
+  }
+
+  get topology(): ClusterRouter['topology'] {
+    return (this.core.dispatcher.router as ClusterRouter).topology;
+  }
+
+  reconnect(): void {
+    if (this.status !== 'ready') return;
+    void this.closeClients(this.options.disconnectTimeout ?? 0);
+    this.use(this.createClient());
+    this.setStatus('close');
+    this.setStatus('reconnecting');
+    this.connect().catch(ignore);
+  }
+
+  /** Blocked commands have connections of their own, and closing ends them. */
+  hangUp(): void {}
+
+  async select(db: number): Promise<void> {
+    if (db !== (this.options.db ?? 0))
+      throw new UsageError(
+        'A cluster cannot change its database. Give db in redisOptions, where the server has it.',
+      );
+  }
+
+  protected createClient(): Client {
+    const urls = this.#seeds.length > 0 ? this.#seeds.map(urlOf) : ['localhost'];
+    const client = createCluster(urls, clusterOptions(this.#clusterOptions, this.options));
+    client.on(
+      'error',
+      (error) => this.isInUse(client) && nextTick(() => this.instance.emit('node error', error)),
+    );
+    client.on('close', () => this.isInUse(client) && this.disconnect());
+    return client;
+  }
+
+  protected open(): void {
+    const isPausing = !this.#pause.signal.aborted && this.retryAttempts > 0;
+    this.#pause.abort();
+    if (!isPausing) this.turns.step(() => this.#findSlots(), 'connect').catch(ignore);
+  }
+
+  protected override closeClients(timeout: number): Promise<void> {
+    this.#pause.abort();
+    clearInterval(this.#refresher);
+    return super.closeClients(timeout);
+  }
+
+  async #findSlots(): Promise<void> {
+    for (let { client } = this; this.isInUse(client); ) {
+      try {
+        client = await this.#withSeedsLookedUp(client);
+        await client.connect();
+        if (this.isInUse(client)) this.#found();
+        return;
+      } catch (error) {
+        if (!this.isInUse(client)) return;
+        this.reportError(error as Error);
+        const delay = this.lost(this.#clusterOptions.clusterRetryStrategy, error as Error);
+        if (delay === undefined) return;
+        this.#pause = new AbortController();
+        await sleep(delay, this.#pause.signal, true);
+        this.#pause.abort();
+        if (this.isInUse(client) && this.status === 'reconnecting') this.setStatus('connecting');
+      }
+    }
+  }
+
+  #found(): void {
+    const { slotsRefreshInterval } = this.#clusterOptions;
+    if (slotsRefreshInterval && slotsRefreshInterval > 0)
+      this.#refresher = setInterval(() => this.topology.refreshSoon(), slotsRefreshInterval).unref();
+    this.connected();
+  }
+
+  /** Gives another client if `dnsLookup` gives other hosts. */
+  async #withSeedsLookedUp(client: Client): Promise<Client> {
+    const { dnsLookup } = this.#clusterOptions;
+    if (this.#givenSeeds.length === 0) throw new UsageError('A Cluster needs at least one startup node.');
+    if (!dnsLookup) return client;
+    const lookUp = promisify(dnsLookup as (host: string, done: (error: unknown, ip: string) => void) => void);
+    const seeds = await Promise.all(
+      this.#givenSeeds.map(async ({ host = '', port }) => ({
+        host: isIP(host) ? host : await lookUp(host),
+        port,
+      })),
+    );
+    if (!this.isInUse(client)) throw closedError();
+    if (seeds.every(({ host }, at) => host === this.#seeds[at]?.host)) return client;
+    this.#seeds = seeds;
+    this.use(this.createClient());
+    void client.close({ timeout: 0 });
+    return this.client;
+  }
+}

@@ -1,0 +1,85 @@
+import { ReplyError } from '../../index';
+import type { Call, CallSettings, Sender as Via } from '../../internals';
+import { type MethodCall, methodCall, wireArguments } from '../calls/arguments';
+import type { Method } from '../calls/method';
+import type { ReplyFormat } from '../calls/replies';
+import { BatchRequest, MethodRequest, TransactionRequest, withScriptHashes } from '../calls/requests';
+import type { Lifecycle } from './lifecycle';
+
+/** What became of a transaction that the server answered. */
+export type Executed = unknown[] | null;
+
+/** Makes calls into the core's requests, and submits them at once. */
+export class Sender {
+  readonly format: ReplyFormat;
+  readonly #lifecycle: Lifecycle;
+  /** On a cluster a blocked command would hold up a whole node, so there it gets a connection of its own. */
+  readonly #blocksInPlace: boolean;
+  #blocked = 0;
+
+  constructor(lifecycle: Lifecycle, format: ReplyFormat) {
+    this.#lifecycle = lifecycle;
+    this.format = format;
+    this.#blocksInPlace = !lifecycle.isCluster;
+  }
+
+  /** True while a command may be blocked on the connection that all calls share. */
+  get isBlocked(): boolean {
+    return this.#blocked > 0 && this.#blocksInPlace;
+  }
+
+  /** Takes ownership of `given`. */
+  prepare(method: Method, given: unknown[], prefix = this.#lifecycle.options.keyPrefix): MethodCall {
+    const args = wireArguments(method, given, prefix);
+    return methodCall(method, args, method.isBinary ? this.format.binary : this.format.text);
+  }
+
+  command(call: MethodCall, via?: Via): Promise<unknown> {
+    return new Promise((resolve) => {
+      const request = new MethodRequest(call, this.format, this.#blocksInPlace, resolve);
+      if (mayBlock(call)) this.#countBlocked(request);
+      this.#lifecycle.core.dispatcher.submit(request, via);
+    });
+  }
+
+  /** Gives a raw reply or an error for each call. */
+  batch(calls: MethodCall[]): Promise<unknown[]> {
+    return new Promise((resolve) => {
+      const hasScripts = this.#blocksInPlace && calls.some(({ method }) => method.script !== undefined);
+      const settings = this.#settingsOf(calls);
+      const request = new BatchRequest(
+        hasScripts ? withScriptHashes(calls) : calls,
+        settings,
+        this.#blocksInPlace,
+        resolve,
+      );
+      if (calls.some(mayBlock)) this.#countBlocked(request);
+      this.#lifecycle.core.dispatcher.submit(request);
+    });
+  }
+
+  /** `onRefused` learns of each call that the server would not queue. */
+  transaction(calls: MethodCall[], onRefused: OnRefused, via?: Via): Promise<Executed> {
+    return new Promise((resolve) => {
+      const request = new TransactionRequest(withScriptHashes(calls), this.#settingsOf(calls), resolve);
+      request.observe((error) => {
+        if (error instanceof ReplyError) for (const [at, refusal] of request.refusals) onRefused(at, refusal);
+      });
+      this.#lifecycle.core.dispatcher.submit(request, via);
+    });
+  }
+
+  /** A batch is decoded one way, so with any Buffer in it the text is made afterwards. */
+  #settingsOf(calls: MethodCall[]): CallSettings {
+    return calls.some(({ method }) => method.isBinary) ? this.format.binary : this.format.text;
+  }
+
+  #countBlocked(request: MethodRequest | BatchRequest): void {
+    this.#blocked++;
+    request.observe(() => this.#blocked--);
+  }
+}
+
+export type OnRefused = (position: number, error: Error) => void;
+
+const mayBlock = ({ command, args }: Call): boolean => (command.blockingTime?.(args) ?? 0) > 0;

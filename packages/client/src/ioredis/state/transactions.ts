@@ -1,0 +1,148 @@
+import { type PipewatchError, UsageError } from '../../index';
+import { type Argument, ignore, keysOf, type ReservedConnection } from '../../internals';
+import type { MethodCall } from '../calls/arguments';
+import type { Outcome } from '../calls/replies';
+import { WatchError } from '../errors';
+import type { Lifecycle } from './lifecycle';
+import type { Executed, OnRefused, Sender } from './sender';
+import { WatchedKeys } from './watched-keys';
+
+/** Of the commands that act on a connection, these do no harm inside a transaction. */
+const ALLOWED_INSIDE = /^(unwatch|wait|waitaof|client)$/;
+
+/** WATCH and EXEC for one instance. A transaction always travels whole, from its MULTI to its EXEC. */
+export class Transactions {
+  readonly #lifecycle: Lifecycle;
+  readonly #sender: Sender;
+  #watched: WatchedKeys | undefined;
+  /** From a call of `watch` until that of `exec` or `unwatch`, which may be before any of them is sent. */
+  #isWatching = false;
+  /** The reserved connection that has committed since the last WAIT. */
+  #committedOn: ReservedConnection | undefined;
+
+  constructor(lifecycle: Lifecycle, sender: Sender) {
+    this.#lifecycle = lifecycle;
+    this.#sender = sender;
+  }
+
+  get isWatching(): boolean {
+    return this.#isWatching;
+  }
+
+  watch(keys: Argument[]): Promise<void> {
+    const lifecycle = this.#lifecycle;
+    // The caller has been told of that failure, and is starting again.
+    if (this.#watched?.hasFailed) this.#takeWatched()?.release();
+    this.#isWatching = true;
+    let hasStarted = false;
+    const watching = lifecycle.turns.step(() => {
+      hasStarted = true;
+      this.#watched ??= new WatchedKeys(lifecycle.core, lifecycle.isCluster);
+      return this.#watched.add(
+        keys,
+        lifecycle.core,
+        lifecycle.afterEarlierCalls(this.#sender.format.text, keys),
+      );
+    });
+    watching.catch((error: Error) => hasStarted || (this.#isWatching && this.watchFailed(error)));
+    return watching;
+  }
+
+  /** For a WATCH that was never sent. Its transaction must not run unguarded. */
+  watchFailed(error: Error): void {
+    const { core, isCluster } = this.#lifecycle;
+    this.#isWatching = true;
+    this.#watched ??= new WatchedKeys(core, isCluster);
+    this.#watched.fail(error);
+  }
+
+  unwatch(): Promise<void> {
+    this.#isWatching = false;
+    const release = async (): Promise<void> => this.#takeWatched()?.release();
+    return this.#lifecycle.turns.send(release).catch(release);
+  }
+
+  /** Gives null if a watched key has changed, or may have. */
+  async exec(calls: MethodCall[], onRefused: OnRefused = ignore): Promise<Outcome[] | null> {
+    const { turns } = this.#lifecycle;
+    const stateful = calls.find(({ method }) => method.isStateful && !ALLOWED_INSIDE.test(method.id));
+    if (stateful !== undefined) {
+      void this.unwatch();
+      throw new UsageError(`${stateful.command.name} cannot be part of a transaction. Nothing was sent.`);
+    }
+    const isWatching = this.#isWatching;
+    this.#isWatching = false;
+    const replies = await (isWatching
+      ? this.#execWatched(calls, onRefused)
+      : turns.send(() => this.#sender.transaction(calls, onRefused)));
+    return replies && calls.map((call, at) => this.#sender.format.outcome(call, replies[at]));
+  }
+
+  /** WAIT counts only the writes of its own connection, so it also goes where a watched transaction went. */
+  async wait(call: MethodCall): Promise<unknown> {
+    const reserved = this.#committedOn?.failure === undefined ? this.#committedOn : undefined;
+    this.#committedOn = undefined;
+    const [own, other] = await Promise.all([
+      this.#sender.command(call),
+      reserved && this.#sender.command(call, reserved),
+    ]);
+    if (reserved === undefined) return own;
+    const least = (a: unknown, b: unknown): unknown => (Number(a) <= Number(b) ? a : b);
+    return Array.isArray(own)
+      ? own.map((count, at) => least(count, (other as unknown[])[at]))
+      : least(own, other);
+  }
+
+  #execWatched(calls: MethodCall[], onRefused: OnRefused): Promise<Executed> {
+    const lifecycle = this.#lifecycle;
+    let hasStarted = false;
+    const executing = lifecycle.turns.step(async () => {
+      hasStarted = true;
+      const watched = this.#takeWatched();
+      if (watched === undefined) return new WatchError();
+      // A failure of the transaction is its own caller's, and must not fail the calls behind it.
+      return this.#commit(watched, calls, onRefused).catch((error: Error) => error);
+    });
+    return executing.then(
+      (outcome) => (outcome instanceof Error ? Promise.reject(outcome) : outcome),
+      (error: Error) => {
+        if (!hasStarted) this.#takeWatched()?.release();
+        throw error;
+      },
+    );
+  }
+
+  async #commit(watched: WatchedKeys, calls: MethodCall[], onRefused: OnRefused): Promise<Executed> {
+    const lifecycle = this.#lifecycle;
+    let wasExecuted = false;
+    try {
+      if (watched.connection === undefined) return null;
+      if (watched.core !== lifecycle.core)
+        throw new UsageError('A transaction must be in the database of its watched keys. Nothing was sent.');
+      await lifecycle.afterEarlierCalls(
+        this.#sender.format.text,
+        calls.flatMap((call) => keysOf(call) ?? []),
+      );
+      const { connection } = watched;
+      if (connection === undefined) return null;
+      this.#committedOn = connection;
+      const replies = await this.#sender
+        .transaction(calls, onRefused, connection)
+        .catch((error: PipewatchError) => {
+          // The connection broke, or the slot moved, before anything was applied.
+          if (connection.failure !== undefined && error.applied === 'no' && !lifecycle.isEnding) return null;
+          throw error;
+        });
+      wasExecuted = true;
+      return replies;
+    } finally {
+      watched.release(wasExecuted);
+    }
+  }
+
+  #takeWatched(): WatchedKeys | undefined {
+    const watched = this.#watched;
+    this.#watched = undefined;
+    return watched;
+  }
+}
