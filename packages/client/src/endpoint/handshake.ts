@@ -84,7 +84,7 @@ export async function handshake(
     sendsHello && step(HELLO, `${settings.protocol}`, ...(name === undefined ? [] : ['SETNAME', name])),
     settings.db !== 0 && step(SELECT, `${settings.db}`),
   ]);
-  check(login);
+  if (!(login && settings.excusesLogin?.(login))) check(login);
   check(helloReply, turnsClientAway);
   const mode = fieldOf(helloReply, 'mode');
   if (settings.mode !== undefined && typeof mode === 'string' && mode !== settings.mode) {

@@ -44,6 +44,8 @@ export interface EndpointSettings extends ConnectionSettings {
   readonly emit: Emit;
   /** Called for each connection that is made. */
   readonly onConnected: () => void;
+  /** True for a refusal of the login that leaves the connection usable. */
+  readonly excusesLogin?: (refusal: Error) => boolean;
   /** Runs after each handshake, and may turn the server down by throwing. */
   readonly prepare?: (connection: Connection) => Promise<void>;
   /**

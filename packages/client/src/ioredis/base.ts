@@ -102,9 +102,21 @@ export abstract class Base extends EventEmitter {
 
   /** @internal */
   [accept](method: Method, args: unknown[], callback: Callback | undefined): Promise<unknown> {
-    const result = this[session].call(method, args);
+    const state = this[session];
+    let result = state.call(method, args);
+    if (state.lifecycle.options.showFriendlyErrorStack) result = withStackOfCall(result);
     return callback === undefined ? result : withCallback(result, callback);
   }
+}
+
+function withStackOfCall(result: Promise<unknown>): Promise<unknown> {
+  const site = { stack: '' };
+  Error.captureStackTrace(site, Base.prototype[accept]);
+  return result.catch((error: Error) => {
+    // The first two lines are a heading and the command's method.
+    error.stack = [String(error), ...site.stack.split('\n').slice(2)].join('\n');
+    throw error;
+  });
 }
 
 function addMethods(instance: Base, methods: Record<string, CommandFunction>): void {

@@ -35,13 +35,14 @@ export class Cluster extends Base {
     super();
     refuseUnsupported(given);
     const options = firstDefined(given, { keyPrefix: given.redisOptions?.keyPrefix }, CLUSTER_DEFAULTS);
-    const { keyPrefix, enableOfflineQueue, enableReadyCheck, pipewatch, scaleReads } = options;
+    const { keyPrefix, enableOfflineQueue, enableReadyCheck, showFriendlyErrorStack, pipewatch, scaleReads } =
+      options;
     if (!/^(master|slave|all)$/.test(String(scaleReads)))
       throw new UsageError(`Invalid option scaleReads "${scaleReads}". Use 'master', 'slave' or 'all'.`);
     const seeds = startupNodes.map((node) => parseArguments([node], SEED_DEFAULTS));
     // A login in a node's URL holds for the nodes that are found later too.
     const shared = [
-      { keyPrefix, enableOfflineQueue, enableReadyCheck, pipewatch },
+      { keyPrefix, enableOfflineQueue, enableReadyCheck, showFriendlyErrorStack, pipewatch },
       options.redisOptions,
       ...seeds,
     ];

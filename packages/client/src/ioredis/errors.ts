@@ -1,7 +1,7 @@
 import { ClosedError, ConnectionError, OutcomeUnknownError, ReplyError, TimeoutError } from '../index';
 import { replyErrorIn } from '../internals';
 
-/** Libraries compare these two messages letter for letter. */
+/** Libraries compare the messages in this file with those of ioredis. */
 const CLOSED = 'Connection is closed.';
 const TIMED_OUT = 'Command timed out';
 
@@ -25,6 +25,17 @@ export class WatchError extends ConnectionError {
   }
 }
 
+/** No node of a cluster gave the map of its slots. */
+export class ClusterAllFailedError extends ConnectionError {
+  override name = 'ClusterAllFailedError';
+  readonly lastNodeError: Error;
+
+  constructor(cause: Error) {
+    super('Failed to refresh slots cache.', { cause });
+    this.lastNodeError = rootCause(cause);
+  }
+}
+
 export const closedError = (): Error => Object.assign(new ClosedError(), { message: CLOSED });
 
 /** Gives the core's error the message that programs written for ioredis look for. Its class and `applied` stay. */
@@ -41,6 +52,7 @@ export function reworded(error: Error): Error {
 
 /** Listeners test an `error` event for Node's own `code`, such as ECONNREFUSED, or for the server's reply. */
 export function rootCause(error: Error): Error {
+  if (error instanceof ClusterAllFailedError) return error;
   const cause = replyErrorIn(error) ?? (error.cause as Error | undefined);
   if (cause instanceof TimeoutError) return Object.assign(error, { code: 'ETIMEDOUT' });
   return cause && 'code' in cause && cause.message !== '' ? cause : Object.assign(error, codeOf(cause));

@@ -41,6 +41,17 @@ async function prepare(connection: Connection, options: RedisOptions): Promise<v
   });
 }
 
+let hasWarnedOfPassword = false;
+
+/** Programs often give the password of production to a development server that has none. */
+function excusesLogin(refusal: Error): boolean {
+  if (!/no \S+ is set|called without any \S+ configured/.test(refusal.message)) return false;
+  if (!hasWarnedOfPassword)
+    console.warn('[pipewatch] A password was given, but the server does not require one.');
+  hasWarnedOfPassword = true;
+  return true;
+}
+
 /** In ioredis, null, 0 and the empty string all stand for an option that is not set. */
 function commonOptions(options: RedisOptions): InternalOptions {
   return {
@@ -56,6 +67,7 @@ function commonOptions(options: RedisOptions): InternalOptions {
     connectTimeout: options.connectTimeout === 0 ? LONGEST_TIMEOUT : (options.connectTimeout ?? undefined),
     silenceTimeout: options.socketTimeout || SILENCE_TIMEOUT,
     [overrides]: {
+      excusesLogin,
       prepare: (connection) => prepare(connection, options),
       keepAliveDelay: typeof options.keepAlive === 'number' ? options.keepAlive : undefined,
     },

@@ -39,7 +39,7 @@ interface SharedOptions {
   /** Commands are always pipelined. */
   enableAutoPipelining: boolean;
   autoPipeliningIgnoredCommands: string[];
-  /** An error's stack always names the caller. */
+  /** Takes a stack at each call, which is slow. Without it, a stack names the functions that await the call. */
   showFriendlyErrorStack: boolean;
   /** Options of the native client, such as `credentials` or `maxQueuedCommands`. They win over the others. */
   pipewatch: ClientOptions;

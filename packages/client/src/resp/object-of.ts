@@ -1,7 +1,14 @@
 function setOwn(target: Record<string, unknown>, name: string, value: unknown): void {
-  // Assignment to this one name would set the prototype.
-  if (name !== '__proto__') target[name] = value;
-  else Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+  try {
+    // Assignment to this one name would set the prototype.
+    if (name !== '__proto__') {
+      target[name] = value;
+      return;
+    }
+  } catch {
+    // Where Object.prototype is frozen, its names cannot be assigned to.
+  }
+  Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
 }
 
 /** A flat list of names and values, as an object. */

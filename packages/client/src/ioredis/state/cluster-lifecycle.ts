@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
-import { type Client, createCluster, UsageError } from '../../index';
+import { type Client, ConnectionError, createCluster, UsageError } from '../../index';
 import { type ClusterRouter, ignore, nextTick, sleep } from '../../internals';
-import { closedError } from '../errors';
+import { ClusterAllFailedError, closedError } from '../errors';
 import { clusterOptions, urlOf } from '../native-options';
 import type { ClusterOptions, RedisOptions } from '../options';
 import { type Instance, Lifecycle } from './lifecycle';
@@ -83,8 +83,15 @@ export class ClusterLifecycle extends Lifecycle {
         return;
       } catch (error) {
         if (!this.isInUse(client)) return;
-        this.reportError(error as Error);
-        const delay = this.lost(this.#clusterOptions.clusterRetryStrategy, error as Error);
+        const failure = new ClusterAllFailedError(error as Error);
+        this.reportError(failure);
+        const delay = this.lost(this.#clusterOptions.clusterRetryStrategy, failure, () =>
+          this.turns.failWaiting(
+            new ConnectionError(`None of startup nodes is available. ${(error as Error).message}`, {
+              cause: error,
+            }),
+          ),
+        );
         if (delay === undefined) return;
         this.#pause = new AbortController();
         await sleep(delay, this.#pause.signal, true);

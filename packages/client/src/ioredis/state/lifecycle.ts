@@ -49,6 +49,10 @@ export abstract class Lifecycle {
     return this.#status;
   }
 
+  get isConnected(): boolean {
+    return this.#status === 'ready' || this.#status === 'connect';
+  }
+
   /** True from `disconnect` until the next `connect`. */
   get isEnding(): boolean {
     return this.#closing !== undefined || this.#status === 'end';
@@ -65,7 +69,7 @@ export abstract class Lifecycle {
 
   connect(): Promise<void> {
     if (this.#closing !== undefined) this.#ended();
-    if (this.#status === 'connecting' || this.#status === 'connect' || this.#status === 'ready')
+    if (this.#status === 'connecting' || this.isConnected)
       return Promise.reject(new UsageError('Redis is already connecting/connected'));
     if (this.#status === 'end') {
       this.retryAttempts = 0;
@@ -81,7 +85,7 @@ export abstract class Lifecycle {
   /** Lets the commands under way finish for `timeout` ms, if there is a connection for them to finish on. */
   disconnect(timeout: number = this.options.disconnectTimeout ?? 0): Promise<void> {
     if (this.isEnding) return this.#closing ?? Promise.resolve();
-    const isConnected = this.#status === 'ready' || this.#status === 'connect';
+    const { isConnected } = this;
     this.turns.failWaiting(closedError());
     const closing = this.closeClients(isConnected ? timeout : 0).then(() => {
       if (this.#closing === closing) this.#ended();
@@ -143,10 +147,17 @@ export abstract class Lifecycle {
   }
 
   /** Reports the loss of the connection. Gives the pause before the next attempt, or undefined for the end. */
-  protected lost(strategy: RedisOptions['retryStrategy'], reason: Error | undefined): number | undefined {
+  protected lost(
+    strategy: RedisOptions['retryStrategy'],
+    reason: Error | undefined,
+    onGivenUp?: () => void,
+  ): number | undefined {
     this.setStatus('close');
     const delay = strategy?.(++this.retryAttempts, reason);
-    if (typeof delay !== 'number') void this.disconnect();
+    if (typeof delay !== 'number') {
+      onGivenUp?.();
+      void this.disconnect();
+    }
     if (this.isEnding) return undefined;
     this.setStatus('reconnecting', delay);
     return delay as number;

@@ -34,11 +34,11 @@ export class Sender {
     return methodCall(method, args, method.isBinary ? this.format.binary : this.format.text);
   }
 
-  command(call: MethodCall, via?: Via): Promise<unknown> {
+  command(call: MethodCall, via?: Via, core = this.#lifecycle.core): Promise<unknown> {
     return new Promise((resolve) => {
       const request = new MethodRequest(call, this.format, this.#blocksInPlace, resolve);
       if (mayBlock(call)) this.#countBlocked(request);
-      this.#lifecycle.core.dispatcher.submit(request, via);
+      core.dispatcher.submit(request, via);
     });
   }
 

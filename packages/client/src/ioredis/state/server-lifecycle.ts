@@ -33,7 +33,7 @@ export class ServerLifecycle extends Lifecycle {
   #failure: Error | undefined;
 
   reconnect(): void {
-    if (this.status !== 'ready' && this.status !== 'connect') return;
+    if (!this.isConnected) return;
     const reason = new ConnectionError('The connection was dropped on purpose, to connect again.');
     for (const client of this.#clients.values()) endpointOf(client).reset(reason);
   }
@@ -116,15 +116,25 @@ export class ServerLifecycle extends Lifecycle {
     if (!this.isInUse(client) || (isLoading(failure) && this.status === 'connecting'))
       return sleep(Math.min(QUIET_PAUSE, options.maxLoadingRetryTime || QUIET_PAUSE), hurry);
     const lacksSentinel = failure?.message.startsWith('No sentinel');
-    const delay = this.lost(lacksSentinel ? options.sentinelRetryStrategy : options.retryStrategy, failure);
+    const giveUp = (): void =>
+      this.#failWaiting(
+        new ConnectionError(`All sentinels are unreachable or of no help. ${failure?.message}`, {
+          cause: failure,
+        }),
+      );
+    const delay = lacksSentinel
+      ? this.lost(options.sentinelRetryStrategy, failure, giveUp)
+      : this.lost(options.retryStrategy, failure);
     if (delay === undefined) return;
     const limit = options.maxRetriesPerRequest ?? -1;
-    if (limit >= 0 && this.retryAttempts % (limit + 1) === 0) {
-      const error = new MaxRetriesPerRequestError(limit, failure);
-      const waiting = [...this.#clients.values()].flatMap((each) => endpointOf(each).evacuate());
-      for (const request of waiting) request.fail(error);
-    }
+    if (limit >= 0 && this.retryAttempts % (limit + 1) === 0)
+      this.#failWaiting(new MaxRetriesPerRequestError(limit, failure));
     await sleep(delay, hurry, true);
     if (this.isInUse(client) && this.status === 'reconnecting') this.setStatus('connecting');
+  }
+
+  #failWaiting(error: Error): void {
+    for (const client of this.#clients.values())
+      for (const request of endpointOf(client).evacuate()) request.fail(error);
   }
 }

@@ -1,5 +1,5 @@
 import { ConnectionError, ReplyError, UsageError } from '../../index';
-import { type CallSettings, ignore } from '../../internals';
+import { type CallSettings, type Core, ignore } from '../../internals';
 import type { MethodCall } from '../calls/arguments';
 import type { Method } from '../calls/method';
 import { errorOf, type Outcome, ReplyFormat } from '../calls/replies';
@@ -103,29 +103,37 @@ export class Session {
       return new UsageError(
         'Connection in subscriber mode: with protocol 2, it takes only subscriber commands.',
       );
-    if (lifecycle.status === 'ready' || lifecycle.options.enableOfflineQueue) return undefined;
+    if (lifecycle.isConnected || lifecycle.options.enableOfflineQueue) return undefined;
     // Programs match this text, its slips of grammar included.
     return new ConnectionError("Stream isn't writeable and enableOfflineQueue options is false");
   }
 
-  #sendInTurn(given: MethodCall): Promise<unknown> {
-    const { turns, options } = this.lifecycle;
+  /** `db` is for a call that goes again: the database that it first went to. */
+  #sendInTurn(given: MethodCall, db?: Core): Promise<unknown> {
+    const { lifecycle } = this;
     // A replica's stale answer would get past the WATCH.
     const needsPrimary = this.#transactions.isWatching && given.settings.readFrom !== 'primary';
     const call: MethodCall = needsPrimary
       ? { ...given, settings: { ...given.settings, readFrom: 'primary' } }
       : given;
-    const sent = turns.send(() => this.sender.command(call));
-    return options.reconnectOnError ? sent.catch((error: Error) => this.#reconnectOn(error, call)) : sent;
+    let core = db;
+    const sent = lifecycle.turns.send(() => {
+      core ??= lifecycle.core;
+      return this.sender.command(call, undefined, core);
+    });
+    if (!lifecycle.options.reconnectOnError) return sent;
+    return sent.catch((error: Error) =>
+      this.#reconnectOn(error, call, lifecycle.isCluster ? undefined : core),
+    );
   }
 
-  #reconnectOn(error: Error, call: MethodCall): Promise<unknown> {
+  #reconnectOn(error: Error, call: MethodCall, db: Core | undefined): Promise<unknown> {
     const { lifecycle } = this;
     if (!(error instanceof ReplyError) || call.method.id === 'client') throw error;
     const verdict = lifecycle.options.reconnectOnError?.(error);
     // Later commands are answered first, or the writes among them would end in doubt.
     if (verdict) this.#step(async () => lifecycle.reconnect(), 'reconnect').catch(ignore);
-    if (verdict === 2 && error.applied === 'no') return this.#sendInTurn(call);
+    if (verdict === 2 && error.applied === 'no') return this.#sendInTurn(call, db);
     throw error;
   }
 
@@ -222,9 +230,8 @@ export class Session {
   async #quit(): Promise<void> {
     const { lifecycle } = this;
     if (lifecycle.isEnding) throw closedError();
-    const isOffline = lifecycle.status !== 'ready' && lifecycle.status !== 'connect';
     const close = async (): Promise<void> => void lifecycle.disconnect(QUIT_TIMEOUT);
-    await (isOffline && !this.#hasOfflineCalls ? close() : this.#step(close));
+    await (lifecycle.isConnected || this.#hasOfflineCalls ? this.#step(close) : close());
   }
 
   #resume(): void {
