@@ -5,7 +5,7 @@ import { basename } from 'node:path';
 
 const require = createRequire(import.meta.url);
 /** Among the properties of a build, these are no named exports. */
-const NOT_EXPORTED = ['internals', 'default', '__esModule', 'defaultOptions'];
+const NOT_EXPORTED = ['default', '__esModule', 'defaultOptions'];
 
 for (const file of readdirSync('dist').filter((name) => name.endsWith('.cjs'))) {
   const entry = basename(file, '.cjs');
