@@ -7,7 +7,7 @@ export { type InternalOptions, overrides } from './client/settings';
 export { parseUrl } from './client/url';
 export { type Call, type CallSettings, type Command, PLAIN } from './commands/command';
 export { keysOf } from './commands/key-positions';
-export { toArgument } from './commands/prepare';
+export { isIncomplete, toArgument } from './commands/prepare';
 export { rawCommand } from './commands/raw';
 export { runScript } from './commands/script';
 export type { Commands } from './commands/table';

@@ -11,7 +11,9 @@ const STATEFUL = new Set(
 );
 
 /** The native client refuses these, for the sake of callers that share its connection. An instance owns its own. */
-const OWNER_ONLY = new Set([...STATEFUL, 'hello', 'asking', 'readonly', 'readwrite']);
+const OWNER_ONLY = new Set(
+  [...STATEFUL, 'hello', 'asking', 'readonly', 'readwrite'].filter((id) => id !== 'client'),
+);
 
 /** What one method of the ioredis surface sends. */
 export class Method {

@@ -1,9 +1,10 @@
 import { ReplyError } from '../../index';
-import type { Call, CallSettings, Sender as Via } from '../../internals';
+import { type Call, type CallSettings, type Core, isIncomplete, type Sender as Via } from '../../internals';
 import { type MethodCall, methodCall, wireArguments } from '../calls/arguments';
 import type { Method } from '../calls/method';
 import type { ReplyFormat } from '../calls/replies';
 import { BatchRequest, MethodRequest, TransactionRequest, withScriptHashes } from '../calls/requests';
+import { reworded } from '../errors';
 import type { Lifecycle } from './lifecycle';
 
 /** What became of a transaction that the server answered. */
@@ -35,6 +36,8 @@ export class Sender {
   }
 
   command(call: MethodCall, via?: Via, core = this.#lifecycle.core): Promise<unknown> {
+    if (isIncomplete(call))
+      return this.#completed([call], core, ([whole]) => this.command(whole as MethodCall, via, core));
     return new Promise((resolve) => {
       const request = new MethodRequest(call, this.format, this.#blocksInPlace, resolve);
       if (mayBlock(call)) this.#countBlocked(request);
@@ -44,6 +47,10 @@ export class Sender {
 
   /** Gives a raw reply or an error for each call. */
   batch(calls: MethodCall[]): Promise<unknown[]> {
+    if (calls.some(isIncomplete))
+      return this.#completed(calls, this.#lifecycle.core, (whole) => this.batch(whole)).catch((error) =>
+        calls.map(() => error),
+      );
     return new Promise((resolve) => {
       const hasScripts = this.#blocksInPlace && calls.some(({ method }) => method.script !== undefined);
       const settings = this.#settingsOf(calls);
@@ -60,6 +67,8 @@ export class Sender {
 
   /** `onRefused` learns of each call that the server would not queue. */
   transaction(calls: MethodCall[], onRefused: OnRefused, via?: Via): Promise<Executed> {
+    if (calls.some(isIncomplete))
+      return this.#completed(calls, this.#lifecycle.core, (whole) => this.transaction(whole, onRefused, via));
     return new Promise((resolve) => {
       const request = new TransactionRequest(withScriptHashes(calls), this.#settingsOf(calls), resolve);
       request.observe((error) => {
@@ -67,6 +76,19 @@ export class Sender {
       });
       this.#lifecycle.core.dispatcher.submit(request, via);
     });
+  }
+
+  /** For commands whose keys and flags the core has to look up first, such as a module's. */
+  #completed<Result>(
+    calls: MethodCall[],
+    core: Core,
+    send: (calls: MethodCall[]) => Promise<Result>,
+  ): Promise<Result> {
+    const proceed = (whole: Call[]): Promise<Result> =>
+      send(calls.map((call, at) => ({ ...call, command: (whole[at] as Call).command })));
+    return core.dispatcher
+      .withComplete(calls, this.format.text, proceed)
+      .catch((error: Error) => Promise.reject(reworded(error))) as Promise<Result>;
   }
 
   /** A batch is decoded one way, so with any Buffer in it the text is made afterwards. */
