@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { locateRedis } from '../tests/support/locate-redis';
+import { dropIn, dropInBullMq } from './checks/drop-in';
 import { engineThroughput, testServers } from './checks/engine';
 import { bulk, footprint, soak } from './checks/footprint';
 import { scaling } from './checks/scaling';
@@ -109,6 +110,8 @@ async function main(): Promise<void> {
   await using servers = new Servers(binary);
   const checks: Record<string, () => Promise<Table>> = {
     'time-limits': async () => timeLimits(await servers.get('plain'), raceOptions()),
+    'drop-in': async () => dropIn(await servers.get('plain'), raceOptions()),
+    'drop-in-bullmq': async () => dropInBullMq(await servers.get('plain'), raceOptions()),
     footprint: async () => footprint(await servers.get('plain')),
     bulk: async () => bulk(await servers.get('plain')),
     scaling: async () => scaling(await servers.get('plain')),

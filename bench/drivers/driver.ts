@@ -30,6 +30,8 @@ export interface Driver {
   get(key: string, binary: boolean): Promise<unknown>;
   /** GET under each limit, for the clients that offer them all. */
   limitedGets?(): Promise<Record<Limit, (key: string) => Promise<unknown>>>;
+  /** A further connection, for the clients that have the API of ioredis. */
+  forBullMq?(): object;
   set(key: string, value: Raw): Promise<unknown>;
   mget(keys: string[], binary: boolean): Promise<unknown>;
   lrange(key: string, binary: boolean): Promise<unknown>;

@@ -7,7 +7,9 @@ export const CLIENTS = {
   'ioredis-auto': async () => (await import('./ioredis')).connectAutoPipelined,
   'node-redis': async () => (await import('./node-redis')).connect,
   glide: async () => (await import('./glide')).connect,
+  'drop-in': async () => (await import('./drop-in')).connect,
 } satisfies Record<string, () => Promise<Connect>>;
 
 export type ClientName = keyof typeof CLIENTS;
-export const CLIENT_NAMES = Object.keys(CLIENTS) as ClientName[];
+/** Those in the main table. The drop-in has a table of its own. */
+export const CLIENT_NAMES = (Object.keys(CLIENTS) as ClientName[]).filter((name) => name !== 'drop-in');

@@ -50,7 +50,7 @@ export async function measure(field: Entrant[], server: Server, options: RaceOpt
   const entrants = field.map(({ client, workload }) => ({
     client,
     workload,
-    child: new Child('contestant', client === 'pipewatch' ? profiling(workload) : []),
+    child: new Child('contestant', client === 'pipewatch' || client === 'drop-in' ? profiling(workload) : []),
     samples: [] as Score[],
   }));
   try {
