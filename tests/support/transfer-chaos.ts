@@ -1,8 +1,10 @@
-import { type Client, PipewatchError, type Tx, type WatchOptions } from '@pipewatch/client';
+import { type Client, PipewatchError, RolledBackError, type Tx, type WatchOptions } from '@pipewatch/client';
 import { seededRandom } from './seeded-random';
 
 const OPENING_BALANCE = 1000;
 const MAX_AMOUNT = 300;
+/** One transfer in this many ends with a command that fails as it runs. */
+const DOOMED = 11;
 const PAGE = 50_000;
 
 export interface TransferPlan {
@@ -15,7 +17,7 @@ export interface TransferPlan {
   accountsPerBank?: number;
   /** Default 16. */
   callersPerClient?: number;
-  /** Added to the options of each `watch`, such as `durable`. */
+  /** Added to the options of each commit, such as `durable`. */
   options?: WatchOptions;
   /** Takes a guard away, to show that the audit notices. */
   without?: 'once' | 'watch';
@@ -42,6 +44,8 @@ export class TransferChaos {
   readonly told: Told[] = [];
   /** Transfers whose reply was lost, and that `once` found to have committed. */
   recovered = 0;
+  /** Transfers that were undone because a command failed. */
+  rolledBack = 0;
   readonly #plan: TransferPlan;
   readonly #banks: number;
   readonly #accounts: number;
@@ -59,7 +63,10 @@ export class TransferChaos {
   static async open(plan: TransferPlan): Promise<TransferChaos> {
     const chaos = new TransferChaos(plan);
     for (let bank = 0; bank < chaos.#banks; bank++) {
-      const batch = (plan.clients[0] as Client).multi().del(chaos.#key(bank, 'log'));
+      const batch = (plan.clients[0] as Client)
+        .multi()
+        .del(chaos.#key(bank, 'log'))
+        .set(chaos.#key(bank, 'text'), 'text');
       for (const key of chaos.#accountKeys(bank)) batch.set(key, OPENING_BALANCE);
       await batch.exec({ durable: plan.options?.durable });
     }
@@ -100,6 +107,8 @@ export class TransferChaos {
     for (const [id, told] of this.told.entries()) {
       const count = applied[id] as number;
       const isRight = told === 'unknown' ? count <= 1 : count === (told === 'committed' ? 1 : 0);
+      if (id % DOOMED === 0 && count > 0 && !this.#plan.without)
+        problems.push(`transfer ${id} failed and was applied`);
       if (!isRight) problems.push(`transfer ${id} was reported as ${told} and applied ${count} times`);
     }
     return problems;
@@ -130,32 +139,55 @@ export class TransferChaos {
   }
 
   async #transfer(client: Client, transfer: Transfer, once: string | true): Promise<Told> {
-    const { id, bank, from, to, amount } = transfer;
-    const { without, options } = this.#plan;
+    const { without } = this.#plan;
+    const options = { ...this.#plan.options, once: without === 'once' ? undefined : once };
+    try {
+      // The two ways share the accounts, so each also has to notice the other's commits and rollbacks.
+      const byAtomic = transfer.id % 3 === 0 && without === undefined;
+      const result = await (byAtomic
+        ? this.#byAtomic(client, transfer, options)
+        : this.#byWatch(client, transfer, options));
+      if (result === 'already-committed') this.recovered++;
+      return result === 'insufficient' ? 'declined' : 'committed';
+    } catch (error) {
+      if (!(error instanceof PipewatchError) || error.name === 'UsageError') throw error;
+      if (error instanceof RolledBackError) this.rolledBack++;
+      // A commit that fell short of `durable` may yet be lost, so it counts as unknown too.
+      return error.applied === 'no' ? 'no' : 'unknown';
+    }
+  }
+
+  async #byAtomic(client: Client, { id, bank, from, to, amount }: Transfer, { once, durable }: WatchOptions) {
+    const batch = client
+      .atomic()
+      .incrby(this.#key(bank, to), amount)
+      .decrby(this.#key(bank, from), amount)
+      .expect({ min: 0 })
+      .rpush(this.#key(bank, 'log'), `${id} ${from} ${to} ${amount}`);
+    if (id % DOOMED === 0) batch.llen(this.#key(bank, 'log')).incr(this.#key(bank, 'text'));
+    const result = await batch.tryExec({ once, durable });
+    return result.ok ? result.replies : 'insufficient';
+  }
+
+  #byWatch(client: Client, { id, bank, from, to, amount }: Transfer, options: WatchOptions) {
+    const { without } = this.#plan;
     const [source, target] = [this.#key(bank, from), this.#key(bank, to)];
     const move = async (tx: Tx) => {
       const reader = without === 'watch' ? client : tx;
       const [has, other] = (await reader.mget([source, target])).map(Number) as [number, number];
       if (has < amount) return 'insufficient' as const;
-      return tx
+      const batch = tx
         .multi()
         .set(source, has - amount)
         .set(target, other + amount)
         .rpush(this.#key(bank, 'log'), `${id} ${from} ${to} ${amount}`);
+      return id % DOOMED === 0 && without === undefined ? batch.incr(this.#key(bank, 'text')) : batch;
     };
-    try {
-      const keys = without === 'watch' ? [this.#key(bank, `unused:${id}`)] : [source, target];
-      const result = await client.watch(keys, move, {
-        ...options,
-        once: without === 'once' ? undefined : once,
-      });
-      if (result === 'already-committed') this.recovered++;
-      return result === 'insufficient' ? 'declined' : 'committed';
-    } catch (error) {
-      if (!(error instanceof PipewatchError) || error.name === 'UsageError') throw error;
-      // A commit that fell short of `durable` may yet be lost, so it counts as unknown too.
-      return error.applied === 'no' ? 'no' : 'unknown';
-    }
+    return client.watch(
+      without === 'watch' ? [this.#key(bank, `unused:${id}`)] : [source, target],
+      move,
+      options,
+    );
   }
 
   async *#log(reader: Client, bank: number): AsyncGenerator<[number, number, number, number]> {
