@@ -93,6 +93,8 @@ export function atomicSuite(connect: Connect): void {
         .tryExec(),
       fields().expect(['x', 'y', 3]).tryExec(),
       fields().expect(['x', null]).tryExec(),
+      fields().expect([null, null, null]).tryExec(),
+      redis.atomic().hmget(hash, 'y', 'z').expect([null, null]).tryExec(),
       redis.atomic().zpopmin(missing).expect({ not: null }).tryExec(),
       redis
         .atomic()
@@ -100,7 +102,7 @@ export function atomicSuite(connect: Connect): void {
         .expect({ max: seconds * 1000 - 60_000 })
         .tryExec(),
     ]);
-    expect(results.map(({ ok }) => ok)).toEqual([true, true, true, false, false, false, false]);
+    expect(results.map(({ ok }) => ok)).toEqual([true, true, true, false, false, false, true, false, false]);
   });
 
   test('keeps integers exact, and bytes as they are', async () => {

@@ -89,6 +89,10 @@ export function addExpectation(checks: Instructions, command: Command, expected:
   }
   if (expected.length > MAX_ARGUMENTS) throw new UsageError(`expect() takes up to ${MAX_ARGUMENTS} items.`);
   add(checks, OP.length, expected.length);
+  if (expected.findIndex((item) => item !== null) < 0) {
+    add(checks, OP.allNull, 0);
+    return;
+  }
   for (let at = 0; at < expected.length; at++) {
     if (expected[at] !== undefined) addCheck(checks, at + 1, expected[at]);
   }

@@ -40,7 +40,8 @@ return function(op, first, last)
     if not isSaved and not (problem.err or problem):find('WRONGTYPE') then error(problem, 0) end
 
   elseif op == ${OP.defer} then
-    permit(args[first], { unpack(args, first, last) })
+    -- The first arguments are enough to name the command and any channel.
+    permit(args[first], { unpack(args, first, math.min(last, first + 4)) })
 
   elseif op == ${OP.requireType} then
     local kind = call('TYPE', args[first]).ok

@@ -16,6 +16,7 @@ const INSTRUCTIONS = [
   'fence',
   'requireNoEviction',
   'length',
+  'allNull',
   'milliseconds',
   'isNull',
   'notNull',

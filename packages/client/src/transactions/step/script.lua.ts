@@ -114,6 +114,11 @@ for at = 1, #plan, 3 do
   elseif op < ${OP.length} then ${guardAndDefer(undoLog)}
   elseif op == ${OP.milliseconds} then
     subject = subject[1] * 1000 + math.floor(subject[2] / 1000)
+  elseif op == ${OP.allNull} then
+    for i = 1, #subject do
+      if subject[i] then ending = ${ENDING.unmet} end
+    end
+    if ending then break end
   else
     subject = subject or {}
     if type(subject) ~= 'table' or #subject ~= operand then
