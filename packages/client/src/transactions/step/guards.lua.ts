@@ -32,7 +32,7 @@ return function(op, first, last)
     end
     if expiries[2] then return ${ENDING.fenced} end
     if ttl ~= '0' then
-      record, startedAt = permit('ZADD', { 'ZADD', set, string.format('%.0f', time + ttl), id }), time
+      record, startedAt = permit('ZADD', { 'ZADD', set, time + ttl, id }), time
     end
 
   elseif op == ${OP.save} then

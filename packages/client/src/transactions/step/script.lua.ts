@@ -145,7 +145,7 @@ if record then
   local reply = not ending and try(unpack(record))
   if type(reply) == 'table' then ending, detail, position = ${ENDING.failed}, reply.err, -1 end
   -- Also after a failure, as lapsed ids may be what fills the server.
-  local lapsed = try('ZCOUNT', record[2], '0', string.format('%.0f', startedAt))
+  local lapsed = try('ZCOUNT', record[2], '0', startedAt)
   if type(lapsed) == 'number' and lapsed > 0 then try('ZREMRANGEBYRANK', record[2], 0, math.min(lapsed, 1000) - 1) end
 end
 if not ending then
