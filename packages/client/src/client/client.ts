@@ -42,7 +42,7 @@ import { BulkLoad, type BulkOptions, type BulkSource } from './bulk';
 import type { Core } from './core';
 import type { EventListener, EventName } from './events';
 import type { Monitor, MonitorHandler } from './monitor';
-import type { CallOptions } from './options';
+import type { CallOptions, CallOptionsInForce } from './options';
 import type { Kind } from './pubsub/subscriber-connection';
 import type { MessageHandler, SubscribeOptions, Subscription } from './pubsub/subscription';
 import { hscanItems, type ScanOptions, scanKeys, sscanItems, zscanItems } from './scan';
@@ -100,6 +100,17 @@ export class Client<F extends Format = DefaultFormat> {
   get status(): ClientStatus {
     const { isClosed, isClosing, router } = this.getCore().dispatcher;
     return isClosed ? 'closed' : isClosing ? 'closing' : router.status;
+  }
+
+  /** The client that this view was made from, or itself. Key on it what all views should share. */
+  get root(): Client {
+    return this.getCore().root;
+  }
+
+  /** The options in force for calls made through this client or view. */
+  get callOptions(): CallOptionsInForce {
+    const { binary, bigint, keyPrefix, readFrom, timeout, signals } = this.settings;
+    return { binary, bigint, keyPrefix, readFrom, timeout, signals: signals?.slice() };
   }
 
   /** The same client and connections, with other options for the calls made through it. */
@@ -183,7 +194,7 @@ export class Client<F extends Format = DefaultFormat> {
       if (options !== undefined) checkUpdateOptions(options);
       if (typeof updater !== 'function')
         throw new UsageError('update() takes a key and a function: (old) => next.');
-      this.getCore().assertOpen();
+      this.getCore().assertOpen(this.settings);
       return this.getCore().updates.submit(
         checkedKey(key),
         updater as Updater<string | Buffer>,
@@ -305,6 +316,22 @@ export class Client<F extends Format = DefaultFormat> {
     refuseSurplus('connect()', surplus, ' Give the address and the options to createClient().');
     await new Promise((resolve) => this.getCore().dispatcher.submit(new Barrier([], this.settings, resolve)));
     return this;
+  }
+
+  /** Runs work of several steps. `close()` waits for it, and meanwhile still takes the calls of the view that it gets. */
+  async finishBeforeClose<T>(work: (redis: Client<F>) => T | Promise<T>, ...surplus: []): Promise<T> {
+    refuseSurplus('finishBeforeClose()', surplus);
+    if (typeof work !== 'function') throw new UsageError('finishBeforeClose() takes a function: (redis) => ...');
+    const core = this.getCore();
+    core.assertOpen(this.settings);
+    const finishing = { isOver: false };
+    core.dispatcher.beginTask();
+    try {
+      return await work(new Client(this.getCore, { ...this.settings, finishing }));
+    } finally {
+      finishing.isOver = true;
+      core.dispatcher.endTask();
+    }
   }
 
   /**

@@ -1,4 +1,4 @@
-import type { CallSettings } from '../commands/command';
+import { type CallSettings, PLAIN } from '../commands/command';
 import { isIncomplete } from '../commands/prepare';
 import type { EndpointSettings } from '../endpoint/settings';
 import { ClosedError } from '../errors';
@@ -9,6 +9,7 @@ import type { Executor } from '../transactions/batch';
 import { TransactionContext } from '../transactions/context';
 import { multiExecutor, pipelineExecutor } from '../transactions/executors';
 import { Updates } from '../transactions/group/update';
+import type { Client } from './client';
 import type { Events } from './events';
 import { type MonitorHandler, ServerMonitor } from './monitor';
 import { Subscriber, type SubscriberSettings } from './pubsub/subscriber';
@@ -24,6 +25,8 @@ export class Core {
   readonly runMulti: Executor;
   /** A client holds this function and not the object, which a deep Proxy would wrap and a log would print. */
   readonly self = (): Core => this;
+  /** The client that `createClient` or `createCluster` gave. */
+  root!: Client;
   readonly #keepAlive: KeepAlive;
   readonly #reconnectWait: number;
   /** A connection decodes all its messages one way, so text and binary each have their own. */
@@ -60,8 +63,8 @@ export class Core {
     this.#keepAlive.hold();
   }
 
-  assertOpen(): void {
-    if (this.dispatcher.isClosing) throw new ClosedError();
+  assertOpen(settings = PLAIN): void {
+    if (this.dispatcher.refuses(settings)) throw new ClosedError();
   }
 
   subscriber(binary: boolean): Subscriber {

@@ -50,7 +50,8 @@ function assemble(
     seedNames,
   });
   const core = new Core(route(settings), settings, events, keepAlive, options.traceArguments ?? false);
-  return new Client(core.self, baseCallSettings(options));
+  core.root = new Client(core.self, baseCallSettings(options));
+  return core.root;
 }
 
 function sentinelSeeds(

@@ -17,6 +17,18 @@ export interface CallOptions {
   readFrom?: 'primary' | 'replica' | undefined;
 }
 
+/** The `CallOptions` of a client or view, with the defaults filled in. */
+export interface CallOptionsInForce {
+  binary: boolean;
+  bigint: boolean;
+  keyPrefix: string;
+  readFrom: 'primary' | 'replica';
+  /** Undefined if there is none. */
+  timeout: number | undefined;
+  /** The signal of each `with()` that gave one; undefined if none did. Any of them ends a call. */
+  signals: AbortSignal[] | undefined;
+}
+
 /** Options that every kind of client takes. They win over what the URL says. */
 export interface CommonOptions extends Pick<CallOptions, 'timeout' | 'keyPrefix' | 'readFrom'>, Credentials {
   /** Asked for each new connection and before `expiresAt`, for passwords and tokens that change. */

@@ -123,6 +123,7 @@ export function callSettings(base: CallSettings, options: CallOptions): CallSett
     readFrom: options.readFrom ?? base.readFrom,
     timeout: timeout === Number.POSITIVE_INFINITY ? undefined : timeout,
     signals: signal === undefined ? base.signals : (base.signals?.concat(signal) ?? [signal]),
+    finishing: base.finishing,
   };
 }
 

@@ -21,6 +21,8 @@ export interface CallSettings extends CallLimits {
   readonly readFrom: 'primary' | 'replica';
   /** Overrules `binary` and the command's own needs. */
   readonly decoding?: Decoding;
+  /** Given to the view of `finishBeforeClose`, whose calls a closing client still takes. */
+  readonly finishing: { readonly isOver: boolean } | undefined;
 }
 
 export const PLAIN: CallSettings = {
@@ -30,6 +32,7 @@ export const PLAIN: CallSettings = {
   readFrom: 'primary',
   timeout: undefined,
   signals: undefined,
+  finishing: undefined,
 };
 
 /** A command with its checked arguments, ready to send. */

@@ -43,6 +43,11 @@ export class Dispatcher {
     return this.#state === 'closed';
   }
 
+  /** Whether a new call with these settings comes too late. */
+  refuses({ finishing }: CallSettings): boolean {
+    return this.#state !== 'open' && (this.#state === 'closed' || finishing?.isOver !== false);
+  }
+
   /** Counts a request, or work in several steps such as a `watch`, until `endTask`. */
   beginTask(): void {
     if (this.#tasks++ === 0) this.#keepAlive.hold();
@@ -53,7 +58,7 @@ export class Dispatcher {
   };
 
   submit(request: Request, via: Sender = this.router): void {
-    if (this.#state !== 'open') {
+    if (this.refuses(request.settings)) {
       request.reject(new ClosedError());
       return;
     }

@@ -90,7 +90,7 @@ export class Committer {
 
   /** `durable` alone needs an id too, by which another connection can tell that its server has the commit. */
   async #commitWithId(step: Step, settings: CallSettings, options: CommitOptions): Promise<StepOutcome> {
-    if (this.#dispatcher.isClosing) throw new ClosedError();
+    if (this.#dispatcher.refuses(settings)) throw new ClosedError();
     const task = new Task(this.#dispatcher, settings);
     const once = new Once(options);
     const run = this.prepare(step, settings, options, once);

@@ -117,7 +117,7 @@ export class GroupCommit<Request, Result> {
   submit(request: Request, limits: CallSettings): Promise<Result> {
     return new Promise((resolve, reject) => {
       const { dispatcher } = this.#context;
-      if (dispatcher.isClosing) throw new ClosedError();
+      if (dispatcher.refuses(limits)) throw new ClosedError();
       const member = new Member<Request, Result>(request, limits, resolve, reject);
       this.#arriving++;
       dispatcher.afterEarlierCalls(this.#job.keys, () => {

@@ -17,7 +17,7 @@ import type { Turn } from './key-queue';
 
 /** Runs a job for a caller, whom an error's stack names. What the callback itself throws is passed on as it is. */
 export function watchFor(context: TransactionContext, job: WatchJob): Promise<unknown> {
-  if (context.dispatcher.isClosing) throw new ClosedError();
+  if (context.dispatcher.refuses(job.settings)) throw new ClosedError();
   return new Promise((resolve, reject) => {
     const fail = (error: unknown): void => rejectWithCallerStack(resolve, error);
     new Watch(context, job).run(true).then((ended) => {
