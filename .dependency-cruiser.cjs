@@ -20,6 +20,12 @@ const LAYERS = {
 // The client's further entry points, each with another client's API.
 const DROP_INS = ['ioredis', 'node-redis'];
 
+// Patterns reach the layers below only through a client object, and name only the types that users can.
+const clientIndex = require('node:fs').readFileSync(`${__dirname}/packages/client/src/index.ts`, 'utf8');
+const publishedModules = [...clientIndex.matchAll(/ from '\.\/(.+)'/g)].map(
+  ([, path]) => `^packages/client/src/${path}\\.ts$`,
+);
+
 const folders = (name, names) => `^packages/${name}/src/(${names.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -70,6 +76,11 @@ module.exports = {
       'core-imports-a-drop-in',
       { path: '^packages/client/src/', pathNot: folders('client', DROP_INS) },
       { path: folders('client', DROP_INS) },
+    ),
+    forbid(
+      'patterns-use-unpublished-types',
+      { path: folders('client', ['patterns']) },
+      { path: folders('client', LAYERS.client.slice(0, -1)), pathNot: publishedModules },
     ),
     forbid('import-cycle', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid(

@@ -39,7 +39,21 @@ export async function race(workload: Workload, server: Server, options: RaceOpti
   return { workload, scores: Object.fromEntries(clients.map((client, index) => [client, scores[index]])) };
 }
 
-/** One process per entrant. They take turns, each round in another order, and the medians count. */
+/** One round of all of an entrant's processes together. The latency is that of the slowest. */
+async function runRound(children: Child[], ms: number): Promise<Round> {
+  const rounds = await Promise.all(children.map((child) => child.ask<Round>({ ms })));
+  const sum = (of: (round: Round) => number): number => rounds.reduce((total, round) => total + of(round), 0);
+  const seconds = Math.max(...rounds.map((round) => round.seconds));
+  const units = sum((round) => round.rate * round.seconds);
+  return {
+    rate: units / seconds,
+    cpu: sum((round) => round.cpu * round.rate * round.seconds) / units,
+    p99: Math.max(...rounds.map((round) => round.p99)),
+    seconds,
+  };
+}
+
+/** Each entrant has processes of its own. They take turns, each round in another order, and the medians count. */
 export async function measure(field: Entrant[], server: Server, options: RaceOptions): Promise<Score[]> {
   const { rounds, roundMs, profileDir } = options;
   await server.flush();
@@ -50,24 +64,32 @@ export async function measure(field: Entrant[], server: Server, options: RaceOpt
   const entrants = field.map(({ client, workload }) => ({
     client,
     workload,
-    child: new Child('contestant', client === 'pipewatch' || client === 'drop-in' ? profiling(workload) : []),
+    children: Array.from(
+      { length: workload.processes ?? 1 },
+      (_, at) =>
+        new Child(
+          'contestant',
+          (client === 'pipewatch' || client === 'drop-in') && at === 0 ? profiling(workload) : [],
+        ),
+    ),
     samples: [] as Score[],
   }));
   try {
-    for (const { client, workload, child } of entrants) {
-      await child.ask({ client, workload: workload.id, target: server.target } satisfies ContestantQuestion);
-      await child.ask({ ms: roundMs });
+    for (const { client, workload, children } of entrants) {
+      const question: ContestantQuestion = { client, workload: workload.id, target: server.target };
+      await Promise.all(children.map((child) => child.ask(question)));
+      await runRound(children, roundMs);
     }
     for (let round = 0; round < rounds; round++) {
       const first = round % entrants.length;
-      for (const { child, samples } of [...entrants.slice(first), ...entrants.slice(0, first)]) {
+      for (const { children, samples } of [...entrants.slice(first), ...entrants.slice(0, first)]) {
         const cpuBefore = await server.cpuSeconds();
-        const sample = await child.ask<Round>({ ms: roundMs });
+        const sample = await runRound(children, roundMs);
         samples.push({ ...sample, serverLoad: ((await server.cpuSeconds()) - cpuBefore) / sample.seconds });
       }
     }
   } finally {
-    await Promise.all(entrants.map(({ child }) => child.stop()));
+    await Promise.all(entrants.flatMap(({ children }) => children.map((child) => child.stop())));
   }
   const summary = (samples: Score[]): Score => {
     const of = (name: keyof Score): number => median(samples.map((sample) => sample[name]));

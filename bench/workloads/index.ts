@@ -2,6 +2,7 @@ import { collectionWorkloads } from './collections';
 import { clusterWorkloads, commandWorkloads } from './commands';
 import { messagingWorkloads } from './messaging';
 import { mixWorkload } from './mix';
+import { distantSaleWorkloads, saleWorkloads } from './sale';
 import { distantWorkloads, transactionWorkloads } from './transactions';
 import type { Workload } from './workload';
 
@@ -11,6 +12,8 @@ export const WORKLOADS: Workload[] = [
   ...collectionWorkloads,
   ...messagingWorkloads,
   ...transactionWorkloads,
+  ...saleWorkloads,
   ...clusterWorkloads,
   ...distantWorkloads,
+  ...distantSaleWorkloads,
 ];

@@ -1,95 +1,139 @@
-import type { Driver } from '../drivers/driver';
-import { type Context, cycle, expectEqual, times, type Workload } from './workload';
+import { openShop, type SaleTerms, type Shop } from './sale-shops';
+import { type Context, cycle, expectEqual, type Run, type Workload } from './workload';
 
 const STOCK = 1_000_000_000;
+const SIZES = ['L', 'M', 'S'];
 
-/** What `sale.buy` does: replays, opening hours, the user's limit, stock, and the same records and stream entry. */
-const BUY_SCRIPT = `
-local user, quantity, requestId = ARGV[1], tonumber(ARGV[2]), ARGV[3]
-local v = redis.call('HMGET', KEYS[1], 'available', 'perUser', 'startsAt', 'endsAt', 'orders', 'u:' .. user, 'r:' .. requestId)
-if v[7] then return {'replayed', v[7]} end
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
-if now < tonumber(v[3]) then return {'not-started'} end
-if v[4] ~= '0' and now >= tonumber(v[4]) then return {'ended'} end
-local units = (tonumber(v[6]) or 0) + quantity
-if units > tonumber(v[2]) then return {'limit-reached'} end
-if quantity > tonumber(v[1]) then return {'sold-out'} end
-local order = v[5] + 1
-local record = string.format('%d %d %d %s', order, quantity, now, user)
-redis.call('HSET', KEYS[1], 'available', v[1] - quantity, 'orders', order, 'u:' .. user, units, 'r:' .. requestId, record, 'o:' .. order, record)
-redis.call('XADD', KEYS[2], '*', 'orderId', order, 'user', user, 'quantity', quantity, 'requestId', requestId)
-return {'ok', order}`;
-
-interface Shop {
-  buyers: ((user: string, requestId: string) => Promise<unknown>)[];
-  statusOf(reply: unknown): unknown;
-  ordersKey: string;
-  available(): Promise<number>;
+interface Crowd {
+  id: string;
+  title: string;
+  target: number;
+  terms: SaleTerms;
+  run(shop: Shop, context: Context): Run;
 }
 
-async function pipewatchShop({ target }: Context, clients: number): Promise<Shop> {
-  const [{ flashSale }, { open }] = await Promise.all([
-    import('@pipewatch/client'),
-    import('../drivers/pipewatch'),
-  ]);
-  const sales = times(clients, () => flashSale(open(target), 'bench'));
-  const first = cycle(sales, 0);
-  await first.open({ stock: STOCK, perUser: 1 });
-  return {
-    buyers: sales.map((sale) => (user, requestId) => sale.buy({ user, quantity: 1, requestId })),
-    statusOf: (reply) => (reply as { status: string }).status,
-    ordersKey: first.ordersKey,
-    available: async () => (await first.stats()).available,
-  };
+/** Checks the stream and the stock against the number of orders that the callers were given. */
+async function expectOrders(shop: Shop, { driver }: Context, orders: number, items = 1): Promise<void> {
+  expectEqual(await driver.raw('XLEN', shop.ordersKey), orders);
+  expectEqual(await shop.available(), (STOCK - orders) * items);
 }
 
-async function scriptShop({ driver, connect, key }: Context, clients: number): Promise<Shop> {
-  const [ledger, ordersKey] = [key('ledger'), key('orders')];
-  const keys = [ledger, ordersKey];
-  await driver.raw(
-    'HSET',
-    ledger,
-    'available',
-    `${STOCK}`,
-    'perUser',
-    '1',
-    'startsAt',
-    '0',
-    'endsAt',
-    '0',
-    'orders',
-    '0',
-  );
-  const scripts = (await Promise.all(times(clients, connect))).map((each: Driver) =>
-    each.script(BUY_SCRIPT, 2),
-  );
-  return {
-    buyers: scripts.map((buy) => (user, requestId) => buy(keys, [user, '1', requestId])),
-    statusOf: (reply) => (reply as unknown[])[0],
-    ordersKey,
-    available: async () => Number(await driver.raw('HGET', ledger, 'available')),
-  };
-}
+const newBuyers =
+  (items: number) =>
+  (shop: Shop, context: Context): Run => ({
+    call: (index, caller) => cycle(shop.tills, caller).buy(`user${index}`, `request${index}`),
+    check: (reply) => expectEqual(shop.statusOf(reply), 'ok'),
+    audit: (calls) => expectOrders(shop, context, calls, items),
+  });
 
-/** Pipewatch's sale beside a Lua script sent through each peer. The clients share one process. */
-export function saleWorkload(clients: number, target: number): Workload {
-  return {
-    id: `sale-${clients}`,
-    title: `\`sale.buy\` against Lua, ${clients === 1 ? '1 client' : `${clients} clients`}`,
-    target,
-    ...(clients > 1 ? { p99: 250 } : {}),
-    callers: 1000,
-    async prepare(context) {
-      const shop = await (context.client === 'pipewatch' ? pipewatchShop : scriptShop)(context, clients);
+const PURCHASES: Crowd = {
+  id: 'sale',
+  title: '`sale.buy` against Lua',
+  target: 2,
+  terms: { stock: STOCK },
+  run: newBuyers(1),
+};
+
+const OTHER_CROWDS: Crowd[] = [
+  {
+    id: 'sale-sold-out',
+    title: 'The same, sold out',
+    target: 4,
+    terms: { stock: 0 },
+    run: (shop) => ({
+      call: (index, caller) => cycle(shop.tills, caller).buy(`user${index}`, `request${index}`),
+      check: (reply) => expectEqual(shop.statusOf(reply), 'sold-out'),
+    }),
+  },
+  {
+    id: 'sale-holds',
+    title: 'The same, held and then confirmed',
+    target: 1,
+    terms: { stock: STOCK, holdFor: 600_000 },
+    run: (shop, context) => ({
+      async call(index, caller) {
+        const till = cycle(shop.tills, caller);
+        return till.confirm(shop.orderIdOf(await till.buy(`user${index}`, `request${index}`)));
+      },
+      check: (reply) => expectEqual(shop.statusOf(reply), 'confirmed'),
+      async audit(calls) {
+        await expectOrders(shop, context, calls);
+        expectEqual(await context.driver.raw('XLEN', shop.eventsKey), calls);
+      },
+    }),
+  },
+  {
+    id: 'sale-carts',
+    title: 'The same, carts of three',
+    target: 1,
+    terms: { stock: STOCK, items: SIZES },
+    run: newBuyers(SIZES.length),
+  },
+  {
+    id: 'sale-repeats',
+    title: 'The same, half are repeat clicks',
+    target: 1,
+    terms: { stock: STOCK },
+    run(shop, context) {
+      let orders = 0;
       return {
-        call: (index, caller) => cycle(shop.buyers, caller)(`user${index}`, `request${index}`),
-        check: (reply) => expectEqual(shop.statusOf(reply), 'ok'),
+        // An odd call repeats the one just before it, which is still under way, or one that has long been answered.
+        call(index, caller) {
+          const original = index % 2 === 0 ? index : index - (index % 4 === 1 || index < 5000 ? 1 : 4999);
+          return cycle(shop.tills, caller).buy(`user${original}`, `request${original}`);
+        },
+        check(reply) {
+          if (shop.statusOf(reply) === 'ok') orders++;
+          else expectEqual(shop.statusOf(reply), 'replayed');
+        },
         async audit(calls) {
-          expectEqual(await context.driver.raw('XLEN', shop.ordersKey), calls);
-          expectEqual(await shop.available(), STOCK - calls);
+          expectEqual(orders, Math.ceil(calls / 2));
+          await expectOrders(shop, context, orders);
         },
       };
     },
+  },
+];
+
+/** Pipewatch's sale beside Lua scripts sent through each peer. The clients share one process. */
+function workloadOf({ id, title, target, terms, run }: Crowd, clients: number): Workload {
+  return {
+    id: `${id}-${clients}`,
+    title: `${title}, ${clients === 1 ? '1 client' : `${clients} clients`}`,
+    target,
+    ...(id === PURCHASES.id ? { p99: 50 } : {}),
+    callers: 1000,
+    prepare: async (context) => run(await openShop(context, clients, terms), context),
   };
 }
+
+const PROCESSES = 4;
+
+const separateProcesses: Workload = {
+  id: `sale-processes-${PROCESSES}`,
+  title: `${PURCHASES.title}, ${PROCESSES} processes`,
+  p99: 50,
+  callers: 1000 / PROCESSES,
+  processes: PROCESSES,
+  async prepare(context) {
+    const shop = await openShop(context, 1, PURCHASES.terms);
+    const { buy } = cycle(shop.tills, 0);
+    return {
+      call: (index) => buy(`user${process.pid}-${index}`, `request${process.pid}-${index}`),
+      check: (reply) => expectEqual(shop.statusOf(reply), 'ok'),
+    };
+  },
+};
+
+export const saleWorkloads: Workload[] = [
+  ...[1, 8, 32].map((clients) => workloadOf(PURCHASES, clients)),
+  separateProcesses,
+  ...OTHER_CROWDS.map((crowd) => workloadOf(crowd, 8)),
+];
+
+export const distantSaleWorkloads: Workload[] = saleWorkloads.map((workload) => ({
+  ...workload,
+  id: `distant-${workload.id}`,
+  title: `${workload.title}, +1 ms`,
+  server: 'distant',
+}));

@@ -1,6 +1,5 @@
 import type { Client } from '@pipewatch/client';
 import { multi } from './commands';
-import { saleWorkload } from './sale';
 import { type Context, cycle, expectEqual, store, times, type Workload } from './workload';
 
 const BALANCE = 1_000_000_000;
@@ -127,9 +126,6 @@ export const transactionWorkloads: Workload[] = [
     against(byScriptOnce, byMultiOnce),
   ),
   update,
-  saleWorkload(1, 1.5),
-  saleWorkload(8, 1),
-  saleWorkload(32, 1),
 ];
 
 export const distantWorkloads: Workload[] = [

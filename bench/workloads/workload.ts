@@ -30,7 +30,10 @@ export interface Workload {
   /** A bound on the 99th percentile of latency: the best peer's, or milliseconds. */
   p99?: 'peers' | number;
   server?: ServerKind;
+  /** In each process. */
   callers: number;
+  /** How many processes of each client run side by side. Default 1. */
+  processes?: number;
   /** Commands, messages or entries that one call stands for. */
   unitsPerCall?: number;
   prepare(context: Context): Promise<Run>;

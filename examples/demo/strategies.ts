@@ -120,7 +120,12 @@ const pipewatch: Strategy = {
     const { available, problems } = await sale.audit();
     return { ordersKey: sale.ordersKey, left: available, problems };
   },
-  remove: (redis, name) => flashSale(redis, name).remove({ force: true }),
+  async remove(redis, name) {
+    const sale = flashSale(redis, name);
+    await sale.remove({ force: true });
+    // The name is never used again, so the note of the removal can go too.
+    await redis.del(sale.ordersKey.replace(/orders$/, 'ledger'));
+  },
 };
 
 export const strategies = { naive, textbook, pipewatch };

@@ -27,7 +27,10 @@ test("with --url it audits that server's data, exits with 1 on a bad audit, and 
   const demo = runExample('demo', ['--url', proxy.url, ...SMALL]);
   const link = await auditing;
   const [ledger] = await redis.keys('*:ledger');
-  await redis.hdel(ledger, 'o:1');
+  await redis.hdel(
+    ledger,
+    (await redis.hkeys(ledger)).find((field) => field.startsWith('o:')),
+  );
   link.release();
   const { code, stdout } = await demo.ended;
   expect(code).toBe(1);

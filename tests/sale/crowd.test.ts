@@ -9,7 +9,8 @@ import { build } from 'tsup';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { FaultProxy } from '../support/fault-proxy';
 import { attemptAt, PER_USER } from '../support/sale-crowd';
-import { closing, newName, times } from '../support/sale-tools';
+import { evictedKeys, fillWithCache, lagBehind } from '../support/sale-faults';
+import { closing, entriesOf, newName, times } from '../support/sale-tools';
 import { targets, useServer } from '../support/targets';
 
 // The full size: SALE_UNITS=10000 SALE_KILLS=16.
@@ -60,13 +61,17 @@ function killer(count, span) {
 describe.each(targets)('a crowd on $name', (target) => {
   const server = useServer(target);
 
-  test('every unit is sold and handled once, through duplicates, cuts and kills', {
+  test('every unit is sold and handled once, through duplicates, changes, cuts, kills, eviction and a failover', {
     timeout: TIMEOUT,
   }, async () => {
-    const redis = closing(createClient(server.url));
+    const replica = await target.start();
+    onTestFinished(() => replica.close());
+    const [primary, redis] = [server, replica].map(({ url }) => closing(createClient(url)));
+    const writeCache = await fillWithCache(redis, 8_000_000 + UNITS * 2000);
     const sale = flashSale(redis, newName());
-    const handledKey = `${sale.name}:handled`;
-    await sale.open({ stock: UNITS, perUser: PER_USER, holdFor: TIMEOUT });
+    const oldSale = flashSale(primary, sale.name);
+    const handledKey = `pipewatch:${sale.name}:handled`;
+    await oldSale.open({ stock: { S: UNITS / 2, M: UNITS / 2 - 10 }, perUser: PER_USER, holdFor: TIMEOUT });
     const proxy = await FaultProxy.start(server);
     onTestFinished(() => proxy.close());
     proxy.cutRandomly({ seed: UNITS, meanBytes: 50_000 });
@@ -99,6 +104,26 @@ describe.each(targets)('a crowd on $name', (target) => {
       ),
     );
     const purchases = [];
+    async function sold(count) {
+      while (!isOver && (await oldSale.stats()).orders <= count);
+    }
+    /** The replica stops following, the primary sells on, and then the replica takes its place. */
+    async function failOver() {
+      await sold(UNITS / 20);
+      // The pauses only keep the crowd from selling out between two steps.
+      await oldSale.pause();
+      const promote = await lagBehind(primary);
+      const { orders } = await oldSale.stats();
+      await promote(redis);
+      await sale.change({ endsAt: Date.now() + TIMEOUT });
+      await sale.restock({ M: 10 });
+      await sale.resume();
+      await oldSale.resume();
+      await sold(orders);
+      proxy.retarget(replica);
+      await Promise.all([...proxy.links].map((link) => link.cut()));
+    }
+    const failingOver = failOver();
     const errors = [];
     const buyerKiller = killer(KILLS, UNITS / 2);
     const buyers = times(BUYERS, (from) =>
@@ -108,13 +133,14 @@ describe.each(targets)('a crowd on $name', (target) => {
         (report, child) => {
           from = report.next;
           purchases.push(...report.purchases);
+          void writeCache();
           errors.push(...report.errors);
           buyerKiller.advance(report.purchases.filter(([, { replayed }]) => !replayed).length, child);
         },
       ),
     );
     const handleAll = async () => {
-      await Promise.all(buyers);
+      await Promise.all([...buyers, failingOver]);
       const { orders } = await sale.stats();
       await expect.poll(() => redis.hlen(handledKey), { timeout: TIMEOUT / 2 }).toBe(orders);
     };
@@ -124,6 +150,7 @@ describe.each(targets)('a crowd on $name', (target) => {
     expect(audit).toMatchObject({ problems: [], stock: UNITS, available: 0, held: 0, confirmed: UNITS });
     expect([buyerKiller.kills, workerKiller.kills]).toEqual([KILLS, workerKills]);
     expect(proxy.randomCuts).toBeGreaterThan(10);
+    expect(await evictedKeys(redis)).toBeGreaterThan(0);
 
     // The rest does not rely on the audit: it goes by what the workers saw and the buyers were told.
     const handled = await redis.hgetall(handledKey);
@@ -137,11 +164,18 @@ describe.each(targets)('a crowd on $name', (target) => {
     expect([...unitsByUser.values()].reduce((sum, units) => sum + units)).toBe(UNITS);
     expect([...unitsByUser].filter(([, units]) => units > PER_USER)).toEqual([]);
 
+    const confirms = (await entriesOf(redis, sale.eventsKey)).filter(({ event }) => event === 'confirmed');
+    expect(confirms.map(({ orderId }) => orderId).sort()).toEqual([...orders.keys()].sort());
+
+    const lost = new Map();
+    for await (const order of oldSale.orders())
+      if (!orders.has(order.orderId)) lost.set(order.orderId, order);
+    expect(lost.size).toBeGreaterThan(0);
     const orderByRequest = new Map();
     for (const [index, { orderId }] of purchases) {
-      const { user, quantity, requestId } = attemptAt(index);
-      expect(orders.get(orderId)).toMatchObject({ user, quantity });
-      if (requestId === undefined) continue;
+      const { user, items, requestId } = attemptAt(index);
+      expect(orders.get(orderId) ?? lost.get(orderId)).toMatchObject({ user, items });
+      if (requestId === undefined || lost.has(orderId)) continue;
       expect(orderByRequest.get(requestId) ?? orderId).toBe(orderId);
       orderByRequest.set(requestId, orderId);
     }

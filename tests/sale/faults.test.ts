@@ -1,28 +1,42 @@
 import { createClient, DurabilityError, flashSale } from '@pipewatch/client';
+import { startEngine } from '@pipewatch/engine';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { FaultProxy } from '../support/fault-proxy';
-import { queueOf } from '../support/queue-keys';
-import { bought, closing, keysOf, newName, setServerClock, tally, times } from '../support/sale-tools';
+import { gate } from '../support/clients';
+import { FaultProxy, stepWith } from '../support/fault-proxy';
+import {
+  bought,
+  closing,
+  fieldOf,
+  keysOf,
+  newName,
+  setServerClock,
+  tally,
+  times,
+} from '../support/sale-tools';
 import { hasRedisBinary, startRedisProcess, targets, useServer } from '../support/targets';
+
+const COMMIT = stepWith('HSET');
+
+/** `sale` goes through the proxy, and `direct` does not. */
+async function behindProxy(server, settings) {
+  const proxy = await FaultProxy.start(server);
+  onTestFinished(() => proxy.close());
+  const redis = closing(createClient(server.url));
+  const direct = flashSale(redis, newName());
+  if (settings) await direct.open(settings);
+  const proxied = closing(createClient(proxy.url));
+  return { proxy, redis, direct, proxied, sale: flashSale(proxied, direct.name) };
+}
 
 describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
   const server = useServer(target);
-
-  /** `sale` goes through the proxy, and `direct` does not. */
-  async function setup(settings) {
-    const proxy = await FaultProxy.start(server);
-    onTestFinished(() => proxy.close());
-    const redis = closing(createClient(server.url));
-    const direct = flashSale(redis, newName());
-    if (settings) await direct.open(settings);
-    return { proxy, redis, direct, sale: flashSale(closing(createClient(proxy.url)), direct.name) };
-  }
+  const setup = (settings) => behindProxy(server, settings);
 
   test.each(['before', 'after'])(
-    'a connection cut %s EXEC applies each call of the group once',
+    'a connection cut %s the commit applies each call of the group once',
     async (when) => {
       const { proxy, redis, sale } = await setup({ stock: 10 });
-      const cut = proxy.cutAtCommand('EXEC', when);
+      const cut = proxy.cutAtCommand(COMMIT, when);
       const [restocked, ...results] = await Promise.all([
         sale.restock(2),
         ...times(20, (user) => sale.buy({ user, requestId: user % 2 ? `r${user}` : undefined })),
@@ -36,48 +50,36 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     },
   );
 
-  test('open and remove learn that they committed when the reply is lost', async () => {
-    const { proxy, sale } = await setup();
-    for (const call of [() => sale.open({ stock: 0 }), () => sale.remove()]) {
-      const cut = proxy.cutAtCommand('EXEC', 'after');
+  test('open, confirm and remove learn that they committed when the reply is lost', async () => {
+    const { proxy, direct, sale } = await setup();
+    const confirm = async () => (await sale.confirm((await direct.buy({ user: 'a' })).orderId)).changed;
+    for (const call of [() => sale.open({ stock: 1, holdFor: 600_000 }), confirm, () => sale.remove()]) {
+      const cut = proxy.cutAtCommand(COMMIT, 'after');
       expect(await call()).toBe(true);
       await cut;
     }
   });
 
-  test('a payment decided in time loses to an expiry that commits first', async () => {
-    const clock = setServerClock();
-    const { proxy, direct, sale } = await setup({ stock: 1, holdFor: 1000 });
-    const { orderId } = await bought(direct.buy({ user: 'a' }));
-    const held = proxy.holdAtCommand('EXEC');
-    const paying = sale.confirm(orderId);
+  test.each([
+    ['a pause', (sale) => sale.pause(), { status: 'paused' }],
+    ['the last unit going', (sale) => sale.restock(-2), { status: 'sold-out' }],
+    ["the user's other purchase", (sale) => sale.buy({ user: 'a' }), { status: 'limit-reached' }],
+    ['the same request', (sale) => sale.buy({ user: 'a', requestId: 'r' }), { replayed: true }],
+  ])('a purchase on its way is decided again after %s', async (_what, meanwhile, result) => {
+    setServerClock();
+    const { proxy, direct, sale } = await setup({ stock: 2, perUser: 1 });
+    const held = proxy.holdAtCommand(COMMIT);
+    const buying = sale.buy({ user: 'a', requestId: 'r' });
     const link = await held;
-    clock.now += 1000;
-    await bought(direct.buy({ user: 'b' }));
+    await meanwhile(direct);
     link.release();
-    expect((await paying).status).toBe('expired');
-    expect(await direct.audit()).toMatchObject({ ok: true, held: 1, confirmed: 0 });
-  });
-
-  test('an expiry loses to a payment that commits first', async () => {
-    const clock = setServerClock();
-    const { proxy, direct, sale } = await setup({ stock: 1, holdFor: 1000 });
-    const { orderId } = await bought(direct.buy({ user: 'a' }));
-    const held = proxy.holdAtCommand('EXEC');
-    clock.now += 1000;
-    const buying = sale.buy({ user: 'b' });
-    const link = await held;
-    // As for a payment that read the clock a moment earlier.
-    clock.now -= 1;
-    expect((await direct.confirm(orderId)).status).toBe('confirmed');
-    clock.now += 1;
-    link.release();
-    expect(await buying).toEqual({ status: 'sold-out' });
+    expect(await buying).toMatchObject(result);
+    expect((await direct.audit()).problems).toEqual([]);
   });
 
   test('a stream replaced between the read and the commit leaves nothing half written', async () => {
     const { proxy, redis, sale } = await setup({ stock: 1 });
-    const held = proxy.holdAtCommand('EXEC');
+    const held = proxy.holdAtCommand(COMMIT);
     const buying = sale.buy({ user: 'a' });
     const link = await held;
     await redis.set(sale.ordersKey, 'text');
@@ -86,73 +88,105 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     expect(await redis.hget(keysOf(sale).ledger, 'available')).toBe('1');
   });
 
-  test('reading and acknowledging orders makes no purchase run again, nor a trim a confirm', async () => {
-    const { proxy, redis, direct, sale } = await setup({ stock: 5, holdFor: 600_000 });
-    const stream = sale.ordersKey;
-    await redis.xgroupCreate(stream, 'g', '0', 'MKSTREAM');
-    const { orderId } = await bought(direct.buy({ user: 'a' }));
-    const [{ id }] = await redis.xrange(stream, '-', '+');
-    const consumeOne = () =>
-      redis.pipeline().xreadgroup('GROUP', 'g', 'c', 'STREAMS', stream, '>').xack(stream, 'g', id).exec();
-    for (const [call, meanwhile] of [
-      [() => sale.buy({ user: 'b' }), consumeOne],
-      [() => sale.confirm(orderId), () => redis.xtrim(stream, 'MAXLEN', 0)],
-    ]) {
-      const traffic = proxy.record();
-      const held = proxy.holdAtCommand('EXEC');
-      const calling = call();
-      const link = await held;
-      await meanwhile();
-      link.release();
-      await calling;
-      expect(traffic.names().filter((name) => name === 'EXEC')).toHaveLength(1);
-    }
-  });
-
-  test.each([
-    ['was lost with its holder', (redis, { last }) => redis.set(last, 'gone')],
-    ['has a key of the wrong type', (redis, { last, next }) => redis.mset(last, 'x', next, 'x')],
-  ])('a buyer who loses a race still buys when the token %s', async (_what, spoil) => {
-    const { proxy, redis, direct, sale } = await setup({ stock: 5 });
-    await spoil(redis, queueOf(keysOf(sale).ledger));
-    const traffic = proxy.record();
-    const held = proxy.holdAtCommand('EXEC');
-    const buying = sale.buy({ user: 'a' });
-    const link = await held;
-    await bought(direct.buy({ user: 'b' }));
-    link.release();
-    await bought(buying);
-    expect(traffic.names()).toContain('BLPOP');
-    expect(await direct.audit()).toMatchObject({ ok: true, confirmed: 2 });
-  });
-
-  test('a process whose rivals have gone leaves the queue', async () => {
-    const { proxy, direct, sale } = await setup({ stock: 5 });
-    const held = proxy.holdAtCommand('EXEC');
-    const buying = sale.buy({ user: 'a' });
-    const link = await held;
-    await direct.buy({ user: 'b' });
-    link.release();
-    await buying;
-    for (const [user, passesBaton] of [
-      ['c', true],
-      ['d', false],
-    ]) {
-      const traffic = proxy.record();
-      await bought(sale.buy({ user }));
-      expect(traffic.names().includes('RPUSH')).toBe(passesBaton);
-    }
-  });
-
-  test('a group costs one XADD per order and a fixed number of other commands', async () => {
+  test('new buyers cost one command a group, with several groups on their way at once', async () => {
+    setServerClock();
     const { proxy, sale } = await setup({ stock: 1000, holdFor: 600_000 });
     await sale.buy({ user: 'first' });
     const traffic = proxy.record();
-    await Promise.all(times(300, (user) => sale.buy({ user, requestId: `r${user}` })));
-    const lease = traffic.commands.find(({ args }) => args[0] === 'WATCH').link;
-    const sent = traffic.commands.filter(({ link }) => link === lease).map(({ args }) => args);
-    expect(sent.flat().filter((word) => word === 'XADD')).toHaveLength(300);
-    expect(sent.length).toBeLessThan(15);
+    proxy.hold('toClient');
+    const buying = Promise.all(times(300, (user) => bought(sale.buy({ user, requestId: `r${user}` }))));
+    await expect.poll(() => traffic.commands.filter(({ args }) => COMMIT(args)).length).toBe(3);
+    expect(traffic.names()).not.toContain('HMGET');
+    proxy.release();
+    await buying;
+  });
+
+  test('a caller who gives up is told the truth, and the rest of the group goes on', async () => {
+    setServerClock();
+    const { proxy, proxied, direct, sale } = await setup({ stock: 5 });
+    const [early, late] = times(2, () => new AbortController());
+    const buy = (user, options) =>
+      flashSale(proxied.with(options), sale.name)
+        .buy({ user })
+        .catch((error) => error);
+    const held = proxy.holdAtCommand(COMMIT);
+    const calls = [
+      buy('early', { signal: early.signal }),
+      buy('late', { signal: late.signal }),
+      buy('patient', {}),
+    ];
+    early.abort();
+    const link = await held;
+    late.abort();
+    const hurried = flashSale(proxied.with({ timeout: 1 }), sale.name);
+    await expect(hurried.restock(1)).rejects.toMatchObject({ name: 'TimeoutError', applied: 'no' });
+    link.release();
+    expect(await Promise.all(calls)).toMatchObject([
+      { name: 'AbortError', applied: 'no' },
+      { name: 'OutcomeUnknownError' },
+      { status: 'ok' },
+    ]);
+    expect((await sale.stats()).stock).toBe(5);
+    expect(await direct.ordersOf('early')).toEqual([]);
+  });
+
+  test("a purchase does not wait for users' transactions", async () => {
+    const { proxied, sale } = await setup({ stock: 1 });
+    const slow = gate();
+    const hung = times(100, (at) => proxied.watch(`key${at}`, () => slow.opened));
+    await bought(sale.buy({ user: 'a' }));
+    slow.open();
+    await Promise.all(hung);
+  });
+
+  test('a server that may evict the sale is refused, unless the risk is accepted', async () => {
+    const { redis, sale } = await setup({ stock: 5 });
+    await redis.call('CONFIG', 'SET', 'maxmemory', '1gb');
+    await redis.call('CONFIG', 'SET', 'maxmemory-policy', 'allkeys-lru');
+    onTestFinished(() => redis.call('CONFIG', 'SET', 'maxmemory', '0'));
+    const refusal = { name: 'EvictionPolicyError', applied: 'no' };
+    await expect(sale.buy({ user: 'a' })).rejects.toMatchObject(refusal);
+    const other = closing(createClient(server.url));
+    await expect(flashSale(other, newName()).open({ stock: 1 })).rejects.toMatchObject(refusal);
+    await bought(flashSale(other, sale.name, { eviction: 'accept' }).buy({ user: 'a' }));
+  });
+});
+
+describe("against the server's own clock", () => {
+  async function setup(settings) {
+    const engine = await startEngine({ clock: 'manual' });
+    onTestFinished(() => engine.close());
+    const { proxy, ...rest } = await behindProxy(engine, settings(engine.clock.now()));
+    /** The clock moves on while the call's commit is on its way. */
+    const delayed = async (call, ms) => {
+      const held = proxy.holdAtCommand(COMMIT);
+      const calling = call();
+      const link = await held;
+      engine.clock.advance(ms);
+      link.release();
+      return calling;
+    };
+    return { ...rest, delayed, clock: engine.clock };
+  }
+
+  test('a payment that reaches the server after the expiry is too late', async () => {
+    const { sale, delayed } = await setup(() => ({ stock: 1, holdFor: 1000 }));
+    const { orderId } = await bought(sale.buy({ user: 'a' }));
+    expect(await delayed(() => sale.confirm(orderId), 1000)).toMatchObject({
+      status: 'expired',
+      changed: false,
+    });
+  });
+
+  test('a purchase that reaches the server after the end is too late', async () => {
+    const { sale, delayed } = await setup((now) => ({ stock: 1, endsAt: now + 1 }));
+    expect(await delayed(() => sale.buy({ user: 'a' }), 1)).toEqual({ status: 'ended' });
+  });
+
+  test('a purchase that was delayed still gets its whole hold', async () => {
+    const { sale, delayed, clock } = await setup(() => ({ stock: 1, holdFor: 600_000 }));
+    const { expiresAt } = await delayed(() => sale.buy({ user: 'a' }), 300_000);
+    expect(expiresAt).toBe(clock.now() + 600_000);
   });
 });
 
@@ -179,12 +213,12 @@ test.runIf(hasRedisBinary)(
     });
     await expect(sale.confirm(orderId)).rejects.toBeInstanceOf(DurabilityError);
     await expect(sale.confirm(orderId)).rejects.toBeInstanceOf(DurabilityError);
-    expect(await sale.buy({ user: 'b' })).toEqual({ status: 'sold-out' });
+    expect(await sale.buy({ user: 'b' })).toMatchObject({ status: 'sold-out' });
 
     replica.thaw();
     const patient = flashSale(redis, 'd', { durable: { replicas: 1, timeout: 30_000 } });
     expect(await patient.buy(request)).toMatchObject({ orderId, replayed: true });
     const copy = closing(createClient(replica.url));
-    expect(await copy.hget(keysOf(sale).ledger, 'o:1')).toMatch(/^confirmed /);
+    expect(await copy.hget(keysOf(sale).ledger, fieldOf(orderId))).toMatch(/^c,/);
   },
 );

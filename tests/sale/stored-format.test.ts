@@ -1,102 +1,124 @@
+import { readFileSync } from 'node:fs';
 import { createClient, flashSale } from '@pipewatch/client';
 import { describe, expect, test } from 'vitest';
-import { bought, closing, newName, setServerClock } from '../support/sale-tools';
+import { bought, closing, entriesOf, keysOf, newName, setServerClock, times } from '../support/sale-tools';
 import { targets, useServer } from '../support/targets';
 
-// Layout 1 as it is on users' servers. Never edit these values: a new layout gets a sample of its own.
-const NAME = 'shoes {50%}';
-const LEDGER = 'pipewatch:{sale:shoes %7B50%25%7D}:ledger';
-const HOLDS = 'pipewatch:{sale:shoes %7B50%25%7D}:holds';
-const ORDERS = 'pipewatch:{sale:shoes %7B50%25%7D}:orders';
-const SETTINGS = { stock: 10, perUser: 3, startsAt: 1800000000000, endsAt: 1900000000000, holdFor: 60000 };
-const FIELDS = {
-  version: '1',
-  id: '0123456789ab',
-  stock: '10',
-  perUser: '3',
-  startsAt: '1800000000000',
-  endsAt: '1900000000000',
-  holdFor: '60000',
-  restocked: '5',
-  available: '12',
-  held: '1',
-  confirmed: '2',
-  orders: '4',
-  revision: '8',
-  'o:1': 'expired 1 1800000000000 0 2 user b',
-  'o:2': 'confirmed 2 1800000060000 4 0 user a',
-  'o:3': 'cancelled 3 1800000060000 0 6 user b',
-  'o:4': 'held 1 1800000060000 0 0 user a',
-  'u:user a': '3 8',
-  'u:user b': '0 6',
-  'r:request 1': '2 2 1800000060000 user a',
-};
+/** The keys that version 0.1.0 wrote for a running sale, and what it reported of them. Never edit it. */
+const V1 = JSON.parse(readFileSync(new URL('fixtures/sale-0.1.0.json', import.meta.url), 'utf8'));
+const [EXPIRED, CONFIRMED, CANCELLED, HELD, ODD] = V1.orders;
 
-describe.each(targets)('layout 1 on $name', (target) => {
+describe.each(targets)('stored layouts on $name', (target) => {
   const server = useServer(target);
-  const connect = () => closing(createClient(server.url, { keyPrefix: `${newName()}:` }));
 
-  test('a stored sale opens whole and goes on selling', async () => {
-    const clock = setServerClock(1800000070000);
-    const redis = connect();
-    await redis.multi().hset(LEDGER, FIELDS).zadd(HOLDS, 1800000120000, '4').exec();
-    const sale = flashSale(redis, NAME);
-    expect(sale.ordersKey).toBe(ORDERS);
-    expect(await sale.open(SETTINGS)).toBe(false);
-    expect(await sale.audit()).toEqual({
-      ok: true,
-      problems: [],
-      stock: 15,
-      available: 12,
-      held: 1,
-      confirmed: 2,
-      orders: 4,
-    });
-    const orders = await Promise.all([1, 2, 3, 4].map((number) => sale.order(`0123456789ab-${number}`)));
-    expect(orders.map((order) => `${order.status} ${order.quantity} ${order.user}`)).toEqual([
-      'expired 1 user b',
-      'confirmed 2 user a',
-      'cancelled 3 user b',
-      'held 1 user a',
-    ]);
-    expect(await sale.buy({ user: 'user a', quantity: 2, requestId: 'request 1' })).toEqual({
-      status: 'ok',
-      orderId: '0123456789ab-2',
-      quantity: 2,
+  function connect() {
+    const redis = closing(createClient(server.url, { keyPrefix: `${newName()}:` }));
+    const sale = flashSale(redis, V1.name);
+    return { redis, sale, keys: keysOf(V1) };
+  }
+
+  async function withV1Sale() {
+    const { redis, sale, keys } = connect();
+    await redis.hset(keys.ledger, V1.ledger);
+    for (const { member, score } of V1.holds) await redis.zadd(keys.holds, score, member);
+    for (const { id, fields } of V1.stream) await redis.xadd(keys.orders, id, fields);
+    return { redis, sale, keys, clock: setServerClock(1800000070000) };
+  }
+
+  test('a sale of layout 1 opens and reads whole, and stays as it is until something changes', async () => {
+    const { redis, sale, keys } = await withV1Sale();
+    expect(sale.ordersKey).toBe(V1.ordersKey);
+    expect(await sale.open(V1.settings)).toBe(false);
+    expect(await sale.audit()).toEqual(V1.audit);
+    expect(await Promise.all(V1.orders.map(({ orderId }) => sale.order(orderId)))).toEqual(V1.orders);
+    expect(await sale.buy({ user: 'user a', quantity: 2, requestId: 'request 1' })).toMatchObject({
+      orderId: CONFIRMED.orderId,
       replayed: true,
-      expiresAt: 1800000120000,
+      expiresAt: CONFIRMED.expiresAt,
+    });
+    expect(await sale.buy({ user: 'user b', requestId: 'lapsed' })).toMatchObject({ orderStatus: 'expired' });
+    await expect(sale.buy({ user: 'other', requestId: 'r c' })).rejects.toMatchObject({
+      code: 'request-reused',
     });
     expect(await sale.buy({ user: 'user a' })).toEqual({ status: 'limit-reached' });
-    clock.now = 1800000120000;
-    expect(await sale.buy({ user: 'user a' })).toMatchObject({ orderId: '0123456789ab-5' });
-    expect((await sale.audit()).problems).toEqual([]);
+    expect(await redis.hgetall(keys.ledger)).toEqual(V1.ledger);
   });
 
-  test('a new sale is written in exactly that form', async () => {
-    const clock = setServerClock(1800000000000);
-    const redis = connect();
-    const sale = flashSale(redis, NAME);
-    await sale.open(SETTINGS);
-    await sale.buy({ user: 'user b' });
-    clock.now += 60000;
-    await sale.releaseExpired();
-    const { orderId } = await bought(sale.buy({ user: 'user a', quantity: 2, requestId: 'request 1' }));
-    await sale.confirm(orderId);
-    await sale.cancel((await bought(sale.buy({ user: 'user b', quantity: 3 }))).orderId);
-    await sale.restock(5);
-    await sale.buy({ user: 'user a' });
-    expect(await redis.hgetall(LEDGER)).toEqual({ ...FIELDS, id: expect.stringMatching(/^[0-9a-f]{12}$/) });
-    expect(await redis.zrangeWithScores(HOLDS, 0, -1)).toEqual([{ member: '4', score: 1800000120000 }]);
-    const entries = await redis.xrange(ORDERS, '-', '+');
-    expect(entries[1].fields).toEqual({ orderId, user: 'user a', quantity: '2', requestId: 'request 1' });
+  test('its first change moves it to layout 2, with its orders, holds, limits and replays', async () => {
+    const { redis, sale, keys, clock } = await withV1Sale();
+    expect(await sale.confirm(ODD.orderId)).toEqual({ ...ODD, status: 'confirmed', changed: true });
+    // Version 0.1.0 watches the ledger in each transaction, and refuses any version but 1.
+    expect(await redis.hget(keys.ledger, 'version')).toBe('2');
+    await sale.change({ holdFor: 5 });
+    clock.now = HELD.expiresAt;
+    const next = await bought(sale.buy({ user: 'user a', requestId: 'new' }));
+    expect(await sale.buy({ user: 'user a' })).toEqual({ status: 'limit-reached' });
+    expect(await sale.buy({ user: ODD.user, requestId: 'r c' })).toMatchObject({ orderId: ODD.orderId });
+    expect(await sale.ordersOf('user b')).toEqual([EXPIRED, CANCELLED]);
+    expect(await sale.ordersOf('user a')).toMatchObject([
+      CONFIRMED,
+      { ...HELD, status: 'expired' },
+      { orderId: next.orderId },
+    ]);
+    expect((await entriesOf(redis, keys.events)).map(({ orderId }) => orderId)).toEqual([
+      ODD.orderId,
+      HELD.orderId,
+    ]);
+    expect(await sale.audit()).toMatchObject({ problems: [], stock: 15, held: 1, confirmed: 3, orders: 6 });
+  });
+
+  test('the orders of layout 1 are indexed by user over several pages, by rivals at once', async () => {
+    const { redis, sale, keys } = await withV1Sale();
+    await redis.hset(keys.ledger, Object.fromEntries(times(2100, (at) => [`o:${at + 6}`, V1.ledger['o:3']])));
+    const lists = await Promise.all(times(2, () => sale.ordersOf('user b')));
+    expect(lists.map(({ length }) => length)).toEqual([2102, 2102]);
+  });
+
+  // Never edit these values: a new layout gets a sample of its own.
+  test('a new sale is written in layout 2', async () => {
+    setServerClock(1800000000000);
+    const { redis, sale, keys } = connect();
+    await sale.open({ stock: { S: 2, M: 3 }, perUser: 3, holdFor: 1000 });
+    const [first, second] = await Promise.all([
+      bought(sale.buy({ user: 'a b', items: { S: 1, M: 1 }, requestId: 'one', data: 'd' })),
+      bought(sale.buy({ user: 'a b', items: { M: 1 }, requestId: 'two' })),
+    ]);
+    await sale.confirm(first.orderId);
+    await sale.restock({ S: 1 });
+    await sale.pause();
+    const nonce = first.orderId.slice(0, 8);
+    expect(second.orderId).toBe(`${nonce}P8TM_nRYcOLA2Z9x`);
+    expect(await redis.hgetall(keys.ledger)).toEqual({
+      ...{ version: '2', id: expect.stringMatching(/^[0-9a-f]{12}$/), terms: '3 0 0 1000 3 paused' },
+      ...{ stock: '[["M",3],["S",2]]', perUser: '3', startsAt: '0', endsAt: '0', holdFor: '1000' },
+      ...{
+        'available:S': '2',
+        'available:M': '1',
+        'held:S': '0',
+        'held:M': '1',
+        'restocked:S': '1',
+        orders: '2',
+      },
+      'o:dpLDrTVAu4A8Ags6': `c,${nonce},1800000000000,1000,1,0,0,,2["a b",[["M",1],["S",1]],"d"]`,
+      'o:P8TM_nRYcOLA2Z9x': `h,${nonce},1800000000000,1000,0,0,,,1["a b",[["M",1]]]`,
+      'u:a b': '2 dpLDrTVAu4A8Ags6',
+      'x:a b': '1',
+    });
+    expect(await redis.zrange(keys.holds, 0, -1)).toEqual(['P8TM_nRYcOLA2Z9x']);
+    expect(await redis.zrange(keys.holds.replace(/holds$/, 'by-user'), 0, -1)).toEqual([
+      '"a b"P8TM_nRYcOLA2Z9x',
+    ]);
   });
 
   test('a later layout is refused and left as it is', async () => {
-    const redis = connect();
-    await redis.hset(LEDGER, { version: '2' });
-    const sale = flashSale(redis, NAME);
-    await expect(sale.open(SETTINGS)).rejects.toMatchObject({ code: 'unknown-version' });
-    await expect(sale.buy({ user: 'a' })).rejects.toMatchObject({ code: 'unknown-version' });
-    expect(await redis.hgetall(LEDGER)).toEqual({ version: '2' });
+    const { redis, sale, keys } = connect();
+    await sale.open(V1.settings);
+    setServerClock(1800000000000);
+    await bought(sale.buy({ user: 'a' }));
+    await redis.hset(keys.ledger, { version: '3' });
+    const before = await redis.hgetall(keys.ledger);
+    await expect(sale.open(V1.settings)).rejects.toMatchObject({ code: 'unknown-version' });
+    await expect(sale.buy({ user: 'b' })).rejects.toMatchObject({ code: 'unknown-version' });
+    expect(await redis.hgetall(keys.ledger)).toEqual(before);
   });
 });

@@ -1,4 +1,5 @@
 // A buyer process of the crowd test. It makes the attempts `from`, `from + step` and so on.
+import { setTimeout } from 'node:timers/promises';
 import { createClient, flashSale, PipewatchError, type Purchase } from '@pipewatch/client';
 import { attemptAt, type BuyerReport, type BuyerTask } from './sale-crowd';
 
@@ -14,7 +15,8 @@ async function attempt(index: number, report: BuyerReport): Promise<void> {
     try {
       const result = await sale.buy(attemptAt(index));
       if (result.status === 'ok') report.purchases.push([index, result satisfies Purchase]);
-      return;
+      if (result.status !== 'paused') return;
+      await setTimeout(10);
     } catch (error) {
       // A lost reply is for buy() to settle, so an unknown outcome ends the process and fails the test.
       if (!(error instanceof PipewatchError) || !/^(Conflict|Connection)Error$/.test(error.name)) throw error;

@@ -1,8 +1,8 @@
-import type { Purchase } from '@pipewatch/client';
+import type { BuyRequest, Purchase } from '@pipewatch/client';
 
 export const PER_USER = 2;
-/** With 20 attempts for each unit, the stock runs out three quarters of the way through. */
-const ATTEMPTS_PER_USER = 30;
+/** With 20 attempts for each unit, both items run out before the crowd does. */
+const ATTEMPTS_PER_USER = 20;
 
 export interface BuyerTask {
   url: string;
@@ -29,12 +29,12 @@ export interface WorkerTask {
  * Neighbouring attempts go to different processes, which so race for one user's limit. They come in pairs that
  * share a request id, but every third pair has none.
  */
-export function attemptAt(index: number): { user: string; quantity: number; requestId: string | undefined } {
+export function attemptAt(index: number): BuyRequest {
   const user = Math.floor(index / ATTEMPTS_PER_USER);
   const pair = Math.floor(index / 2);
   return {
     user: `u${user}`,
-    quantity: user % 4 === 0 ? 2 : 1,
+    items: user % 4 === 0 ? { M: 1, S: 1 } : user % 2 === 0 ? { S: 1 } : { M: 1 },
     requestId: pair % 3 === 0 ? undefined : `r${pair}`,
   };
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { BuyResult, Client, Purchase } from '@pipewatch/client';
 import { onTestFinished, vi } from 'vitest';
 import { commands } from '../../packages/client/src/commands/table';
+import { AtomicBatch } from '../../packages/client/src/transactions/atomic';
 
 export const newName = (): string => `test-${randomUUID()}`;
 
@@ -11,9 +12,20 @@ export function closing(redis: Client): Client {
   return redis;
 }
 
-export function keysOf({ ordersKey }: { ordersKey: string }): Record<'ledger' | 'holds' | 'orders', string> {
+export function keysOf({
+  ordersKey,
+}: {
+  ordersKey: string;
+}): Record<'ledger' | 'holds' | 'orders' | 'events', string> {
   const base = ordersKey.replace(/orders$/, '');
-  return { ledger: `${base}ledger`, holds: `${base}holds`, orders: ordersKey };
+  return { ledger: `${base}ledger`, holds: `${base}holds`, orders: ordersKey, events: `${base}events` };
+}
+
+/** The ledger field of an order. */
+export const fieldOf = (orderId: string): string => `o:${orderId.slice(8)}`;
+
+export async function entriesOf(redis: Client, stream: string): Promise<Record<string, string>[]> {
+  return (await redis.xrange(stream, '-', '+')).map(({ fields }) => fields);
 }
 
 export async function bought(buying: Promise<BuyResult>): Promise<Purchase> {
@@ -30,13 +42,25 @@ export function tally(results: { status: string }[]): Record<string, number> {
 
 export { times } from './clients';
 
-/** Real Redis's clock cannot be set, so for the running test every reply to TIME reads as `now`. */
+/**
+ * Real Redis's clock cannot be set. So for the running test every reply to TIME reads as `now`, and a commit's
+ * bounds on the time are compared with `now` as it is sent.
+ */
 export function setServerClock(now = 2_000_000_000_000): { now: number } {
   const clock = { now };
   const spy = vi.spyOn(commands.time, 'read').mockImplementation(() => ({
     seconds: Math.floor(clock.now / 1000),
     microseconds: (clock.now % 1000) * 1000,
   }));
-  onTestFinished(() => spy.mockRestore());
+  const expect = AtomicBatch.prototype.expect;
+  AtomicBatch.prototype.expect = function (expected) {
+    const { min = 0, max = 0 } = (expected ?? {}) as { min?: number; max?: number };
+    if (min < 1e12) return expect.call(this, expected);
+    return expect.call(this, min <= clock.now && clock.now <= max ? { min: 0 } : { max: 0 });
+  };
+  onTestFinished(() => {
+    spy.mockRestore();
+    AtomicBatch.prototype.expect = expect;
+  });
   return clock;
 }

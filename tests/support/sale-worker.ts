@@ -1,4 +1,4 @@
-// A worker process of the crowd test. It confirms each order, and counts it in Redis exactly once.
+// A worker process of the crowd test. It confirms each order, some after an extension, and counts it in Redis exactly once.
 import { consume, createClient, flashSale } from '@pipewatch/client';
 import type { WorkerTask } from './sale-crowd';
 
@@ -19,6 +19,7 @@ consume(redis, {
   onError: () => {},
   async handler({ fields }) {
     const orderId = fields.orderId as string;
+    if (fields.user?.endsWith('7')) await sale.extend(orderId, 1000);
     await sale.confirm(orderId);
     await redis.multi().hincrby(handledKey, orderId, 1).exec({ once: orderId });
     process.send?.(orderId);

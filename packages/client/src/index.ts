@@ -3,7 +3,13 @@ export { Client, type ClientStatus } from './client/client';
 export { createClient, createCluster } from './client/create';
 export type { Monitor, MonitorHandler } from './client/monitor';
 export type { MonitoredCommand } from './client/monitor-line';
-export type { CallOptions, CallOptionsInForce, ClientOptions, ClusterOptions, SentinelOptions } from './client/options';
+export type {
+  CallOptions,
+  CallOptionsInForce,
+  ClientOptions,
+  ClusterOptions,
+  SentinelOptions,
+} from './client/options';
 export type { Message, MessageHandler, SubscribeOptions, Subscription } from './client/pubsub/subscription';
 export type { ScanOptions } from './client/scan';
 export { type CommandOptions, defineCommand, type KeyPlace } from './commands/define';

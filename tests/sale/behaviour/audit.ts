@@ -1,22 +1,23 @@
 import type { Client } from '@pipewatch/client';
 import { expect, test } from 'vitest';
-import { bought, type keysOf, times } from '../../support/sale-tools';
+import { bought, fieldOf, type keysOf, times } from '../../support/sale-tools';
 import type { Setup } from './fixtures';
 
-type Tamper = (redis: Client, keys: ReturnType<typeof keysOf>) => Promise<unknown>;
+type Tamper = (redis: Client, keys: ReturnType<typeof keysOf>, order: string) => Promise<unknown>;
 
 const TAMPERINGS: [what: string, tamper: Tamper, finding: RegExp][] = [
   ['stock from nowhere', (redis, { ledger }) => redis.hincrby(ledger, 'available', 1), /The stock is 5/],
   ['a wrong counter', (redis, { ledger }) => redis.hincrby(ledger, 'held', 1), /counter says 3/],
-  ['a lost order', (redis, { ledger }) => redis.hdel(ledger, 'o:1'), /"o:1" .* missing/],
-  ['a garbled order', (redis, { ledger }) => redis.hset(ledger, 'o:1', '?'), /"o:1" .* malformed/],
+  ['a lost order', (redis, { ledger }, order) => redis.hdel(ledger, order), /1 orders were made, but 0/],
+  ['a garbled order', (redis, { ledger }, order) => redis.hset(ledger, order, '?'), /"o:.* malformed/],
   ['a lost user', (redis, { ledger }) => redis.hdel(ledger, 'u:a'), /"a" has no count/],
+  ['a wrong count', (redis, { ledger }) => redis.hset(ledger, 'x:a', -1), /a count of 1/],
   ['a stray user', (redis, { ledger }) => redis.hset(ledger, 'u:b', '1 1'), /"b" has 0 units/],
   ['a user over the limit', (redis, { ledger }) => redis.hset(ledger, 'perUser', 1), /over the limit of 1/],
   [
     'a crossed request',
     (redis, { ledger }) => redis.hset(ledger, 'r:r', '1 2 1 b'),
-    /does not match order 1/,
+    /"r:r" matches no order/,
   ],
   ['a lost hold', (redis, { holds }) => redis.del(holds), /among the holds is missing/],
   ['a stray hold', (redis, { holds }) => redis.zadd(holds, 9e12, '7'), /there are 2 holds/],
@@ -24,10 +25,12 @@ const TAMPERINGS: [what: string, tamper: Tamper, finding: RegExp][] = [
 
 export function auditTests(setup: Setup) {
   test.each(TAMPERINGS)('the audit finds %s', async (_what, tamper, finding) => {
-    const { redis, sale, keys } = await setup({ stock: 5, perUser: 2, holdFor: 600_000 });
-    await sale.buy({ user: 'a', quantity: 2, requestId: 'r' });
+    const { redis, sale, keys, stored } = await setup({ stock: 5, perUser: 2, holdFor: 600_000 });
+    const { orderId } = await bought(sale.buy({ user: 'a', quantity: 2, requestId: 'r' }));
+    const before = await stored();
     expect(await sale.audit()).toMatchObject({ ok: true, problems: [] });
-    await tamper(redis, keys);
+    expect(await stored()).toEqual(before);
+    await tamper(redis, keys, fieldOf(orderId));
     const { ok, problems } = await sale.audit();
     expect(ok).toBe(false);
     expect(problems.join('\n')).toMatch(finding);
@@ -76,7 +79,7 @@ export function auditTests(setup: Setup) {
 
       expect(await sale.remove({ force: true })).toBe(true);
       await redis.set(keys[part], 'text');
-      await expect(sale.open({ stock: 5 })).rejects.toMatchObject(refusal);
+      await expect(sale.open({ stock: 5 }, { reopen: true })).rejects.toMatchObject(refusal);
     },
   );
 
@@ -89,21 +92,37 @@ export function auditTests(setup: Setup) {
   });
 
   test("a garbled counter stops the sale, and one user's garbled count stops only that user", async () => {
-    const { redis, sale, keys } = await setup({ stock: 5 });
+    const { redis, sale, keys } = await setup({ stock: 5, perUser: 9 });
     await redis.hset(keys.ledger, 'u:a', 'many');
     expect(await Promise.allSettled([sale.buy({ user: 'a' }), sale.buy({ user: 'b' })])).toMatchObject([
       { reason: { code: 'damaged' } },
       { value: { status: 'ok' } },
     ]);
     await redis.hset(keys.ledger, 'available', '4.5');
-    await expect(sale.buy({ user: 'c' })).rejects.toThrow(/"available" .* malformed/);
+    await expect(sale.buy({ user: 'c' })).rejects.toMatchObject({ code: 'damaged', applied: 'no' });
     expect(await redis.xlen(keys.orders)).toBe(1);
   });
 
-  test('a sale whose ledger was evicted is not opened afresh over its orders', async () => {
+  test('a sale whose ledger is lost is not opened afresh, even after its stream was trimmed', async () => {
     const { redis, sale, keys } = await setup({ stock: 1 });
     await sale.buy({ user: 'a' });
     await redis.del(keys.ledger);
     await expect(sale.open({ stock: 1 })).rejects.toMatchObject({ code: 'damaged' });
+    await redis.xtrim(keys.orders, 'MAXLEN', 0);
+    await expect(sale.open({ stock: 1 }, { reopen: true })).rejects.toMatchObject({ code: 'damaged' });
+    await expect(sale.buy({ user: 'b' })).rejects.toMatchObject({ code: 'damaged' });
+  });
+
+  test('an order id does not come back after the sale falls back to an older state', async () => {
+    const { redis, sale, keys } = await setup({ stock: 2 });
+    const older = await redis.hgetall(keys.ledger);
+    const lost = await bought(sale.buy({ user: 'a', requestId: 'r' }));
+    await redis.multi().del(keys.ledger).hset(keys.ledger, older).exec();
+    for (const request of [{ user: 'b' }, { user: 'a', requestId: 'r' }])
+      expect((await bought(sale.buy(request))).orderId).not.toBe(lost.orderId);
+    await expect(sale.cancel(lost.orderId, { refund: true })).rejects.toMatchObject({
+      code: 'no-such-order',
+    });
+    expect(await sale.audit()).toMatchObject({ ok: true, confirmed: 2 });
   });
 }

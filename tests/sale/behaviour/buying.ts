@@ -32,20 +32,33 @@ export function buyingTests(setup: Setup) {
     expect(await sale.audit()).toMatchObject({ ok: true, available: 0, confirmed: 700 });
   });
 
-  test('busy clients take turns, so that few of their transactions run twice', async () => {
-    const { sale, rival } = await setup({ stock: 8 * 40 });
+  test("busy clients do not disturb each other's commits, even for one user", async () => {
+    const { sale, rival } = await setup({ stock: 8 * 40 + 1, perUser: 1000 });
     const sales = await Promise.all(times(8, rival));
+    await bought(sale.buy({ user: 'guest' }));
     let retries = 0;
     const countRetry = () => retries++;
     subscribe('pipewatch:retry', countRetry);
     onTestFinished(() => void unsubscribe('pipewatch:retry', countRetry));
+    setServerClock();
     await Promise.all(
-      sales.map(async (each, user) => {
-        for (let round = 0; round < 40; round++) await bought(each.buy({ user }));
+      sales.map(async (each) => {
+        for (let round = 0; round < 40; round++) await bought(each.buy({ user: 'guest' }));
       }),
     );
-    expect(retries).toBeLessThan(60);
+    // The user's counter comes into being once, under the commits of the seven other clients at most.
+    expect(retries).toBeLessThan(8);
     expect(await sale.audit()).toMatchObject({ ok: true, available: 0 });
+    expect(await sale.ordersOf('guest')).toHaveLength(321);
+  });
+
+  test('a burst of several groups is served in order of arrival', async () => {
+    setServerClock();
+    const { sale } = await setup({ stock: 700, perUser: 2 });
+    const results = await Promise.all(times(1500, (at) => sale.buy({ user: Math.floor(at / 3) })));
+    const expected = (at: number) =>
+      at % 3 === 2 && at < 1050 ? 'limit-reached' : at < 1050 ? 'ok' : 'sold-out';
+    expect(results.map(({ status }) => status)).toEqual(times(1500, expected));
   });
 
   test('a quantity is sold whole or not at all', async () => {
@@ -62,7 +75,7 @@ export function buyingTests(setup: Setup) {
     expect(results.map(({ status }) => status).join(' ')).toBe(
       'limit-reached ok limit-reached ok sold-out ok',
     );
-    expect(await sale.stats()).toEqual({
+    expect(await sale.stats()).toMatchObject({
       phase: 'running',
       stock: 5,
       available: 0,
@@ -87,7 +100,11 @@ export function buyingTests(setup: Setup) {
     await sale.buy({ user: 'a' });
     const before = await stored();
     expect(await sale.buy({ user: 'a', requestId: 'r1' })).toEqual({ status: 'limit-reached' });
-    expect(await sale.buy({ user: 'b', requestId: 'r2' })).toEqual({ status: 'sold-out' });
+    expect(await sale.buy({ user: 'b', requestId: 'r2' })).toEqual({
+      status: 'sold-out',
+      available: 0,
+      moreHeld: false,
+    });
     expect(await stored()).toEqual(before);
     expect(await sale.restock(1)).toEqual({ stock: 2, available: 1, held: 0, confirmed: 1, orders: 1 });
     expect(await sale.buy({ user: 'b', requestId: 'r2' })).toMatchObject({ status: 'ok', replayed: false });
@@ -146,10 +163,17 @@ export function buyingTests(setup: Setup) {
         /"quantity"/,
       ]),
       ...['', null, 7].map((requestId): [unknown, RegExp] => [{ user: 'a', requestId }, /"requestId"/]),
+      [{ user: 'a', data: 5 }, /"data"/],
+      [{ user: 'a', data: 'x'.repeat(4097) }, /"data"/],
+      [{ user: 'a', items: new Map([['S', 1]]) }, /"items"/],
+      [{ user: 'a', items: {} }, /1 to 2000 items/],
+      [{ user: 'a', items: { S: 0 } }, /item "S"/],
+      [{ user: 'a', items: { '': 1 } }, /name of an item/],
+      [{ user: 'a', items: { S: 1 }, quantity: 1 }, /not both/],
       [{ user: 'a', requestID: 'r' }, /no option "requestID"/],
     ];
     for (const [request, message] of cases) await expect(sale.buy(request as never)).rejects.toThrow(message);
-    for (const units of [0, -1, 0.5, '1', 1e14])
+    for (const units of [0, 0.5, '1', 1e14, {}, { S: 0 }, [1]])
       await expect(sale.restock(units as never)).rejects.toThrow(UsageError);
     await expect(sale.confirm(undefined as never)).rejects.toThrow(UsageError);
     expect(await sale.stats()).toMatchObject({ stock: 5, orders: 0 });
@@ -183,9 +207,14 @@ export function buyingTests(setup: Setup) {
     expect(tally(results)).toEqual({ ok: 1, 'limit-reached': 1 });
   });
 
-  test('purchases share transactions even when flashSale() is called for each', async () => {
-    const { redis, sale, keys } = await setup({ stock: 100 });
-    await Promise.all(times(100, (user) => flashSale(redis, sale.name).buy({ user })));
-    expect(await redis.multi().hmget(keys.ledger, 'orders', 'revision').exec()).toEqual([['100', '1']]);
+  test('purchases share commits even when each has a view and a sale of its own', async () => {
+    const { redis, sale } = await setup({ stock: 100 });
+    const buy = (user: number) => {
+      const view = redis.with({ signal: new AbortController().signal, timeout: 60_000 + user });
+      return bought(flashSale(view, sale.name).buy({ user }));
+    };
+    const orders = await Promise.all(times(100, buy));
+    // The orders of one commit have ids that start alike.
+    expect(new Set(orders.map(({ orderId }) => orderId.slice(0, 8))).size).toBe(1);
   });
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bought, setServerClock, tally, times } from '../../support/sale-tools';
+import { bought, entriesOf, setServerClock, tally, times } from '../../support/sale-tools';
 import type { Setup } from './fixtures';
 
 export function holdTests(setup: Setup) {
@@ -12,10 +12,10 @@ export function holdTests(setup: Setup) {
     expect(expiresAt).toBe(order.expiresAt);
     expect(await sale.order(orderId)).toEqual({ ...order, status: 'held' });
     clock.now += 999;
-    expect(await sale.confirm(orderId)).toEqual({ ...order, status: 'confirmed' });
+    expect(await sale.confirm(orderId)).toEqual({ ...order, status: 'confirmed', changed: true });
     clock.now += 5000;
     expect(await sale.releaseExpired()).toBe(0);
-    expect(await sale.confirm(orderId)).toEqual({ ...order, status: 'confirmed' });
+    expect(await sale.confirm(orderId)).toEqual({ ...order, status: 'confirmed', changed: false });
     expect(await sale.audit()).toMatchObject({ ok: true, available: 0, held: 0, confirmed: 2 });
   });
 
@@ -24,9 +24,41 @@ export function holdTests(setup: Setup) {
     const { orderId } = await bought(sale.buy({ user: 'a', quantity: 2 }));
     const results = await Promise.all([sale, sale, await rival()].map((each) => each.cancel(orderId)));
     expect(tally(results)).toEqual({ cancelled: 3 });
+    expect(results.filter(({ changed }) => changed)).toHaveLength(1);
     expect((await sale.confirm(orderId)).status).toBe('cancelled');
     await bought(sale.buy({ user: 'a', quantity: 2 }));
     expect(await sale.audit()).toMatchObject({ ok: true, available: 0, held: 2 });
+  });
+
+  test("a replay carries the order's present status", async () => {
+    const clock = setServerClock();
+    const { sale } = await setup({ stock: 1, holdFor: 1000 });
+    const request = { user: 'a', requestId: 'r' };
+    expect(await sale.buy(request)).toMatchObject({ replayed: false, orderStatus: 'held' });
+    clock.now += 1000;
+    expect(await sale.buy(request)).toMatchObject({ replayed: true, orderStatus: 'expired' });
+  });
+
+  test('extend adds to a hold, but not to one that has ended', async () => {
+    const clock = setServerClock();
+    const { sale } = await setup({ stock: 1, holdFor: 1000 });
+    const { orderId } = await bought(sale.buy({ user: 'a' }));
+    expect(await sale.extend(orderId, 500)).toMatchObject({ changed: true, expiresAt: clock.now + 1500 });
+    await expect(sale.extend(orderId, 366 * 86_400_000)).rejects.toThrow(/366 days/);
+    await expect(sale.extend(orderId, 0)).rejects.toThrow(/milliseconds to add/);
+    clock.now += 1499;
+    expect(await sale.buy({ user: 'b' })).toEqual({ status: 'sold-out', available: 0, moreHeld: true });
+    clock.now += 1;
+    expect(await sale.extend(orderId, 500)).toMatchObject({ changed: false, status: 'expired' });
+  });
+
+  test('the expiry timer reports a lapsed hold although nobody calls', async () => {
+    const { redis, sale } = await setup({ stock: 1, holdFor: 20 });
+    await using _timer = sale.startExpiryTimer();
+    const { orderId } = await bought(sale.buy({ user: 'a' }));
+    await expect
+      .poll(() => entriesOf(redis, sale.eventsKey), { timeout: 10_000 })
+      .toMatchObject([{ orderId, status: 'expired' }]);
   });
 
   test('a cancel undoes a confirm only as a refund', async () => {
@@ -49,7 +81,7 @@ export function holdTests(setup: Setup) {
   test('an unknown order is null to look up, and fails only its own confirm or cancel', async () => {
     const { sale } = await setup({ stock: 9, holdFor: 600_000 });
     const { orderId } = await bought(sale.buy({ user: 'a' }));
-    for (const id of ['', '__proto__', '1', 'other-1', `${orderId}00`, orderId.replace('-', '-0')]) {
+    for (const id of ['', '__proto__', '1', 'other-1', `${orderId}00`, `00000000${orderId.slice(8)}`]) {
       expect(await sale.order(id)).toBeNull();
       expect(
         await Promise.allSettled([sale.confirm(id), sale.cancel(id), sale.buy({ user: 'b' })]),

@@ -1,6 +1,6 @@
-import { flashSale, UsageError } from '@pipewatch/client';
+import { FlashSale, flashSale, UsageError } from '@pipewatch/client';
 import { expect, test } from 'vitest';
-import { bought, keysOf, newName, setServerClock, times } from '../../support/sale-tools';
+import { bought, newName, setServerClock, times } from '../../support/sale-tools';
 import type { Setup } from './fixtures';
 
 export function lifecycleTests(setup: Setup) {
@@ -70,6 +70,9 @@ export function lifecycleTests(setup: Setup) {
       () => sale.releaseExpired(),
       () => sale.stats(),
       () => sale.audit(),
+      () => sale.pause(),
+      () => sale.ordersOf('a'),
+      () => sale.orders().next(),
     ];
     for (const call of calls) await expect(call()).rejects.toMatchObject({ code: 'not-open', applied: 'no' });
     expect(await stored()).toEqual([{}, [], []]);
@@ -110,7 +113,7 @@ export function lifecycleTests(setup: Setup) {
       expect(await view.xlen(prefixed.ordersKey)).toBe(1);
       expect(await redis.exists(keyPrefix + keys.ledger)).toBe(1);
       await prefixed.remove({ force: true });
-      expect(await redis.exists(keyPrefix + keys.ledger, keyPrefix + keys.orders)).toBe(0);
+      expect(await redis.exists(keyPrefix + keys.events, keyPrefix + keys.orders)).toBe(0);
     }
     expect(await sale.stats()).toMatchObject({ available: 1, orders: 0 });
   });
@@ -137,8 +140,12 @@ export function lifecycleTests(setup: Setup) {
     await expect(sale.remove()).rejects.toMatchObject({ code: 'not-finished' });
     const [entry] = await redis.xrange(keys.orders, '-', '+');
     await redis.xack(keys.orders, 'mail', entry?.id as string);
+    await redis.xgroupCreate(keys.events, 'sql', '0');
+    await expect(sale.remove()).rejects.toThrow(/"sql" has events left/);
+    await redis.xgroupDestroy(keys.events, 'sql');
     expect(await sale.remove()).toBe(true);
-    expect(await redis.exists(Object.values(keys))).toBe(0);
+    expect(await redis.exists(keys.orders, keys.events, keys.holds)).toBe(0);
+    expect((await redis.hkeys(keys.ledger)).filter((field) => field.includes(':'))).toEqual([]);
     expect(await sale.remove()).toBe(false);
   });
 
@@ -148,14 +155,67 @@ export function lifecycleTests(setup: Setup) {
     await bought(sale.buy({ user: 'a' }));
     clock.now += 1000;
     expect(await sale.remove()).toBe(true);
-    expect(await redis.exists(Object.values(keysOf(sale)))).toBe(0);
+    expect(await redis.exists(sale.ordersKey, sale.eventsKey)).toBe(0);
+  });
+
+  test('a removed sale stays closed when an instance boots', async () => {
+    const { sale, rival } = await setup({ stock: 1 });
+    const other = await rival();
+    await bought(other.buy({ user: 'a' }));
+    await sale.remove();
+    expect(await other.open({ stock: 1 })).toBe(false);
+    await expect(other.open({ stock: 2 })).rejects.toMatchObject({ code: 'removed' });
+    await expect(other.buy({ user: 'b' })).rejects.toThrow(/was removed.*reopen/);
+  });
+
+  test('FlashSale is a class that works behind a deep Proxy, and is not for constructing', async () => {
+    const { sale } = await setup({ stock: 1 });
+    const wrap = <T extends object>(target: T): T =>
+      new Proxy(target, {
+        get(...args) {
+          const value = Reflect.get(...args);
+          return typeof value === 'object' && value !== null ? wrap(value) : value;
+        },
+      });
+    expect(wrap(sale)).toBeInstanceOf(FlashSale);
+    await bought(wrap(sale).buy({ user: 'a' }));
+    expect(await wrap(sale).audit()).toMatchObject({ ok: true, orders: 1 });
+    expect(() => Reflect.construct(FlashSale, [])).toThrow(/Make a sale with flashSale/);
+  });
+
+  test('no method ignores a surplus argument', async () => {
+    const { sale } = await setup({ stock: 1 });
+    const methods = Object.getOwnPropertyNames(FlashSale.prototype).filter(
+      (name) => !/constructor|inSteps/.test(name),
+    );
+    expect(methods.length).toBeGreaterThan(15);
+    for (const name of methods) {
+      const call = async () => (await Reflect.get(sale, name).call(sale, {}, {}, { ttl: 1 })).next();
+      await expect(call(), name).rejects.toThrow(/no further arguments/);
+    }
+  });
+
+  test('an error names the function that awaits the call', async () => {
+    const { sale } = await setup();
+    for (const call of [() => sale.buy({ user: 'a' }), () => sale.confirm('x'), () => sale.audit()]) {
+      const checkOut = async () => void (await call());
+      expect(await checkOut().catch((error) => error.stack)).toContain('checkOut');
+    }
+  });
+
+  test('close() lets the calls made so far finish', async () => {
+    const { redis, sale } = await setup({ stock: 3000 });
+    const buying = Promise.all(times(3000, (user) => bought(sale.buy({ user }))));
+    const closed = redis.close();
+    await expect(sale.buy({ user: 'late' })).rejects.toMatchObject({ name: 'ClosedError' });
+    await Promise.all([buying, closed]);
   });
 
   test("a sale opened again after removal does not know the old sale's orders", async () => {
     const { sale } = await setup({ stock: 1, holdFor: 600_000 });
     const old = await bought(sale.buy({ user: 'a' }));
     await sale.remove({ force: true });
-    await sale.open({ stock: 1, holdFor: 600_000 });
+    expect(await sale.open({ stock: 1, holdFor: 600_000 }, { reopen: true })).toBe(true);
     expect((await bought(sale.buy({ user: 'b' }))).orderId).not.toBe(old.orderId);
     await expect(sale.confirm(old.orderId)).rejects.toMatchObject({ code: 'no-such-order' });
   });

@@ -321,7 +321,8 @@ export class Client<F extends Format = DefaultFormat> {
   /** Runs work of several steps. `close()` waits for it, and meanwhile still takes the calls of the view that it gets. */
   async finishBeforeClose<T>(work: (redis: Client<F>) => T | Promise<T>, ...surplus: []): Promise<T> {
     refuseSurplus('finishBeforeClose()', surplus);
-    if (typeof work !== 'function') throw new UsageError('finishBeforeClose() takes a function: (redis) => ...');
+    if (typeof work !== 'function')
+      throw new UsageError('finishBeforeClose() takes a function: (redis) => ...');
     const core = this.getCore();
     core.assertOpen(this.settings);
     const finishing = { isOver: false };

@@ -1,23 +1,8 @@
+import { checkDurability, type Durability } from '../durable-option';
 import { UsageError } from '../errors';
-import {
-  aBoolean,
-  anInteger,
-  anObject,
-  checkOptions,
-  milliseconds,
-  oneOf,
-  type Rules,
-} from '../options-check';
+import { anInteger, anObject, checkOptions, milliseconds, oneOf, type Rules } from '../options-check';
 
-/** How safe a commit must be before it is reported as a success. */
-export interface Durability {
-  /** How many replicas must have it. */
-  replicas?: number | undefined;
-  /** It must be on disk: on the primary, and on the replicas asked for. Needs Redis 7.2 and `appendonly yes`. */
-  fsync?: boolean | undefined;
-  /** Milliseconds to wait for that. Default 5,000. */
-  timeout?: number | undefined;
-}
+export type { Durability };
 
 /** What to do on a server whose `allkeys-*` policy and memory limit let it evict any key. */
 export type Eviction = 'refuse' | 'accept';
@@ -58,12 +43,6 @@ export interface UpdateOptions extends GroupOptions {
 export type AlreadyCommitted = 'already-committed';
 export const ALREADY_COMMITTED: AlreadyCommitted = 'already-committed';
 
-const DURABILITY_RULES: Rules<Durability> = {
-  replicas: anInteger(0),
-  fsync: aBoolean,
-  timeout: milliseconds,
-};
-
 const COMMIT_RULES: Rules<CommitOptions> = {
   once: [(value) => value === true || (typeof value === 'string' && value !== ''), 'an id string, or true'],
   onceTtl: anInteger(1000),
@@ -94,11 +73,7 @@ function checker<Options extends CommitOptions>(
     if (onceTtl !== undefined && typeof once !== 'string') {
       throw new UsageError('onceTtl is how long a once id is remembered, so it needs an id in once.');
     }
-    if (durable === undefined) return;
-    checkOptions('durable', durable, DURABILITY_RULES);
-    if (!durable.replicas && !durable.fsync) {
-      throw new UsageError('The durable option asks for nothing: give it replicas, fsync or both.');
-    }
+    checkDurability(durable);
   };
 }
 

@@ -1,174 +1,206 @@
 import type { Client } from '../../client/client';
+import { countItems, sumUp } from './counts';
 import {
-  countsOf,
-  expiryOf,
+  counterFields,
+  HEADER_FIELDS,
+  type Header,
+  type Lines,
   ORDER_PREFIX,
-  type OrderRecord,
-  parseOrder,
-  parseRequest,
-  parseUser,
-  REQUEST_PREFIX,
-  type RequestRecord,
+  parseCounter,
+  parseHeader,
+  parseStock,
   type SaleKeys,
-  type SaleState,
+  UNNAMED,
+  USER_CHANGE_PREFIX,
   USER_PREFIX,
+  V1_REQUEST_PREFIX,
 } from './layout';
-import { snapshot } from './reads';
+import { type Submit, scanLedger } from './listing';
+import { expiryOf, idOf, type OrderRecord, parseOrder, parseUser } from './records';
+import { upgrade } from './rules/stock-and-terms';
 import { SaleError } from './sale-error';
+import { readSnapshot, valuesByField } from './snapshot';
 import type { SaleAudit } from './types';
 
-const PAGE_SIZE = 1000;
 const MAX_PROBLEMS = 100;
 
-/**
- * Recounts a sale page by page while it runs. Records say which revision changed them, so each is counted as it
- * stood at the revision that the audit began with. Pages are read in transactions, which go to the primary.
- */
+/** The header and the counters at one instant. */
+interface Totals {
+  header: Header;
+  values: ReadonlyMap<string, string>;
+  holds: number;
+}
+
+interface UserTally {
+  /** What the user's records say; undefined if there is no record. */
+  stored: number | undefined;
+  change: number;
+  firstOrder: string | undefined;
+  /** What the user's orders say. */
+  units: number;
+  /** An order was written after the totals were read, so `change` may be newer than they are. */
+  hasMoved: boolean;
+}
+
+/** Recounts a sale page by page. Records marked with `laterFrom` or more are counted as they stood before. */
 class Recount {
-  readonly problems: string[] = [];
-  held = 0;
-  confirmed = 0;
-  heldOrders = 0;
-  readonly #redis: Client;
-  readonly #keys: SaleKeys;
-  readonly #state: SaleState;
-  readonly #unitsByUser = new Map<string, number>();
+  readonly #problems: string[] = [];
+  readonly #users = new Map<string, UserTally>();
+  readonly #units = { held: new Map<string, number>(), confirmed: new Map<string, number>() };
+  /** The start of what each request record of layout 1 should say, by order. */
+  readonly #v1Requests = new Map<string, { field: string; value: string }>();
+  #orders = 0;
+  #heldOrders = 0;
 
-  constructor(redis: Client, keys: SaleKeys, state: SaleState) {
-    this.#redis = redis;
-    this.#keys = keys;
-    this.#state = state;
-  }
+  constructor(
+    readonly keys: SaleKeys,
+    readonly totals: Totals,
+    readonly laterFrom: number,
+  ) {}
 
-  expect(isRight: boolean, problem: () => string): void {
-    if (!isRight && this.problems.length < MAX_PROBLEMS) this.problems.push(problem());
-  }
-
-  async countOrders(): Promise<void> {
-    const { ledger, holds } = this.#keys;
-    const { orders } = this.#state;
-    for (let first = 1; first <= orders && this.problems.length < MAX_PROBLEMS; first += PAGE_SIZE) {
-      const numbers = Array.from({ length: Math.min(PAGE_SIZE, orders - first + 1) }, (_, at) => first + at);
-      const fields = numbers.map((number) => ORDER_PREFIX + number);
-      const [values, expiries] = await this.#redis
-        .multi()
-        .hmget(ledger, fields)
-        .zmscore(holds, numbers)
-        .exec();
-      numbers.forEach((number, at) => {
-        const order = this.#parsed(() => parseOrder(this.#keys, number, values[at]));
-        if (order !== undefined) this.#count(order, expiries[at]);
+  /** Users come before orders, so that an order shows every change that a user's counter has seen. */
+  async read(redis: Client): Promise<void> {
+    const { ledger, holds } = this.keys;
+    for await (const page of scanLedger(redis, this.keys, '[uxr]:*'))
+      for (const [field, value] of page) this.#noting(() => this.#addUserOrRequest(field, value));
+    for await (const page of scanLedger(redis, this.keys, `${ORDER_PREFIX}*`)) {
+      const fields = page.map(([field]) => field);
+      const orderKeys = fields.map((field) => field.slice(ORDER_PREFIX.length));
+      const [values, expiries] = await redis.multi().hmget(ledger, fields).zmscore(holds, orderKeys).exec();
+      orderKeys.forEach((key, at) => {
+        this.#noting(() =>
+          this.#addOrder(parseOrder(this.keys, this.totals.header, key, values[at]), expiries[at]),
+        );
       });
     }
   }
 
-  async checkUsersAndRequests(): Promise<void> {
-    const { ledger } = this.#keys;
-    const withoutCount = new Set(this.#unitsByUser.keys());
-    let cursor = '0';
-    do {
-      const [page] = await this.#redis
-        .multi()
-        .hscan(ledger, cursor, 'MATCH', '[ur]:*', 'COUNT', PAGE_SIZE)
-        .exec();
-      const requests: [string, RequestRecord][] = [];
-      for (const [field, value] of page.entries) {
-        if (field.startsWith(REQUEST_PREFIX)) {
-          const request = this.#parsed(() => parseRequest(this.#keys, field, value));
-          if (request !== undefined) requests.push([field, request]);
-        } else {
-          withoutCount.delete(field.slice(USER_PREFIX.length));
-          this.#checkUser(field, value);
-        }
-      }
-      if (requests.length > 0) await this.#checkRequests(requests);
-      cursor = page.cursor;
-    } while (cursor !== '0');
-    for (const user of withoutCount)
-      this.expect(false, () => `The user ${JSON.stringify(user)} has no count.`);
-  }
-
-  #count(order: OrderRecord, expiry: number | null | undefined): void {
-    const { number, status, quantity, user, confirmedIn, endedIn } = order;
-    const { revision, perUser } = this.#state;
-    const implied = endedIn > 0 ? 'ended' : confirmedIn > 0 ? 'confirmed' : 'held';
-    this.expect(
-      implied === (status === 'cancelled' || status === 'expired' ? 'ended' : status),
-      () => `Order ${number} is ${status}, but its revisions say ${implied}.`,
-    );
-    this.expect(
-      expiry === (status === 'held' ? expiryOf(this.#state, order.createdAt) : null),
-      () => `Order ${number} is ${status}, but its entry among the holds is ${expiry ?? 'missing'}.`,
-    );
-    if (endedIn > 0 && endedIn <= revision) return;
-    if (confirmedIn > 0 && confirmedIn <= revision) this.confirmed += quantity;
-    else {
-      this.held += quantity;
-      this.heldOrders++;
+  conclude(stock: Lines): SaleAudit {
+    const { values, holds } = this.totals;
+    const count = (field: string): number => parseCounter(this.keys, field, values.get(field));
+    const items = countItems(stock, count);
+    for (const [item, counts] of items) {
+      const of = item === UNNAMED ? '' : ` of ${JSON.stringify(item)}`;
+      const [held, confirmed] = [this.#units.held.get(item) ?? 0, this.#units.confirmed.get(item) ?? 0];
+      const { stock, available } = counts;
+      if (stock !== available + held + confirmed || available < 0)
+        this.#note(
+          `The stock${of} is ${stock}, but ${available} are available, ${held} held and ${confirmed} confirmed.`,
+        );
+      if (held !== counts.held)
+        this.#note(`The orders have ${held} units${of} held, but the counter says ${counts.held}.`);
+      Object.assign(counts, { held, confirmed });
     }
-    const units = (this.#unitsByUser.get(user) ?? 0) + quantity;
-    this.#unitsByUser.set(user, units);
-    this.expect(
-      perUser === 0 || units <= perUser,
-      () => `Order ${number} takes the user ${JSON.stringify(user)} over the limit of ${perUser}.`,
-    );
+    const orders = count('orders');
+    if (orders !== this.#orders) this.#note(`${orders} orders were made, but ${this.#orders} are stored.`);
+    if (holds !== this.#heldOrders)
+      this.#note(`${this.#heldOrders} orders are held, but there are ${holds} holds.`);
+    for (const [user, tally] of this.#users) this.#checkUser(JSON.stringify(user), tally);
+    for (const { field } of this.#v1Requests.values())
+      this.#note(`The field ${JSON.stringify(field)} matches no order.`);
+    return { ok: this.#problems.length === 0, problems: this.#problems, ...sumUp(stock, items, orders) };
   }
 
-  #checkUser(field: string, value: string): void {
-    const stored = this.#parsed(() => parseUser(this.#keys, field, value));
-    if (stored === undefined || stored.revision > this.#state.revision) return;
-    const user = field.slice(USER_PREFIX.length);
-    const units = this.#unitsByUser.get(user) ?? 0;
-    this.expect(
-      stored.units === units,
-      () => `The user ${JSON.stringify(user)} has ${units} units in orders, but a count of ${stored.units}.`,
-    );
+  #user(name: string): UserTally {
+    let tally = this.#users.get(name);
+    if (tally === undefined) {
+      tally = { stored: undefined, change: 0, firstOrder: undefined, units: 0, hasMoved: false };
+      this.#users.set(name, tally);
+    }
+    return tally;
   }
 
-  async #checkRequests(requests: [field: string, request: RequestRecord][]): Promise<void> {
-    const fields = requests.map(([, { number }]) => ORDER_PREFIX + number);
-    const [values] = await this.#redis.multi().hmget(this.#keys.ledger, fields).exec();
-    requests.forEach(([field, { number, user, quantity }], at) => {
-      const order = this.#parsed(() => parseOrder(this.#keys, number, values[at]));
-      this.expect(
-        order === undefined || (order.user === user && order.quantity === quantity),
-        () =>
-          `The request ${JSON.stringify(field.slice(REQUEST_PREFIX.length))} does not match order ${number}.`,
+  #addUserOrRequest(field: string, value: string): void {
+    if (field.startsWith(V1_REQUEST_PREFIX)) {
+      this.#v1Requests.set(value.split(' ', 1)[0] as string, { field, value });
+    } else if (field.startsWith(USER_CHANGE_PREFIX)) {
+      this.#user(field.slice(USER_CHANGE_PREFIX.length)).change = parseCounter(this.keys, field, value);
+    } else {
+      const { units, firstOrder } = parseUser(this.keys, field, value);
+      Object.assign(this.#user(field.slice(USER_PREFIX.length)), { stored: units, firstOrder });
+    }
+  }
+
+  #addOrder(order: OrderRecord, expiry: number | null | undefined): void {
+    const { key, status, quantity, createdAt, madeIn, confirmedIn, endedIn } = order;
+    const implied = endedIn >= 0 ? 'ended' : confirmedIn >= 0 ? 'confirmed' : 'held';
+    if (implied !== (status === 'cancelled' || status === 'expired' ? 'ended' : status))
+      this.#note(`Order ${idOf(order)} is ${status}, but its history says ${implied}.`);
+    if (expiry !== (status === 'held' ? expiryOf(order) : null))
+      this.#note(
+        `Order ${idOf(order)} is ${status}, but its entry among the holds is ${expiry ?? 'missing'}.`,
       );
-    });
+    if (this.#v1Requests.get(key)?.value === `${key} ${quantity} ${createdAt} ${order.user}`)
+      this.#v1Requests.delete(key);
+    const user = this.#user(order.user);
+    if (user.firstOrder === key) user.firstOrder = undefined;
+    if (Math.max(madeIn, endedIn) >= this.laterFrom) user.hasMoved = true;
+    const hadHappened = (mark: number): boolean => mark >= 0 && mark < this.laterFrom;
+    if (!hadHappened(madeIn)) return;
+    this.#orders++;
+    if (hadHappened(endedIn)) return;
+    user.units += quantity;
+    if (!hadHappened(confirmedIn)) this.#heldOrders++;
+    const units = this.#units[hadHappened(confirmedIn) ? 'confirmed' : 'held'];
+    for (const [item, count] of order.lines) units.set(item, (units.get(item) ?? 0) + count);
   }
 
-  #parsed<T>(parse: () => T): T | undefined {
+  #checkUser(name: string, { stored, change, firstOrder, units, hasMoved }: UserTally): void {
+    const limit = this.totals.header.terms.highestPerUser;
+    if (limit !== 0 && units > limit)
+      this.#note(`The user ${name} has ${units} units, over the limit of ${limit}.`);
+    if (firstOrder !== undefined) this.#note(`The first order of the user ${name} is missing.`);
+    if (hasMoved) return;
+    if (stored === undefined) this.#note(`The user ${name} has no count.`);
+    else if (stored + change !== units)
+      this.#note(`The user ${name} has ${units} units in orders, but a count of ${stored + change}.`);
+  }
+
+  #note(problem: string): void {
+    if (this.#problems.length < MAX_PROBLEMS) this.#problems.push(problem);
+  }
+
+  #noting(check: () => void): void {
     try {
-      return parse();
+      check();
     } catch (error) {
-      this.expect(false, () => (error as Error).message);
-      return undefined;
+      if (!(error instanceof SaleError)) throw error;
+      this.#note(error.message);
     }
   }
 }
 
-export async function auditSale(redis: Client, keys: SaleKeys): Promise<SaleAudit> {
-  const { state, holds } = await snapshot(redis, keys);
-  const recount = new Recount(redis, keys, state);
-  await recount.countOrders();
-  const { held, confirmed, heldOrders, problems } = recount;
-  const counts = { ...countsOf(state), held, confirmed };
-  const { stock, available } = counts;
-  recount.expect(
-    stock === available + held + confirmed,
-    () => `The stock is ${stock}, but ${available} are available, ${held} held and ${confirmed} confirmed.`,
-  );
-  for (const name of ['held', 'confirmed'] as const) {
-    recount.expect(
-      counts[name] === state[name],
-      () => `The orders have ${counts[name]} units ${name}, but the counter says ${state[name]}.`,
-    );
+/** With `isMarking`, it raises `audits` in the same instant, and every later commit writes the new number. */
+async function readTotals(redis: Client, keys: SaleKeys, stock: Lines, isMarking: boolean): Promise<Totals> {
+  const fields = [...HEADER_FIELDS, ...counterFields(stock)];
+  for (;;) {
+    const step = redis.atomic();
+    if (isMarking) step.hexists(keys.ledger, 'id').expect(1).hincrby(keys.ledger, 'audits', 1);
+    const result = await step
+      .hmget(keys.ledger, fields)
+      .zcard(keys.holds)
+      .tryExec(isMarking ? { once: true } : {});
+    if (!result.ok) throw removedMeanwhile(keys);
+    if (result.replies === 'already-committed') continue;
+    const [stored, holds] = result.replies.slice(-2) as [(string | null)[], number];
+    return { header: parseHeader(keys, stored), values: valuesByField(fields, stored), holds };
   }
-  recount.expect(holds === heldOrders, () => `${heldOrders} orders are held, but there are ${holds} holds.`);
-  await recount.checkUsersAndRequests();
-  if ((await snapshot(redis, keys)).state.id !== state.id) {
-    throw new SaleError('not-open', `${keys.title} was removed during the audit.`);
+}
+
+const removedMeanwhile = (keys: SaleKeys): SaleError =>
+  new SaleError('not-open', `${keys.title} was removed during the audit.`);
+
+/** First tries without writing anything, which is exact if no counter moves meanwhile. */
+export async function auditSale(redis: Client, keys: SaleKeys, submit: Submit): Promise<SaleAudit> {
+  const { header, values } = await readSnapshot(redis, keys, [...HEADER_FIELDS, 'stock']);
+  const stock = parseStock(keys, values.get('stock'));
+  for (let isMarking = false; ; isMarking = true) {
+    if (isMarking) await submit(upgrade);
+    const before = await readTotals(redis, keys, stock, isMarking);
+    const recount = new Recount(keys, before, isMarking ? before.header.audits : Number.POSITIVE_INFINITY);
+    await recount.read(redis);
+    const after = await readTotals(redis, keys, stock, false);
+    if (after.header.id !== header.id) throw removedMeanwhile(keys);
+    if (isMarking || `${[...before.values]}` === `${[...after.values]}`) return recount.conclude(stock);
   }
-  return { ok: problems.length === 0, problems, ...counts };
 }

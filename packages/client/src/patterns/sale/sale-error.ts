@@ -2,9 +2,12 @@ import { PipewatchError } from '../../errors';
 
 export type SaleErrorCode =
   | 'not-open'
+  | 'removed'
   | 'settings-differ'
   | 'request-reused'
   | 'no-such-order'
+  | 'no-such-item'
+  | 'not-enough-stock'
   | 'not-finished'
   | 'unknown-version'
   | 'damaged';

@@ -1,0 +1,84 @@
+import type { Client } from '../../client/client';
+import type { Atomic } from '../../transactions/atomic-types';
+import type { CommitOptions } from '../../transactions/options';
+import type { Bounds } from '../../transactions/step/expectation';
+import type { Counter, Draft } from './draft';
+import { LAYOUT_VERSION, V1_INDEXED } from './layout';
+import { toMilliseconds } from './snapshot';
+
+/** What a commit has learned of the sale. Nothing, if its reply was lost. */
+export interface Receipt {
+  now?: number;
+  /** The new values of the counters that it changed. */
+  counters: [field: string, value: number][];
+}
+
+/** Undefined if any value will do. */
+function expectationOf({ base, min, max }: Counter): Bounds | null | undefined {
+  if (!Number.isFinite(min) && !Number.isFinite(max)) return undefined;
+  if (base === null) return null;
+  return !Number.isFinite(max) ? { min } : Number.isFinite(min) ? { min, max } : { max };
+}
+
+function addGuards(step: Atomic, draft: Draft): void {
+  const fields = draft.guardedFields;
+  const expected: (string | Bounds | null)[] = draft.guardedValues;
+  for (const [field, counter] of draft.counters) {
+    const expectation = expectationOf(counter);
+    if (expectation === undefined) continue;
+    fields.push(field);
+    expected.push(expectation);
+  }
+  step.time().expect({ min: draft.now, max: draft.latest });
+  step.hmget(draft.keys.ledger, fields).expect(expected);
+}
+
+/** These come last and expect nothing, so the server keeps no undo log for them. */
+function addRecords(step: Atomic, draft: Draft): void {
+  const { keys, header } = draft;
+  for (const entry of draft.orderEntries) step.xadd(keys.orders, '*', entry);
+  for (const entry of draft.eventEntries) step.xadd(keys.events, '*', entry);
+  // From this commit on, a process that knows only layout 1 refuses the sale.
+  const writes = header.needsUpgrade ? ['version', LAYOUT_VERSION, V1_INDEXED, '0'] : [];
+  for (const [field, value] of draft.writes) writes.push(field, value);
+  if (writes.length > 0) step.hset(keys.ledger, writes);
+  if (header.needsUpgrade) step.hdel(keys.ledger, 'confirmed', 'revision');
+  const held: (string | number)[] = [];
+  const ended: string[] = [];
+  for (const [orderKey, expiresAt] of draft.holds) {
+    if (expiresAt === null) ended.push(orderKey);
+    else held.push(expiresAt, orderKey);
+  }
+  if (held.length > 0) step.zadd(keys.holds, held);
+  if (ended.length > 0) step.zrem(keys.holds, ended);
+  if (draft.indexMembers.length === 0) return;
+  step.zadd(
+    keys.byUser,
+    draft.indexMembers.flatMap((member) => [0, member]),
+  );
+}
+
+/**
+ * Applies a draft if its conditions hold, and gives undefined if they do not. Without `options`, it only checks
+ * them. The step is sent before this returns, so drafts reach the server in the order of the calls.
+ */
+export async function commitDraft(
+  redis: Client,
+  draft: Draft,
+  options: CommitOptions | undefined,
+): Promise<Receipt | undefined> {
+  const step = redis.atomic();
+  addGuards(step, draft);
+  const firstCounter = step.length;
+  const changed = [...draft.counters].filter(([, { delta }]) => delta !== 0);
+  for (const [field, { delta }] of changed) step.hincrby(draft.keys.ledger, field, delta);
+  if (options !== undefined) addRecords(step, draft);
+  const result = await step.tryExec(options ?? {});
+  if (!result.ok) return undefined;
+  if (result.replies === 'already-committed') return { counters: [] };
+  const replies: unknown[] = result.replies;
+  return {
+    now: toMilliseconds(replies[0] as { seconds: number; microseconds: number }),
+    counters: changed.map(([field], at) => [field, replies[firstCounter + at] as number]),
+  };
+}

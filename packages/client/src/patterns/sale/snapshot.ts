@@ -1,0 +1,51 @@
+import type { Client } from '../../client/client';
+import { HEADER_FIELDS, type Header, parseHeader, type SaleKeys } from './layout';
+
+/** What is known of a sale at one instant. */
+export interface Snapshot {
+  readonly header: Header;
+  /** The server's clock. */
+  readonly now: number;
+  /** When the oldest hold lapses. */
+  readonly nextLapse: number;
+  /** The ledger fields that were read, and the values of those that exist. */
+  readonly fields: readonly string[];
+  readonly values: ReadonlyMap<string, string>;
+}
+
+export function toMilliseconds(time: { seconds: number; microseconds: number }): number {
+  return time.seconds * 1000 + Math.floor(time.microseconds / 1000);
+}
+
+export function valuesByField(
+  fields: readonly string[],
+  stored: readonly (string | null)[],
+): Map<string, string> {
+  const values = new Map<string, string>();
+  for (let at = HEADER_FIELDS.length; at < fields.length; at++) {
+    const value = stored[at];
+    if (typeof value === 'string') values.set(fields[at] as string, value);
+  }
+  return values;
+}
+
+/** One round trip. `fields` starts with `HEADER_FIELDS`. */
+export async function readSnapshot(redis: Client, keys: SaleKeys, fields: string[]): Promise<Snapshot> {
+  const [time, stored, [firstHold]] = await redis
+    .multi()
+    .time()
+    .hmget(keys.ledger, fields)
+    .zrangeWithScores(keys.holds, 0, 0)
+    .exec();
+  return {
+    header: parseHeader(keys, stored),
+    now: toMilliseconds(time),
+    nextLapse: firstHold?.score ?? Number.POSITIVE_INFINITY,
+    fields,
+    values: valuesByField(fields, stored),
+  };
+}
+
+/** The keys of the oldest orders whose holds have lapsed by `now`: few enough for one short commit. */
+export const lapsedOrders = (redis: Client, keys: SaleKeys, now: number): Promise<string[]> =>
+  redis.zrangebyscore(keys.holds, '-inf', now, 'LIMIT', 0, 512);
