@@ -85,6 +85,25 @@ test('a sale sells its stock exactly, and a repeated request makes one order', (
     expect(await quietly(() => sales[0].audit())).toMatchObject({ ok: true, available: 0, orders: 2 });
   }));
 
+test('a held order that is confirmed and cancelled at once ends one way, and frees its unit at most once', () =>
+  exploreWithFaults(async (clients, quietly) => {
+    const sales = clients.map((redis) => flashSale(redis, 'drop'));
+    const { orderId } = await quietly(async () => {
+      await sales[0].open({ stock: 1, holdFor: 600_000 });
+      return sales[0].buy({ user: 'ann' });
+    });
+    const [confirmed, cancelled, purchase] = await Promise.all([
+      sales[0].confirm(orderId),
+      sales[1].cancel(orderId),
+      sales[2].buy({ user: 'bob' }),
+    ]);
+    expect(cancelled.status).toBe(confirmed.status);
+    const isResold = purchase.status === 'ok';
+    if (isResold) expect(confirmed.status).toBe('cancelled');
+    const available = confirmed.status === 'cancelled' && !isResold ? 1 : 0;
+    expect(await quietly(() => sales[0].audit())).toMatchObject({ ok: true, available });
+  }));
+
 test('a lock has one holder at a time, and its tokens rise', () =>
   exploreWithFaults(async (clients) => {
     const tokens = [];
