@@ -1,6 +1,16 @@
 // Each package's folders, lowest first. A folder may import only from those before it.
 const LAYERS = {
-  client: ['resp', 'commands', 'connection', 'endpoint', 'routing', 'transactions', 'client', 'patterns'],
+  client: [
+    'resp',
+    'commands',
+    'connection',
+    'endpoint',
+    'routing',
+    'transactions',
+    'cache',
+    'client',
+    'patterns',
+  ],
   engine: [
     'protocol',
     'values',

@@ -109,6 +109,10 @@ importers:
       denque:
         specifier: ^2.1.0
         version: 2.1.0
+    devDependencies:
+      lru-cache:
+        specifier: ^11.6.9
+        version: 11.6.9
 
   packages/engine:
     dependencies:

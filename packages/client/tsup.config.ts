@@ -11,6 +11,11 @@ export default defineConfig({
   sourcemap: true,
   clean: true,
   removeNodeProtocol: false,
+  // Bundled, as its own use of `require` would fail in an application that esbuild bundles as an ES module.
+  noExternal: ['lru-cache'],
+  banner: {
+    js: '/*! Includes lru-cache, under the Blue Oak Model License: https://blueoakcouncil.org/license/1.0.0 */',
+  },
   esbuildPlugins: [
     {
       // The other entry points load the main build instead of bundling a copy of the core.

@@ -1,3 +1,4 @@
+export type { CacheStats } from './cache/read-cache';
 export type { BulkCommand, BulkOptions, BulkSource } from './client/bulk';
 export { Client, type ClientStatus } from './client/client';
 export { createClient, createCluster } from './client/create';

@@ -4,6 +4,7 @@ import { atomicSuite } from './atomic';
 import { batchSuite } from './batches';
 import { blockingSuite } from './blocking';
 import { bulkSuite } from './bulk';
+import { cacheSuite } from './cache';
 import { callSuite } from './calls';
 import { groupCommitSuite } from './group-commit';
 import { onceSuite } from './once';
@@ -24,6 +25,7 @@ const SUITES: Record<string, (connect: Connect) => void> = {
   'pub/sub': pubsubSuite,
   scripts: scriptSuite,
   bulk: bulkSuite,
+  cache: cacheSuite,
 };
 
 /** What the public client promises on any topology. Each test has keys of its own, all in one slot. */

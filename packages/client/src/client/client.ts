@@ -1,3 +1,5 @@
+import type { CacheStats } from '../cache/read-cache';
+import { hasLargeCopy, recycleCopies } from '../commands/byte-copies';
 import type { Call, CallSettings, Command } from '../commands/command';
 import { badValue, prepare, prepareArguments, toArgument, withPrefix } from '../commands/prepare';
 import type { ScoredMember } from '../commands/public-types';
@@ -109,13 +111,20 @@ export class Client<F extends Format = DefaultFormat> {
 
   /** The options in force for calls made through this client or view. */
   get callOptions(): CallOptionsInForce {
-    const { binary, bigint, keyPrefix, readFrom, timeout, signals } = this.settings;
-    return { binary, bigint, keyPrefix, readFrom, timeout, signals: signals?.slice() };
+    const { binary, bigint, cache, keyPrefix, readFrom, timeout, signals } = this.settings;
+    return { binary, bigint, cache, keyPrefix, readFrom, timeout, signals: signals?.slice() };
+  }
+
+  /** How the cache behind `with({ cache: true })` is doing. */
+  get cacheStats(): CacheStats {
+    return this.getCore().cacheStats;
   }
 
   /** The same client and connections, with other options for the calls made through it. */
   with<const Options extends CallOptions>(options: Options): Client<FormatWith<F, Options>> {
-    return new Client(this.getCore, callSettings(this.settings, options));
+    const settings = callSettings(this.settings, options);
+    if (settings.cache) this.getCore().cache();
+    return new Client(this.getCore, settings);
   }
 
   /** Collects commands to send together. Not atomic. */
@@ -354,7 +363,13 @@ export class Client<F extends Format = DefaultFormat> {
     const settings = this.settings;
     return new Promise((resolve) => {
       const args = prepareArguments(command, given, settings.keyPrefix);
-      this.getCore().dispatcher.submit(new CommandRequest(command, args, settings, resolve), via);
+      const core = this.getCore();
+      if (settings.cache && core.cache().read({ command, args, settings }, resolve)) return;
+      const request = new CommandRequest(command, args, settings, resolve);
+      // After an error the bytes may still be on their way out.
+      if (core.recyclesArguments && hasLargeCopy(args))
+        request.observe((error) => error ?? recycleCopies(args));
+      core.dispatcher.submit(request, via);
     });
   }
 

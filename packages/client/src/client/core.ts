@@ -1,3 +1,4 @@
+import { type CacheSettings, type CacheStats, ReadCache } from '../cache/read-cache';
 import { type CallSettings, PLAIN } from '../commands/command';
 import { isIncomplete } from '../commands/prepare';
 import type { EndpointSettings } from '../endpoint/settings';
@@ -12,8 +13,11 @@ import { Updates } from '../transactions/group/update';
 import type { Client } from './client';
 import type { Events } from './events';
 import { type MonitorHandler, ServerMonitor } from './monitor';
+import type { CommonOptions } from './options';
 import { Subscriber, type SubscriberSettings } from './pubsub/subscriber';
 import type { SubscribeOptions } from './pubsub/subscription';
+
+const DEFAULT_CACHE_BYTES = 32 * 1024 * 1024;
 
 /** The state that a client shares with all the views that `with()` makes of it. */
 export class Core {
@@ -27,6 +31,10 @@ export class Core {
   readonly self = (): Core => this;
   /** The client that `createClient` or `createCluster` gave. */
   root!: Client;
+  /** A trace's subscriber may keep a call's arguments, so their memory cannot be reused then. */
+  readonly recyclesArguments: boolean;
+  readonly #cacheSettings: CacheSettings;
+  #cache: ReadCache | undefined;
   readonly #keepAlive: KeepAlive;
   readonly #reconnectWait: number;
   /** A connection decodes all its messages one way, so text and binary each have their own. */
@@ -39,7 +47,7 @@ export class Core {
     settings: EndpointSettings,
     events: Events,
     keepAlive: KeepAlive,
-    traceArguments: boolean,
+    { traceArguments = false, maxCacheBytes = DEFAULT_CACHE_BYTES }: CommonOptions,
   ) {
     this.dispatcher = new Dispatcher(router, keepAlive, {
       database: settings.db,
@@ -56,6 +64,22 @@ export class Core {
     this.runPipeline = this.#completing(pipelineExecutor(this.transactions));
     this.runMulti = this.#completing(multiExecutor(this.transactions));
     this.#reconnectWait = settings.reconnectWait;
+    this.recyclesArguments = !traceArguments;
+    this.#cacheSettings = {
+      maxCacheBytes,
+      silenceTimeout: settings.silenceTimeout,
+      isCluster: settings.mode === 'cluster',
+    };
+  }
+
+  get cacheStats(): CacheStats {
+    return this.#cache?.stats ?? { hits: 0, misses: 0, entries: 0, bytes: 0 };
+  }
+
+  /** Made when first asked for, as it has to look at every write from then on. */
+  cache(): ReadCache {
+    this.#cache ??= new ReadCache(this.dispatcher, this.#cacheSettings);
+    return this.#cache;
   }
 
   /** Keeps the process alive until the client closes, even if it never connects. */
@@ -89,6 +113,7 @@ export class Core {
 
   close(timeout: number): Promise<void> {
     this.#closing.abort();
+    this.#cache?.clear();
     for (const subscriber of this.#subscribers.values()) subscriber.close();
     this.#closed ??= this.dispatcher.close(timeout).then(() => this.events.emit('close'));
     return this.#closed;

@@ -49,7 +49,7 @@ function assemble(
     onAbandoned,
     seedNames,
   });
-  const core = new Core(route(settings), settings, events, keepAlive, options.traceArguments ?? false);
+  const core = new Core(route(settings), settings, events, keepAlive, options);
   core.root = new Client(core.self, baseCallSettings(options));
   return core.root;
 }

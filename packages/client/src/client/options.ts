@@ -8,6 +8,8 @@ export interface CallOptions {
   binary?: boolean | undefined;
   /** Gives integer replies as bigints. */
   bigint?: boolean | undefined;
+  /** Answers repeated reads from memory, until the server reports a change. */
+  cache?: boolean | undefined;
   /** Milliseconds after which a call fails, whether or not it was sent. `Infinity` lifts the client's. */
   timeout?: number | undefined;
   signal?: AbortSignal | undefined;
@@ -55,6 +57,8 @@ export interface CommonOptions extends Pick<CallOptions, 'timeout' | 'keyPrefix'
   maxQueuedCommands?: number | undefined;
   /** Bytes that may wait for a server that is away or slow. Default 64 MiB. */
   maxQueuedBytes?: number | undefined;
+  /** The memory that `with({ cache: true })` may use, in bytes. Default 32 MiB. */
+  maxCacheBytes?: number | undefined;
   /** Bytes in one reply. Default 1 GiB. */
   maxReplySize?: number | undefined;
   /** Connections per server for `watch`, `once` and `durable`. Default 16. */

@@ -17,6 +17,7 @@ export type Access = 'read' | 'query' | 'write';
 export interface CallSettings extends CallLimits {
   readonly binary: boolean;
   readonly bigint: boolean;
+  readonly cache: boolean;
   readonly keyPrefix: string;
   readonly readFrom: 'primary' | 'replica';
   /** Overrules `binary` and the command's own needs. */
@@ -28,6 +29,7 @@ export interface CallSettings extends CallLimits {
 export const PLAIN: CallSettings = {
   binary: false,
   bigint: false,
+  cache: false,
   keyPrefix: '',
   readFrom: 'primary',
   timeout: undefined,

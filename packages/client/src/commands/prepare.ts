@@ -1,6 +1,7 @@
 import { types } from 'node:util';
 import { UsageError } from '../errors';
 import type { Argument } from '../resp/types';
+import { copyBytes } from './byte-copies';
 import type { Call, CallSettings, Command } from './command';
 import { keyPositions } from './key-positions';
 
@@ -17,8 +18,7 @@ export function toArgument(value: unknown): Argument | undefined {
   if (typeof value === 'string') return value;
   if (typeof value === 'number') return numberText(value);
   if (typeof value === 'bigint') return `${value}`;
-  // Encoding happens later, so bytes are copied now in case the caller reuses them.
-  if (types.isUint8Array(value)) return Buffer.from(value);
+  if (types.isUint8Array(value)) return copyBytes(value);
   return undefined;
 }
 

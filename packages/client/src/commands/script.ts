@@ -47,7 +47,7 @@ function expandRun([script, keys = [], args = [], ...surplus]: unknown[]): unkno
   return [source, keys.length, ...keys, ...args];
 }
 
-export const runsScript: Trait = { keys: keysCountedAt(1), mayFailMidway: true };
+export const runsScript: Trait = { keys: keysCountedAt(1), runsScript: true };
 export const runsReadOnlyScript: Trait = { keys: keysCountedAt(1), volatile: true };
 
 /** Always EVAL: the connection shortens it to EVALSHA where that is safe. */

@@ -23,8 +23,8 @@ export interface Traits {
   hasCursor?: boolean;
   /** A replica accepts it, but subscribers on the primary would miss the message. */
   publishes?: boolean;
-  /** It runs a script, so an error may come after some writes. */
-  mayFailMidway?: boolean;
+  /** An error may then come after some writes, and those may be to keys that it does not name. */
+  runsScript?: boolean;
   /** Its reply can change while its keys do not, so it cannot be cached. */
   volatile?: boolean;
   /** Its arguments, reply or error may hold a password, so traces leave them out. */

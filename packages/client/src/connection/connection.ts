@@ -76,7 +76,7 @@ export class Connection implements ReplySink, Monitored {
       .on('error', (cause) => this.destroy(this.#broken(cause)))
       .on('end', closedByPeer)
       .on('close', closedByPeer);
-    this.#writer = new RequestWriter(this.#socket, this.session, {
+    this.#writer = new RequestWriter(this.#socket, this, {
       progressed: () => this.#monitor.restart(),
       flushed: (isNoLongerCongested) => {
         this.#passBarriers();

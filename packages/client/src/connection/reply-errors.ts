@@ -16,7 +16,7 @@ const BEFORE_A_SCRIPT_STARTS = new RegExp(
 /** Adds to the server's error what only the command can tell. */
 export function attribute(error: ReplyError, { command }: Call): ReplyError {
   error.command = command.name;
-  if (command.traits.mayFailMidway && !BEFORE_A_SCRIPT_STARTS.test(error.message)) {
+  if (command.traits.runsScript && !BEFORE_A_SCRIPT_STARTS.test(error.message)) {
     error.applied = 'unknown';
   }
   return error;

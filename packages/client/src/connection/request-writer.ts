@@ -2,14 +2,19 @@ import type { Socket } from 'node:net';
 import Denque from 'denque';
 import { Encoder } from '../resp/encoder';
 import { nextTick, setImmediate } from '../timers';
+import type { Connection } from './connection';
 import type { Request, Wire } from './request';
 import type { Session } from './session';
 
 /** Writing before the tick ends lets the server work while the client prepares more. */
-const COMMANDS_PER_WRITE = 32;
+const COMMANDS_PER_WRITE = 16;
+/** While the server has much to do, fewer and larger writes save both sides time. */
+const MAX_COMMANDS_PER_WRITE = 256;
 const BYTES_PER_WRITE = 8 * 1024;
 /** A few long commands are quick to encode, and a write for each would cost more than they do. */
 const MAX_WRITE = 48 * 1024;
+/** Small enough that a slow link shows progress between writes. */
+const MAX_GATHERED_WRITE = 512 * 1024;
 /** A server that reads as fast as this writes would otherwise keep the event loop here. */
 const MAX_BURST = 4 * 1024 * 1024;
 /** A peer can read without answering, and each unanswered request keeps its arguments in memory. */
@@ -27,6 +32,7 @@ export interface WriterEvents {
 export class RequestWriter implements Wire {
   readonly encoder: Encoder = new Encoder();
   readonly session: Session;
+  readonly connection: Connection;
   readonly #socket: Socket;
   readonly #events: WriterEvents;
   readonly #unsent = new Denque<Request>();
@@ -41,9 +47,10 @@ export class RequestWriter implements Wire {
   #isFlushPlanned = false;
   #isCongested = false;
 
-  constructor(socket: Socket, session: Session, events: WriterEvents) {
+  constructor(socket: Socket, connection: Connection, events: WriterEvents) {
     this.#socket = socket;
-    this.session = session;
+    this.connection = connection;
+    this.session = connection.session;
     this.#events = events;
   }
 
@@ -69,7 +76,8 @@ export class RequestWriter implements Wire {
   add(request: Request): void {
     this.#unsent.push(request);
     this.#unflushedWeight += request.weight;
-    if (this.#unflushedWeight >= COMMANDS_PER_WRITE) {
+    const enough = Math.min(Math.max(this.#sent.length >> 1, COMMANDS_PER_WRITE), MAX_COMMANDS_PER_WRITE);
+    if (this.#unflushedWeight >= enough) {
       this.flush();
     } else if (!this.#isFlushPlanned) {
       this.#isFlushPlanned = true;
@@ -116,10 +124,8 @@ export class RequestWriter implements Wire {
     for (let written = 0; this.#isSocketReady; ) {
       if (socket.writableLength === 0) encoder.recycle();
       this.#encode();
-      const piece = encoder.take();
-      if (piece === undefined) break;
-      socket.write(piece);
-      written += piece.length;
+      if (encoder.size === 0) break;
+      written += this.#writeSome();
       if (socket.writableLength >= socket.writableHighWaterMark) {
         this.#isSocketReady = false;
       } else if (written >= MAX_BURST) {
@@ -136,6 +142,26 @@ export class RequestWriter implements Wire {
     this.#isFlushPlanned = false;
     this.flush();
   };
+
+  /** A large argument is a piece of its own, and goes in one system call with the framing around it. */
+  #writeSome(): number {
+    const { encoder } = this;
+    const socket = this.#socket;
+    const first = encoder.take() as Uint8Array;
+    let written = first.length;
+    if (encoder.size === 0) {
+      socket.write(first);
+      return written;
+    }
+    socket.cork();
+    for (let piece: Uint8Array | undefined = first; piece !== undefined; ) {
+      socket.write(piece);
+      piece = written < MAX_GATHERED_WRITE ? encoder.take() : undefined;
+      written += piece?.length ?? 0;
+    }
+    socket.uncork();
+    return written;
+  }
 
   #encode(): void {
     const { encoder } = this;

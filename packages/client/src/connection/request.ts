@@ -4,6 +4,7 @@ import { type ActiveLimit, type Cancellable, cancelIfAborted, limitCall } from '
 import { PipewatchError, type ReplyError } from '../errors';
 import type { Encoder } from '../resp/encoder';
 import type { Decoding, Reply } from '../resp/types';
+import type { Connection } from './connection';
 import type { Session } from './session';
 import type { Address } from './socket';
 
@@ -19,6 +20,7 @@ export type Observer = (error: Error | undefined, result: unknown) => void;
 export interface Wire {
   readonly encoder: Encoder;
   readonly session: Session;
+  readonly connection: Connection;
 }
 
 /** One caller's command or batch, from the call until its promise settles. */
@@ -180,6 +182,10 @@ export abstract class Request implements Cancellable {
     if (!this.#settle(error, undefined)) return;
     if (this.#reject === undefined) rejectWithCallerStack(this.#resolve, error);
     else this.#reject(error);
+  }
+
+  protected get isAfterAsking(): boolean {
+    return this.#needsAsking;
   }
 
   protected markSent(): void {

@@ -41,7 +41,7 @@ export function versionedRecord<F extends Format>(
   refuseSurplus('versionedRecord(client, key)', surplus);
   if (typeof key !== 'string') throw new UsageError('versionedRecord() takes a client and a key.');
   // A replica's version could be stale before the edit begins.
-  const redis = (client as Client).with({ readFrom: 'primary' });
+  const redis = (client as Client).with({ cache: false, readFrom: 'primary' });
 
   async function read(): Promise<Versioned> {
     const hash = await redis.hgetall(key);

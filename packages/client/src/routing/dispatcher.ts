@@ -17,6 +17,8 @@ import { Tracer, type TraceSettings } from './tracer';
 
 const DRAIN_POLL = 2;
 
+export type RequestObserver = (request: Request, calls: readonly Call[]) => void;
+
 /** Passes callers' requests to the router, and counts the work that `close` has to wait for. */
 export class Dispatcher {
   readonly router: Router;
@@ -26,6 +28,7 @@ export class Dispatcher {
   readonly #tracer: Tracer;
   #state: 'open' | 'closing' | 'closed' = 'open';
   #tasks = 0;
+  #observer: RequestObserver | undefined;
 
   constructor(router: Router, keepAlive: KeepAlive, tracing: TraceSettings) {
     this.router = router;
@@ -64,7 +67,7 @@ export class Dispatcher {
     }
     this.beginTask();
     request.observe(this.endTask);
-    this.trace(request);
+    this.announce(request);
     request.startLimits();
     if (request.settled) return;
     this.order.noteWrites(request);
@@ -128,8 +131,14 @@ export class Dispatcher {
     });
   }
 
-  trace(request: Request, batch = request.standsFor): void {
+  /** Shows a request that is about to be sent to the tracer and the cache. `batch` is the caller's own commands. */
+  announce(request: Request, batch = request.standsFor): void {
     this.#tracer.trace(request, batch);
+    this.#observer?.(request, batch ?? request.calls);
+  }
+
+  observeRequests(observer: RequestObserver): void {
+    this.#observer = observer;
   }
 
   /** Lets work under way finish, for `timeout` ms at most, then ends every connection. */

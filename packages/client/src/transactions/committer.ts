@@ -147,7 +147,7 @@ export class Committer {
       try {
         task.check();
         const outcome = await outcomeOfSending(current, (request) => {
-          this.#dispatcher.trace(request);
+          this.#dispatcher.announce(request);
           task.onCancel((reason) => request.cancel(reason));
           router.send(request);
         });

@@ -46,7 +46,7 @@ interface Joined {
 export function consume<F extends Format>(redis: Client<F>, options: ConsumerOptions<F['text']>): Consumer {
   const settings = settingsFrom(options as ConsumerOptions);
   // A replica may lag, and an entry that it lacks would pass for a deleted entry.
-  const primary = (redis as Client).with({ bigint: false, readFrom: 'primary' });
+  const primary = (redis as Client).with({ bigint: false, cache: false, readFrom: 'primary' });
   return new StreamConsumer(new Membership(primary, settings));
 }
 

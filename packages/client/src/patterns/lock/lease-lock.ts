@@ -55,7 +55,7 @@ export function leaseLock<F extends Format>(
     eviction: oneOf('refuse', 'accept'),
   });
   const { ttl = DEFAULT_TTL, eviction = 'refuse' } = options;
-  const redis = (client as Client).with({ binary: false, bigint: false });
+  const redis = (client as Client).with({ binary: false, bigint: false, cache: false, readFrom: 'primary' });
   const waiters = waitersByClient.get(client) ?? new LockWaiters();
   waitersByClient.set(client, waiters);
 

@@ -56,7 +56,7 @@ export async function commitUnderWatch(
     replies = await new Promise((resolve, reject) => {
       request = new MultiRequest(calls, settings, resolve, reject);
       for (const call of passCalls) calls.push(call);
-      context.dispatcher.trace(request, run || passCalls.length > 0 ? writes?.calls : undefined);
+      context.dispatcher.announce(request, run || passCalls.length > 0 ? writes?.calls : undefined);
       context.dispatcher.order.noteWrites(request);
       connection.send(request);
       if (!request.settled) onSent();

@@ -95,7 +95,7 @@ export class WatchedReads {
     const send = (): Promise<unknown> =>
       new Promise((resolve, reject) => {
         const request = new CommandRequest(command, args, settings, resolve, reject);
-        this.#context.dispatcher.trace(request);
+        this.#context.dispatcher.announce(request);
         this.#connection.send(request);
       });
     let reply: Promise<unknown>;

@@ -1,0 +1,30 @@
+import { describe, expect, test } from 'vitest';
+import { MAX_STALENESS, runCacheModel } from '../support/cache-model';
+import { times } from '../support/clients';
+import { hasRedisBinary } from '../support/targets';
+import { slotOf, useCluster } from './support';
+
+describe.runIf(hasRedisBinary)('the cache on a cluster', () => {
+  const { cluster, connect } = useCluster();
+
+  test('does not call a key missing that was created after its slot moved', async () => {
+    const cached = connect().with({ cache: true });
+    expect(await cached.get('newcomer')).toBeNull();
+    await cluster.moveSlot(slotOf('newcomer'));
+    await connect().set('newcomer', 'here');
+    expect(await cached.get('newcomer')).toBe('here');
+  });
+
+  test('gives no read staler than documented while slots move', async () => {
+    const admin = connect();
+    const { stale, hits } = await runCacheModel({
+      clients: times(3, () => connect({ silenceTimeout: MAX_STALENESS })),
+      seed: Number(process.env.CACHE_SEED ?? 1),
+      writes: Number(process.env.CACHE_WRITES ?? 300),
+      faults: ['a', 'b', 'c', 'd'].map((tag) => () => cluster.moveSlot(slotOf(tag))),
+      flush: () => admin.flushall(),
+    });
+    expect(stale).toEqual([]);
+    expect(hits).toBeGreaterThan(100);
+  }, 600_000);
+});

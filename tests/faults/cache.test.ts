@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, vi } from 'vitest';
+import { MAX_STALENESS, runCacheModel } from '../support/cache-model';
+import { freshKeys, times } from '../support/clients';
+import { nextEvent, test } from '../support/fault-fixtures';
+import { hasRedis } from '../support/targets';
+
+describe.runIf(hasRedis)('the cache', () => {
+  test('serves nothing from a connection that is lost', async ({ redis, proxy, direct }) => {
+    const [key] = freshKeys();
+    const cached = redis.with({ cache: true });
+    await direct.set(key, 'old');
+    await cached.get(key);
+    proxy.hold('toClient');
+    await direct.set(key, 'new');
+    await Promise.all([nextEvent(redis, 'disconnect'), proxy.cutAll()]);
+    expect(await cached.get(key)).toBe('new');
+  });
+
+  test('stops serving from a connection that is silent', async ({ connect, proxy, direct }) => {
+    const [key] = freshKeys();
+    const cached = connect(proxy.url, { silenceTimeout: MAX_STALENESS }).with({ cache: true });
+    await direct.set(key, 'old');
+    await cached.get(key);
+    proxy.hold('toClient');
+    await direct.set(key, 'new');
+    const bound = performance.now() + MAX_STALENESS;
+    while (performance.now() < bound) await cached.get(key);
+    expect(await cached.get(key)).toBe('new');
+  });
+
+  test('keeps serving from a connection that is only quiet', async ({ connect, proxy, direct }) => {
+    const [key] = freshKeys();
+    const cached = connect(proxy.url, { silenceTimeout: 1000 }).with({ cache: true });
+    await direct.set(key, 'value');
+    await cached.get(key);
+    const traffic = proxy.record();
+    await vi.waitFor(() => expect(traffic.names()).toEqual(['HELLO', 'HELLO', 'HELLO']), 10_000);
+    await cached.get(key);
+    expect(cached.cacheStats).toMatchObject({ hits: 1, misses: 1 });
+  });
+
+  test('is cleared by its own SWAPDB, which the server does not report', async ({ connect, server }) => {
+    const [key] = freshKeys();
+    const cached = connect(server.url, { db: 5 }).with({ cache: true });
+    await cached.set(key, 'value');
+    await cached.get(key);
+    await cached.call('SWAPDB', 5, 6);
+    await cached.get(`${key}:other`);
+    expect(await cached.get(key)).toBeNull();
+  });
+
+  test('names the permission that an ACL withholds', async ({ connect, server, direct }) => {
+    const username = randomUUID();
+    await direct.call('ACL', 'SETUSER', username, 'on', 'nopass', '~*', '+@read');
+    const redis = connect(server.url, { username });
+    await expect(redis.with({ cache: true }).get('key')).rejects.toThrow(/NOPERM.*\+client\|tracking/);
+    expect(await redis.get('key')).toBeNull();
+  });
+
+  test('gives no read staler than documented, under cuts, silence, expiries and flushes', async ({
+    connect,
+    proxy,
+    direct,
+  }) => {
+    const { stale, hits } = await runCacheModel({
+      clients: times(3, () => connect(proxy.url, { silenceTimeout: MAX_STALENESS })),
+      seed: Number(process.env.CACHE_SEED ?? 1),
+      writes: Number(process.env.CACHE_WRITES ?? 300),
+      faults: [
+        () => proxy.cutAll(),
+        async () => {
+          proxy.hold('toClient');
+          await setTimeout(1.5 * MAX_STALENESS);
+          proxy.release();
+        },
+      ],
+      flush: () => direct.flushall(),
+    });
+    expect(stale).toEqual([]);
+    expect(hits).toBeGreaterThan(100);
+  }, 600_000);
+});
