@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { locateRedis } from '../tests/support/locate-redis';
+import { cacheHits } from './checks/cache';
 import { dropIn, dropInBullMq } from './checks/drop-in';
 import { engineThroughput, testServers } from './checks/engine';
 import { bulk, footprint, soak } from './checks/footprint';
@@ -112,6 +113,7 @@ async function main(): Promise<void> {
     'time-limits': async () => timeLimits(await servers.get('plain'), raceOptions()),
     'drop-in': async () => dropIn(await servers.get('plain'), raceOptions()),
     'drop-in-bullmq': async () => dropInBullMq(await servers.get('plain'), raceOptions()),
+    cache: async () => cacheHits(await servers.get('plain'), raceOptions()),
     footprint: async () => footprint(await servers.get('plain')),
     bulk: async () => bulk(await servers.get('plain')),
     scaling: async () => scaling(await servers.get('plain')),

@@ -6,6 +6,7 @@ export default defineConfig({
     main: 'main.ts',
     contestant: 'harness/contestant.ts',
     'delay-proxy': 'harness/delay-proxy.ts',
+    'http-load': 'harness/http-load.ts',
     probe: 'checks/probe.ts',
     'bulk-load': 'checks/bulk-load.ts',
     'server-host': 'checks/server-host.ts',

@@ -1,8 +1,10 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Driver } from './driver';
 
 // What the peers leave to their users, written once for all of them.
 
 const POOL_SIZE = 16;
+const MAX_BACKOFF = 32;
 const READ_COUNT = 500;
 
 export type Write = { set: [key: string, value: string] } | { add: [key: string, amount: number] };
@@ -15,7 +17,7 @@ export interface Exclusive {
   commit(writes: Write[]): Promise<boolean>;
 }
 
-/** The textbook retry loop, over a pool of 16 connections. */
+/** The textbook retry loop, over a pool of 16 connections, with a jittered backoff from the second conflict on. */
 export function pooledWatch(open: () => Promise<Exclusive>): Pick<Driver, 'transact' | 'update'> {
   const idle: Exclusive[] = [];
   const waiting: ((connection: Exclusive) => void)[] = [];
@@ -25,7 +27,13 @@ export function pooledWatch(open: () => Promise<Exclusive>): Pick<Driver, 'trans
     const connection =
       idle.pop() ??
       (await (opened++ < POOL_SIZE ? open() : new Promise<Exclusive>((take) => waiting.push(take))));
-    while (!(await connection.commit(decide(await connection.watchAndGet(key)))));
+    for (
+      let conflicts = 0;
+      !(await connection.commit(decide(await connection.watchAndGet(key))));
+      conflicts++
+    ) {
+      if (conflicts > 0) await setTimeout(Math.min(MAX_BACKOFF, 2 ** conflicts) * Math.random());
+    }
     const next = waiting.shift();
     if (next) next(connection);
     else idle.push(connection);

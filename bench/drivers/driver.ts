@@ -18,6 +18,8 @@ export type Limit = 'client-timeout' | 'view-timeout' | 'call-timeout' | 'call-s
 /** Milliseconds: long enough never to be reached. */
 export const TIME_LIMIT = 5000;
 
+export type CachedReads = Record<'get' | 'hgetall', (key: string) => Promise<unknown>>;
+
 /**
  * One client behind the calls that the workloads make. Replies come in the client's own shape, with nothing
  * chained to the promise; the `...Of` methods pick out of them what a check needs.
@@ -32,6 +34,8 @@ export interface Driver {
   limitedGets?(): Promise<Record<Limit, (key: string) => Promise<unknown>>>;
   /** A further connection, for the clients that have the API of ioredis. */
   forBullMq?(): object;
+  /** Reads through the client-side cache, with its default settings. */
+  cachedReads?(): Promise<CachedReads>;
   set(key: string, value: Raw): Promise<unknown>;
   mget(keys: string[], binary: boolean): Promise<unknown>;
   lrange(key: string, binary: boolean): Promise<unknown>;

@@ -33,6 +33,11 @@ export const connect: Connect = async (target) => {
         'call-signal': (key) => redis.withAbortSignal(new AbortController().signal).get(key),
       };
     },
+    async cachedReads() {
+      const socket = { host: HOST, port: target.port };
+      const cached = await createClient({ socket, RESP: 3, clientSideCache: {} }).connect();
+      return { get: (key) => cached.get(key), hgetall: (key) => cached.hGetAll(key) };
+    },
     set: (key, value) => redis.set(key, value),
     mget: (keys, binary) => (binary ? bytes.mGet(keys) : redis.mGet(keys)),
     lrange: (key, binary) => (binary ? bytes.lRange(key, 0, -1) : redis.lRange(key, 0, -1)),

@@ -30,6 +30,10 @@ export const connect: Connect = async (target) => {
         'call-signal': (key) => redis.with({ signal: new AbortController().signal }).get(key),
       };
     },
+    async cachedReads() {
+      const cached = redis.with({ cache: true });
+      return { get: (key) => cached.get(key), hgetall: (key) => cached.hgetall(key) };
+    },
     set: (key, value) => redis.set(key, value),
     mget: (keys, binary) => (binary ? bytes.mget(keys) : redis.mget(keys)),
     lrange: (key, binary) => (binary ? bytes.lrange(key, 0, -1) : redis.lrange(key, 0, -1)),

@@ -2,6 +2,7 @@ import { CLIENTS, type ClientName } from '../drivers';
 import type { Target } from '../drivers/driver';
 import { WORKLOADS } from '../workloads';
 import { bullMqWorkloads } from '../workloads/bullmq';
+import { cacheWorkloads } from '../workloads/cache';
 import { timeLimitWorkloads } from '../workloads/commands';
 import type { Workload } from '../workloads/workload';
 import { serve } from './child';
@@ -14,7 +15,7 @@ let runRound: (ms: number) => Promise<Round>;
 serve<ContestantQuestion>(async (question) => {
   if ('ms' in question) return runRound(question.ms);
   const { client, target } = question;
-  const workload = [...WORKLOADS, ...bullMqWorkloads, ...timeLimitWorkloads].find(
+  const workload = [...WORKLOADS, ...bullMqWorkloads, ...timeLimitWorkloads, ...cacheWorkloads].find(
     ({ id }) => id === question.workload,
   ) as Workload;
   const open = await CLIENTS[client]();
