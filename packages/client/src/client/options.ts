@@ -23,6 +23,7 @@ export interface CallOptions {
 export interface CallOptionsInForce {
   binary: boolean;
   bigint: boolean;
+  cache: boolean;
   keyPrefix: string;
   readFrom: 'primary' | 'replica';
   /** Undefined if there is none. */
