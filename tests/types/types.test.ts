@@ -49,7 +49,10 @@ beforeAll(async () => {
   program = ts.createProgram([...files.map((name) => join(here, name)), join(built, 'slips.ts')], {
     ...options,
     typeRoots: [join(root, 'node_modules/@types')],
-    paths: { '@pipewatch/client': [join(built, 'index.d.ts')] },
+    paths: {
+      '@pipewatch/client': [join(built, 'index.d.ts')],
+      '@pipewatch/client/*': [join(built, '*.d.ts')],
+    },
   });
 });
 

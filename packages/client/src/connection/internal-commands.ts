@@ -19,7 +19,8 @@ const traitsOf = (word: string): Traits => declarationOf(word)?.traits ?? keyles
 
 /** A command that the client sends for its own purposes and that is safe to send twice. */
 export const ownQuery = (word: string): Command => query(word, takes(), asIs(), traitsOf(word));
-export const ownWrite = (word: string): Command => write(word, takes(), asIs(), traitsOf(word));
+export const ownWrite = (word: string, traits?: Traits): Command =>
+  write(word, takes(), asIs(), { ...traitsOf(word), ...traits });
 
 export const PING = ownQuery('PING');
 export const HELLO = ownQuery('HELLO');

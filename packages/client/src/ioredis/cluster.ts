@@ -46,6 +46,8 @@ export class Cluster extends Base {
       options.redisOptions,
       ...seeds,
     ];
+    if (new Set([options.redisOptions, ...seeds].flatMap((each) => each?.password || [])).size > 1)
+      throw new UsageError('All nodes of a cluster must have the same password. Give it in redisOptions.');
     this.options = options;
     this.#startupNodes = startupNodes;
     this.#lifecycle = new ClusterLifecycle(

@@ -1,8 +1,8 @@
+import { Cluster } from './cluster';
+import { Command } from './command';
 import { Redis } from './redis';
 
 export { ReplyError } from '../index';
-export { Cluster } from './cluster';
-export { Command } from './command';
 export { MaxRetriesPerRequestError, WatchError } from './errors';
 export type {
   ClusterNode,
@@ -26,8 +26,10 @@ export type {
   RedisValue,
   Result,
 } from './types';
-export { Redis };
+export { Cluster, Command, Redis };
 export default Redis;
+
+Object.assign(Redis, { Cluster, Command });
 
 /** A callback that logs the reply or the error. */
 export function print(error: Error | null | undefined, reply?: unknown): void {

@@ -1,6 +1,8 @@
 import type { Monitor, MonitoredCommand } from '../index';
 import { Base, scanStreamOf, session, start } from './base';
 import { methodNamed } from './calls/method';
+import type { Cluster } from './cluster';
+import type { Command } from './command';
 import { withCallback } from './commander';
 import { closedError } from './errors';
 import { REDIS_DEFAULTS, type RedisOptions } from './options';
@@ -27,6 +29,9 @@ export interface Redis {
 export class Redis extends Base {
   /** Taken for the options that a new instance is not given. */
   static defaultOptions: RedisOptions = REDIS_DEFAULTS;
+  /** These two are set by the entry point. */
+  declare static Cluster: typeof Cluster;
+  declare static Command: typeof Command;
   readonly isCluster: boolean = false;
   readonly options: RedisOptions;
 

@@ -11,7 +11,7 @@ type Listed = Each<'scan' | 'sscan' | 'hscan' | 'zscan', Page> &
   Each<'lmpop' | 'blmpop', [key: Text, values: Text[]] | null> &
   Each<'zmpop' | 'bzmpop', [key: Text, members: [member: Text, score: Text][]] | null> &
   Each<'zpopmin' | 'zpopmax' | 'vsim', Text[]> &
-  Each<'zincrby' | 'incrbyfloat' | 'hincrbyfloat' | 'info' | 'ping' | 'type' | 'lolwut', Text> &
+  Each<'zincrby' | 'incrbyfloat' | 'hincrbyfloat' | 'info' | 'type' | 'lolwut', Text> &
   Each<'zscore' | 'geodist' | 'xadd' | 'vgetattr', Text | null> &
   Each<'zmscore', (Text | null)[]> &
   Each<'geopos', ([longitude: Text, latitude: Text] | null)[]> &
@@ -19,6 +19,7 @@ type Listed = Each<'scan' | 'sscan' | 'hscan' | 'zscan', Page> &
   Each<'xread' | 'xreadgroup', [key: Text, entries: StreamEntry[]][] | null> &
   Each<'time', number[]> &
   Each<'dump', Text> &
+  Each<'ping', 'PONG'> &
   Each<'hgetall', Record<string, Text>> &
   Each<'exec', [error: Error | null, result: unknown][] | null> &
   Each<'auth' | 'select' | 'watch' | 'unwatch' | 'discard' | 'quit' | 'reset' | 'shutdown', 'OK'> &
@@ -70,6 +71,7 @@ type Count = number | string;
 
 /** Arguments with which a command gives another reply than its usual one. */
 export interface Variants {
+  ping: [args: [message: string | number | Buffer], reply: Text];
   lpop: [args: [key: unknown, count: Count], reply: Text[] | null];
   rpop: [args: [key: unknown, count: Count], reply: Text[] | null];
   spop: [args: [key: unknown, count: Count], reply: Text[]];

@@ -45,7 +45,9 @@ export class Method {
     if (this.script !== undefined) return runScript;
     if (/\s/.test(this.id))
       throw new UsageError("Give the command's name, then each argument by itself: call('SET', key, value).");
-    return OWNER_ONLY.has(this.id) ? ownWrite(this.id.toUpperCase()) : rawCommand(this.id);
+    return OWNER_ONLY.has(this.id)
+      ? ownWrite(this.id.toUpperCase(), { hasSecrets: /^(auth|hello)$/.test(this.id) })
+      : rawCommand(this.id);
   }
 }
 

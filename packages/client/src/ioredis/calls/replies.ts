@@ -30,9 +30,6 @@ const RESP2_SHAPES = new Map([
   ...each('xread xreadgroup', pairsOfStreams),
 ]);
 
-/** Their arguments may hold a password. */
-const SECRET = /^(auth|hello|acl|config|migrate|sentinel)$/;
-
 /** Turns what the core decodes into what an ioredis instance with the same options gives. */
 export class ReplyFormat {
   /** For calls whose replies are text, and for those with Buffers. */
@@ -86,7 +83,10 @@ export class ReplyFormat {
   }
 }
 
-export function errorOf({ method, args }: MethodCall, error: Error): Error {
+export function errorOf({ method, command, args }: MethodCall, error: Error): Error {
   if (!(error instanceof ReplyError)) return reworded(error);
-  return Object.assign(error, { command: { name: method.name, args: SECRET.test(method.id) ? [] : args } });
+  // A batch's calls may be as they were before the core looked their subcommands up.
+  const mayHoldPassword =
+    command.traits.hasSecrets || command.completeWith !== undefined || method.id === 'sentinel';
+  return Object.assign(error, { command: { name: method.name, args: mayHoldPassword ? [] : args } });
 }

@@ -1,12 +1,14 @@
-import { ExecAbortError, type ReplyError } from '../../index';
+import { ExecAbortError, type ReplyError, UsageError } from '../../index';
 import {
   type Argument,
   type Call,
   type CallSettings,
   CommandRequest,
+  keysOf,
   MultiRequest,
   PipelineRequest,
   rawCommand,
+  slotOf,
 } from '../../internals';
 import { reworded } from '../errors';
 import type { MethodCall } from './arguments';
@@ -72,7 +74,8 @@ export class BatchRequest extends PipelineRequest {
   }
 
   override reject(error: Error): void {
-    this.succeed(this.calls.map(() => error));
+    if (error instanceof UsageError) super.reject(error);
+    else this.succeed(this.calls.map(() => error));
   }
 }
 
@@ -108,14 +111,18 @@ export class TransactionRequest extends MultiRequest {
 
 const hashes = new WeakMap<object, string>();
 
-/** For calls that run in order on one server: a script goes in full once, and by its hash after that. */
-export function withScriptHashes(calls: MethodCall[]): Call[] {
-  const loaded = new Set<object>();
+/** Within a batch, a script goes in full once, and by its hash after that. With `bySlot`, once for each slot. */
+export function withScriptHashes(calls: MethodCall[], bySlot: boolean): Call[] {
+  if (!calls.some(({ method }) => method.script !== undefined)) return calls;
+  const loaded = new Map<object, Set<number>>();
   return calls.map((call) => {
     const { script } = call.method;
     if (script === undefined) return call;
-    if (!loaded.has(script)) {
-      loaded.add(script);
+    const key = bySlot ? keysOf(call)?.[0] : undefined;
+    const slot = key === undefined ? -1 : slotOf(key);
+    const slots = loaded.get(script) ?? new Set();
+    if (!slots.has(slot)) {
+      loaded.set(script, slots.add(slot));
       return call;
     }
     const hash = hashes.get(script) ?? sha1(script.lua);

@@ -21,6 +21,8 @@ export abstract class Lifecycle {
   readonly turns: Turns = new Turns();
   /** Counted since the instance was last ready. */
   retryAttempts = 0;
+  /** How often the connection has closed. */
+  closings = 0;
   /** Runs each time that the instance becomes ready, before any listener. */
   onReady: () => void = () => {};
   #status: RedisStatus = 'wait';
@@ -132,7 +134,9 @@ export abstract class Lifecycle {
     this.#status = this.instance.status = status;
     nextTick(() => this.instance.emit(status, ...details));
     if (status === 'connecting' && !this.options.pipewatch?.unref) this.core.holdProcess();
-    if (status === 'close') for (const { reject } of this.#connecting.splice(0)) reject(closedError());
+    if (status !== 'close') return;
+    this.closings++;
+    for (const { reject } of this.#connecting.splice(0)) reject(closedError());
   }
 
   protected connected(): void {

@@ -52,10 +52,9 @@ export class Sender {
         calls.map(() => error),
       );
     return new Promise((resolve) => {
-      const hasScripts = this.#blocksInPlace && calls.some(({ method }) => method.script !== undefined);
       const settings = this.#settingsOf(calls);
       const request = new BatchRequest(
-        hasScripts ? withScriptHashes(calls) : calls,
+        withScriptHashes(calls, this.#lifecycle.isCluster),
         settings,
         this.#blocksInPlace,
         resolve,
@@ -70,7 +69,11 @@ export class Sender {
     if (calls.some(isIncomplete))
       return this.#completed(calls, this.#lifecycle.core, (whole) => this.transaction(whole, onRefused, via));
     return new Promise((resolve) => {
-      const request = new TransactionRequest(withScriptHashes(calls), this.#settingsOf(calls), resolve);
+      const request = new TransactionRequest(
+        withScriptHashes(calls, false),
+        this.#settingsOf(calls),
+        resolve,
+      );
       request.observe((error) => {
         if (error instanceof ReplyError) for (const [at, refusal] of request.refusals) onRefused(at, refusal);
       });

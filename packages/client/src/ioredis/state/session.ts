@@ -34,7 +34,10 @@ export class Session {
 
   get mode(): 'normal' | 'subscriber' | 'monitor' {
     const { monitor, protocol } = this.lifecycle.options;
-    return monitor ? 'monitor' : protocol === 2 && !this.#subscriptions.isEmpty ? 'subscriber' : 'normal';
+    if (monitor) return 'monitor';
+    return protocol === 2 && !this.lifecycle.isCluster && !this.#subscriptions.isEmpty
+      ? 'subscriber'
+      : 'normal';
   }
 
   /** Takes ownership of `args`. */
@@ -56,7 +59,7 @@ export class Session {
     return method.isStateful ? this.#changeState(call) : this.#sendInTurn(call);
   }
 
-  /** Never rejects. */
+  /** Rejects only if the core refuses the pipeline as a whole, as for keys in several slots in one command. */
   async pipeline(calls: MethodCall[]): Promise<Outcome[]> {
     if (calls.length > 0 && this.#isPlain && !calls.some(({ method }) => method.isStateful)) {
       const replies = await this.sender.batch(calls);

@@ -1,5 +1,5 @@
 import { type PipewatchError, UsageError } from '../../index';
-import { type Argument, ignore, keysOf, type ReservedConnection } from '../../internals';
+import { type Argument, ignore, type ReservedConnection } from '../../internals';
 import type { MethodCall } from '../calls/arguments';
 import type { Outcome } from '../calls/replies';
 import { WatchError } from '../errors';
@@ -37,12 +37,7 @@ export class Transactions {
     let hasStarted = false;
     const watching = lifecycle.turns.step(() => {
       hasStarted = true;
-      this.#watched ??= new WatchedKeys(lifecycle.core, lifecycle.isCluster);
-      return this.#watched.add(
-        keys,
-        lifecycle.core,
-        lifecycle.afterEarlierCalls(this.#sender.format.text, keys),
-      );
+      return this.#ensureWatched().add(keys);
     });
     watching.catch((error: Error) => hasStarted || (this.#isWatching && this.watchFailed(error)));
     return watching;
@@ -50,10 +45,8 @@ export class Transactions {
 
   /** For a WATCH that was never sent. Its transaction must not run unguarded. */
   watchFailed(error: Error): void {
-    const { core, isCluster } = this.#lifecycle;
     this.#isWatching = true;
-    this.#watched ??= new WatchedKeys(core, isCluster);
-    this.#watched.fail(error);
+    this.#ensureWatched().fail(error);
   }
 
   unwatch(): Promise<void> {
@@ -116,14 +109,7 @@ export class Transactions {
     const lifecycle = this.#lifecycle;
     let wasExecuted = false;
     try {
-      if (watched.connection === undefined) return null;
-      if (watched.core !== lifecycle.core)
-        throw new UsageError('A transaction must be in the database of its watched keys. Nothing was sent.');
-      await lifecycle.afterEarlierCalls(
-        this.#sender.format.text,
-        calls.flatMap((call) => keysOf(call) ?? []),
-      );
-      const { connection } = watched;
+      const connection = await watched.connectionFor(calls);
       if (connection === undefined) return null;
       this.#committedOn = connection;
       const replies = await this.#sender
@@ -138,6 +124,11 @@ export class Transactions {
     } finally {
       watched.release(wasExecuted);
     }
+  }
+
+  #ensureWatched(): WatchedKeys {
+    this.#watched ??= new WatchedKeys(this.#lifecycle, this.#sender.format.text);
+    return this.#watched;
   }
 
   #takeWatched(): WatchedKeys | undefined {

@@ -1,6 +1,17 @@
 import { UsageError } from '../../index';
-import { type Argument, ask, type Core, ownQuery, type ReservedConnection, slotOf } from '../../internals';
+import {
+  type Argument,
+  ask,
+  type CallSettings,
+  type Core,
+  keysOf,
+  ownQuery,
+  type ReservedConnection,
+  slotOf,
+} from '../../internals';
+import type { MethodCall } from '../calls/arguments';
 import { reworded, WatchError } from '../errors';
+import type { Lifecycle } from './lifecycle';
 
 const WATCH = ownQuery('WATCH');
 const UNWATCH = ownQuery('UNWATCH');
@@ -12,58 +23,85 @@ const PATIENCE = 10_000;
  * never replaced, so no EXEC can follow a WATCH that the server has forgotten.
  */
 export class WatchedKeys {
-  readonly core: Core;
-  readonly #isCluster: boolean;
-  #connection: ReservedConnection | undefined;
-  #slot: number | undefined;
+  readonly #lifecycle: Lifecycle;
+  readonly #settings: CallSettings;
+  /** From the first WATCH on. `core` stands for the database. */
+  #held: { connection: ReservedConnection; core: Core; slot: number; closings: number } | undefined;
   #failure: Error | undefined;
 
-  constructor(core: Core, isCluster: boolean) {
-    this.core = core;
-    this.#isCluster = isCluster;
-  }
-
-  /** `ready` resolves when the calls before the WATCH have run. */
-  async add(keys: Argument[], core: Core, ready: Promise<void>): Promise<void> {
-    try {
-      await ready;
-      // The transaction is cancelled already, and its caller will start again.
-      if (this.#connection?.failure !== undefined) return;
-      if (core !== this.core) throw new UsageError('The keys of one WATCH must be in one database.');
-      this.#slot ??= slotOf(keys[0] as Argument);
-      if (this.#isCluster && keys.some((key) => slotOf(key) !== this.#slot))
-        throw new UsageError('On a cluster, all watched keys must be in one slot. Give them one {hash tag}.');
-      this.#connection ??= await core.dispatcher.router.reserve(keys, PATIENCE);
-      await ask(this.#connection, WATCH, keys);
-    } catch (error) {
-      this.#failure = reworded(error as Error);
-      throw this.#failure;
-    }
+  constructor(lifecycle: Lifecycle, settings: CallSettings) {
+    this.#lifecycle = lifecycle;
+    this.#settings = settings;
   }
 
   get hasFailed(): boolean {
     return this.#failure !== undefined;
   }
 
+  /** The reads went over the instance's main connection, which may lead to another server once it is replaced. */
+  get isLost(): boolean {
+    const held = this.#held;
+    return (
+      held !== undefined &&
+      (held.connection.failure !== undefined || held.closings !== this.#lifecycle.closings)
+    );
+  }
+
+  async add(keys: Argument[]): Promise<void> {
+    const lifecycle = this.#lifecycle;
+    try {
+      await lifecycle.afterEarlierCalls(this.#settings, keys);
+      // The transaction is cancelled already, and its caller will start again.
+      if (this.isLost) return;
+      const { core, closings } = lifecycle;
+      const slot = slotOf(keys[0] as Argument);
+      this.#held ??= {
+        connection: await core.dispatcher.router.reserve(keys, PATIENCE),
+        core,
+        slot,
+        closings,
+      };
+      this.#checkPlace(keys);
+      await ask(this.#held.connection, WATCH, keys);
+    } catch (error) {
+      this.#failure = reworded(error as Error);
+      throw this.#failure;
+    }
+  }
+
   fail(error: Error): void {
     this.#failure = error;
   }
 
-  /** Where to send the transaction. Undefined if the WATCH is lost, which counts as a conflict. */
-  get connection(): ReservedConnection | undefined {
+  /** Where to send the transaction, once the calls before it have run. Undefined if the WATCH is lost. */
+  async connectionFor(calls: MethodCall[]): Promise<ReservedConnection | undefined> {
     if (this.#failure !== undefined) throw new WatchError(this.#failure);
-    return this.#connection?.failure === undefined ? this.#connection : undefined;
+    if (this.isLost) return undefined;
+    const keys = calls.flatMap((call) => keysOf(call) ?? []);
+    this.#checkPlace(keys);
+    await this.#lifecycle.afterEarlierCalls(this.#settings, keys);
+    return this.isLost ? undefined : this.#held?.connection;
   }
 
   /** `wasExecuted` says that an EXEC has cleared the keys already. */
   release(wasExecuted = false): void {
-    const connection = this.#connection;
+    const connection = this.#held?.connection;
     if (connection === undefined) return;
     if (wasExecuted) connection.release();
     else
       ask(connection, UNWATCH).then(
         () => connection.release(),
         (error) => connection.discard(error),
+      );
+  }
+
+  #checkPlace(keys: Argument[]): void {
+    const { core, isCluster } = this.#lifecycle;
+    if (core !== this.#held?.core)
+      throw new UsageError('Watched keys and their transaction must be in one database. Nothing was sent.');
+    if (isCluster && keys.some((key) => slotOf(key) !== this.#held?.slot))
+      throw new UsageError(
+        'On a cluster, watched keys and their transaction must share a slot. Give them one {hash tag}.',
       );
   }
 }

@@ -1,0 +1,228 @@
+import { OutcomeUnknownError } from '@pipewatch/client';
+import { MaxRetriesPerRequestError, Redis, WatchError } from '@pipewatch/client/ioredis';
+import { describe, expect, vi } from 'vitest';
+import { failureOf, freshKeys, times } from '../support/clients';
+import { test } from '../support/fault-fixtures';
+import { freePort } from '../support/redis-process';
+import { hasRedis, hasRedisBinary } from '../support/targets';
+import { next, open } from './support';
+
+describe.skipIf(!hasRedis)('when a connection breaks', () => {
+  test('a write whose reply is lost is not sent again, and a read is', async ({ proxy, direct }) => {
+    const [key] = freshKeys();
+    const redis = open(proxy.url);
+    void proxy.cutAtCommand('INCR', 'after');
+    expect(await failureOf(redis.incr(key))).toBeInstanceOf(OutcomeUnknownError);
+    void proxy.cutAtCommand('GET', 'after');
+    expect(await redis.get(key)).toBe('1');
+    expect(await direct.get(key)).toBe('1');
+  });
+
+  test('nor is a pipeline or a transaction', async ({ proxy }) => {
+    const [key] = freshKeys();
+    const redis = open(proxy.url);
+    await redis.ping();
+    void proxy.cutAtCommand('INCR', 'after');
+    expect(await redis.pipeline().incr(key).exec()).toEqual([[expect.any(OutcomeUnknownError)]]);
+    void proxy.cutAtCommand('EXEC', 'after');
+    expect(await failureOf(redis.multi().incr(key).exec())).toBeInstanceOf(OutcomeUnknownError);
+    expect(await redis.get(key)).toBe('2');
+  });
+
+  test.for(['chained', 'inline'])(
+    'a %s EXEC after a lost WATCH gives null',
+    async (form, { proxy, direct }) => {
+      const [key] = freshKeys();
+      const redis = open(proxy.url);
+      const commit = async () => {
+        if (form === 'chained') return redis.multi().set(key, 'mine').exec();
+        void redis.multi({ pipeline: false });
+        void redis.set(key, 'mine');
+        return redis.exec();
+      };
+      await redis.watch(key);
+      proxy.cutAll();
+      await next(redis, 'ready');
+      await direct.set(key, 'theirs');
+      expect(await commit()).toBeNull();
+      expect(await redis.get(key)).toBe('theirs');
+      await redis.watch(key);
+      expect(await commit()).toEqual([[null, 'OK']]);
+    },
+  );
+
+  test('a transaction is not sent after a WATCH that was refused', async ({ server }) => {
+    const [key] = freshKeys();
+    const redis = open(server.url, { enableOfflineQueue: false });
+    expect((await failureOf(redis.watch(key))).message).toContain('enableOfflineQueue');
+    await next(redis, 'ready');
+    expect(await failureOf(redis.multi().set(key, 1).exec())).toBeInstanceOf(WatchError);
+    expect(await redis.get(key)).toBeNull();
+  });
+
+  test('the database and the subscriptions come back', async ({ proxy, direct }) => {
+    const [key] = freshKeys();
+    const redis = open(proxy.url);
+    await Promise.all([redis.select(2), redis.set(key, 'two'), redis.subscribe(key)]);
+    proxy.cutAll();
+    await next(redis, 'ready');
+    expect(await redis.get(key)).toBe('two');
+    const [message] = await Promise.all([next(redis, 'message'), direct.publish(key, 'back')]);
+    expect(message).toEqual([key, 'back']);
+  });
+
+  test('status and events follow retryStrategy and maxRetriesPerRequest', async () => {
+    const retryStrategy = (attempt: number) => (attempt < 3 ? attempt : null);
+    const redis = open(`127.0.0.1:${await freePort()}`, { retryStrategy, maxRetriesPerRequest: 1 });
+    const seen = [];
+    for (const name of ['connecting', 'error', 'close', 'reconnecting', 'end'])
+      redis.on(name, (detail) => seen.push(detail?.code ?? detail ?? name));
+    const [error] = await Promise.all([failureOf(redis.get('key')), next(redis, 'end')]);
+    const attempt = ['connecting', 'ECONNREFUSED', 'close'];
+    expect(seen).toEqual([...attempt, 1, ...attempt, 2, ...attempt, 'end']);
+    expect(error).toBeInstanceOf(MaxRetriesPerRequestError);
+    expect((await failureOf(redis.get('key'))).message).toBe('Connection is closed.');
+  });
+
+  test('reconnectOnError sends a command again to the database that it was for', async ({ server }) => {
+    const [key] = freshKeys();
+    const other = open(server.url, { db: 3 });
+    const reconnectOnError = () => {
+      void other.del(key);
+      return 2 as const;
+    };
+    const redis = open(server.url, { reconnectOnError });
+    await other.set(key, 'text');
+    await Promise.all([redis.select(3), redis.sadd(key, 'a'), redis.select(0)]);
+    expect([await other.type(key), await redis.type(key)]).toEqual(['set', 'none']);
+  });
+});
+
+describe.skipIf(!hasRedis)('an instance', () => {
+  test('keeps call order across WATCH, SELECT, subscriptions and the native client', async ({ server }) => {
+    const [list, watched] = freshKeys();
+    const redis = open(server.url);
+    const message = next(redis, 'message');
+    await Promise.all([
+      redis.rpush(list, 1),
+      redis.native.rpush(list, 2),
+      redis.set(watched, 'x'.repeat(4_000_000)),
+      redis.watch(watched),
+      redis.rpush(list, 3),
+      redis.multi().rpush(list, 4).exec(),
+      redis.pipeline().rpush(list, 5).select(1).rpush(list, 'elsewhere').select(0).exec(),
+      redis.subscribe(list),
+      redis.publish(list, 'heard'),
+      redis.rpush(list, 6),
+    ]);
+    expect(await redis.lrange(list, 0, -1)).toEqual(times(6, (index) => `${index + 1}`));
+    expect(await message).toEqual([list, 'heard']);
+  });
+
+  test('loses no update among rival instances that watch', async ({ server }) => {
+    const [key] = freshKeys();
+    const addTen = async (redis: Redis) => {
+      for (let done = 0; done < 10; ) {
+        const [, value] = await Promise.all([redis.watch(key), redis.get(key)]);
+        if (
+          await redis
+            .multi()
+            .set(key, Number(value) + 1)
+            .exec()
+        )
+          done++;
+      }
+    };
+    await Promise.all(times(4, () => addTen(open(server.url))));
+    expect(await open(server.url).get(key)).toBe('40');
+  });
+
+  test("keeps its WATCH through a transaction of the native client's", async ({ server, direct }) => {
+    const [key, other] = freshKeys();
+    const redis = open(server.url);
+    await redis.watch(key);
+    await direct.set(key, 'theirs');
+    expect(await redis.native.multi().set(other, 1).exec()).toEqual(['OK']);
+    expect(await redis.multi().set(key, 'mine').exec()).toBeNull();
+  });
+
+  test('blocks on its own connection, and pops nothing after disconnect()', async ({ server, direct }) => {
+    const [key] = freshKeys();
+    const redis = open(server.url, { connectionName: 'popper' });
+    const popping = failureOf(redis.blpop(key, 0));
+    const own = async () => (await direct.clientList()).filter(({ name }) => name === 'popper');
+    await vi.waitFor(async () => expect(await own()).toMatchObject([{ cmd: 'blpop' }]), 10_000);
+    redis.disconnect();
+    await next(redis, 'end');
+    expect((await popping).message).toBe('Connection is closed.');
+    await direct.rpush(key, 'job');
+    await redis.connect();
+    expect(await redis.llen(key)).toBe(1);
+  });
+
+  test.for(['quit', 'disconnect'])('finishes the commands made before %s()', async (end, { server }) => {
+    const [key] = freshKeys();
+    const redis = open(server.url);
+    await redis.ping();
+    const counting = Promise.all(times(100, () => redis.incr(key)));
+    void redis[end]();
+    const late = failureOf(redis.incr(key));
+    expect((await counting).at(-1)).toBe(100);
+    expect((await late).message).toBe('Connection is closed.');
+  });
+
+  test('reports commands by monitor(), and times out by commandTimeout', async ({ proxy }) => {
+    const redis = open(proxy.url, { commandTimeout: 1000 });
+    await redis.ping();
+    const monitor = await redis.monitor();
+    const [seen] = await Promise.all([next(monitor, 'monitor'), redis.get('watched')]);
+    expect(seen).toEqual([
+      expect.stringMatching(/^\d+\.\d{6}$/),
+      ['GET', 'watched'],
+      expect.any(String),
+      '0',
+    ]);
+    monitor.disconnect();
+    proxy.hold('toClient');
+    expect((await failureOf(redis.get('slow'))).message).toBe('Command timed out');
+  });
+
+  test.skipIf(!hasRedisBinary)('logs in by auth(), and shows no password in an error', async ({ launch }) => {
+    const server = await launch('requirepass sesame');
+    const redis = open(server.url);
+    expect(await redis.auth('sesame')).toBe('OK');
+    const error = await failureOf(redis.auth('hunter2'));
+    expect(JSON.stringify([error, error.stack])).not.toContain('hunter2');
+    redis.disconnect(true);
+    expect(await redis.ping()).toBe('PONG');
+    const wrong = open(server.url, { password: 'wrong' });
+    expect((await failureOf(wrong.ping())).message).toMatch(/^WRONGPASS/);
+  });
+});
+
+describe('the constructor', () => {
+  const lazy = { lazyConnect: true };
+
+  test.for([
+    [[7000, 'db.example', lazy], { host: 'db.example', port: 7000 }],
+    [['7000', lazy], { host: 'localhost', port: 7000 }],
+    [['/run/redis.sock', lazy], { path: '/run/redis.sock' }],
+    [[{ ...lazy, port: '7000', db: '2' }], { port: 7000, db: 2 }],
+    [
+      ['redis://u:p%40@db.example:1/3?lazyConnect=true&keyPrefix=7'],
+      { username: 'u', password: 'p@', db: 3, keyPrefix: '7' },
+    ],
+    [['rediss://db.example', { ...lazy, tls: { servername: 'x' } }], { tls: { servername: 'x' } }],
+  ])('reads %j', ([args, expected]) => {
+    expect(new Redis(...(args as [])).options).toMatchObject(expected);
+  });
+
+  test.for([
+    { Connector: class {} },
+    { blockingTimeout: 10 },
+    { preferredSlaves: [] },
+    { tls: { profile: 'x' } },
+  ])('refuses %o by name', (option) => {
+    expect(() => new Redis({ ...lazy, ...option } as object)).toThrow(`"${Object.keys(option)}"`);
+  });
+});
