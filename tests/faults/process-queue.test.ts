@@ -3,6 +3,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { describe, expect, onTestFinished } from 'vitest';
 import { freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
+import { callersExec } from '../support/fault-proxy';
 import { queueOf } from '../support/queue-keys';
 import { hasRedis } from '../support/targets';
 
@@ -10,7 +11,7 @@ const increment = (old) => Number(old) + 1;
 
 /** An update through `redis` that `direct` gets in ahead of, once. */
 async function loseRace({ redis, proxy, direct }, key) {
-  const held = proxy.holdAtCommand('EXEC');
+  const held = proxy.holdAtCommand(callersExec());
   const updating = redis.update(key, increment);
   const link = await held;
   await direct.incr(key);

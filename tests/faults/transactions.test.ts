@@ -3,7 +3,7 @@ import { type Client, OutcomeUnknownError, type Tx } from '@pipewatch/client';
 import { describe, expect, vi } from 'vitest';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { nextEvent, test } from '../support/fault-fixtures';
-import { stepWith, type Traffic } from '../support/fault-proxy';
+import { callersExec, stepWith, type Traffic } from '../support/fault-proxy';
 import { encodeRequest } from '../support/raw-connection';
 import { hasRedis } from '../support/targets';
 
@@ -84,7 +84,7 @@ describe.runIf(hasRedis)('a lost connection', () => {
   test('while a plain value is validated reruns the callback', async ({ redis, proxy }) => {
     const [a, b] = freshKeys();
     let runs = 0;
-    void proxy.cutAtCommand('EXEC', 'after');
+    void proxy.cutAtCommand(callersExec(), 'after');
     expect(await redis.watch(a, (tx) => Promise.all([tx.get(a), tx.get(b), ++runs]))).toEqual([
       null,
       null,
@@ -96,7 +96,7 @@ describe.runIf(hasRedis)('a lost connection', () => {
     'after the EXEC of %s leaves it applied once, and the outcome unknown',
     async (kind, { redis, proxy, direct }) => {
       const [key] = freshKeys();
-      void proxy.cutAtCommand('EXEC', 'after');
+      void proxy.cutAtCommand(callersExec(), 'after');
       const error = await failureOf(
         {
           multi: () => redis.multi().incr(key).exec(),
@@ -112,7 +112,7 @@ describe.runIf(hasRedis)('a lost connection', () => {
 
   test('after EXEC does not fail the next call, which had started on it', async ({ redis, proxy }) => {
     const [key] = freshKeys();
-    void proxy.cutAtCommand('EXEC', 'after');
+    void proxy.cutAtCommand(callersExec(), 'after');
     expect(await Promise.allSettled(times(3, () => redis.watch(key, adding(key))))).toMatchObject([
       { reason: { applied: 'unknown' } },
       { value: ['OK'] },
@@ -163,7 +163,7 @@ describe.runIf(hasRedis)('an abort', () => {
   test('after EXEC was sent says that the outcome is unknown', async ({ redis, proxy }) => {
     const [key] = freshKeys();
     const controller = new AbortController();
-    const held = proxy.holdAtCommand('EXEC');
+    const held = proxy.holdAtCommand(callersExec());
     const failure = failureOf(redis.with({ signal: controller.signal }).watch(key, adding(key)));
     const link = await held;
     controller.abort();
@@ -179,7 +179,7 @@ describe.runIf(hasRedis)('an abort', () => {
   }) => {
     const [key] = freshKeys();
     const [early, late] = [new AbortController(), new AbortController()];
-    const held = proxy.holdAtCommand('EXEC');
+    const held = proxy.holdAtCommand(callersExec());
     const [first, second] = [early, late].map(({ signal }) =>
       failureOf(redis.with({ signal }).update(key, () => 1)),
     );
@@ -207,7 +207,7 @@ describe.runIf(hasRedis).each([
   ['multi', 'an id'],
   ['multi', 'true'],
 ])('%s with once: %s', (kind, form) => {
-  const commitCommand = kind === 'multi' ? stepWith('INCR') : 'EXEC';
+  const commitCommand = kind === 'multi' ? stepWith('INCR') : callersExec();
 
   function commit(redis: Client, key: string) {
     const once = form === 'true' || key;
@@ -273,7 +273,7 @@ describe.runIf(hasRedis)('once', () => {
   test('keeps a late EXEC from committing after the retry has declined', async ({ redis, proxy }) => {
     const [key] = freshKeys();
     let runs = 0;
-    const held = proxy.holdAtCommand('EXEC');
+    const held = proxy.holdAtCommand(callersExec());
     const result = redis.watch(key, (tx) => (++runs === 1 ? tx.multi().incr(key) : 'declined'), {
       once: key,
     });
@@ -338,7 +338,7 @@ describe.runIf(hasRedis)('once', () => {
         return tx.multi().set(key, last);
       },
     });
-    void proxy.cutAtCommand('EXEC', 'after');
+    void proxy.cutAtCommand(callersExec(), 'after');
     expect(await Promise.all(times(3, () => next()))).toEqual([1, 2, 3]);
     expect(await redis.get(key)).toBe('3');
   });

@@ -12,6 +12,15 @@ export const stepWith =
   (args) =>
     /^EVAL/.test(args[0] ?? '') && args.includes(command);
 
+/** Matches EXEC, except that of the check by which a client makes sure that WATCH works on Redis before 7.4. */
+export function callersExec(): CommandMatch {
+  let isCheck = false;
+  return ([name, key]) => {
+    if (name !== 'EXEC') isCheck = name === 'EXISTS' && key?.includes(':pipewatch:probe:') === true;
+    return name === 'EXEC' && !isCheck;
+  };
+}
+
 export type ProxyTarget = { url: string } | { port: number };
 
 export interface Traffic {

@@ -152,6 +152,20 @@ export function atomicSuite(connect: Connect): void {
     expect(await redis.xadd(stream, '150-1', { a: 1 })).toBe('150-1');
   });
 
+  test('restores a stream that deleting and trimming have emptied', async () => {
+    const redis = connect();
+    const [stream] = freshKeys();
+    await redis
+      .multi()
+      .xadd(stream, '5-1', { a: 1 })
+      .xadd(stream, '5-2', { a: 1 })
+      .xdel(stream, '5-2')
+      .xtrim(stream, 'MINID', '5-2')
+      .exec();
+    expect(await redis.atomic().del(stream).expect(0).tryExec()).toMatchObject({ ok: false });
+    expect(await redis.xinfoStream(stream)).toMatchObject({ length: 0, lastGeneratedId: '5-2' });
+  });
+
   test('applies nothing when a stream has run out of ids', async () => {
     const redis = connect();
     const [stream, key] = freshKeys();

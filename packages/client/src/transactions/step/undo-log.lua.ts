@@ -28,6 +28,11 @@ local function save(what, key, first, last)
     local kind = call('TYPE', key).ok
     if kind == 'none' then return undo('DEL', key) end
     saveExpiry()
+    if kind == 'stream' then
+      -- Redis 8.8 cannot restore a node that trimming left without entries. This drops such a node, and no entry.
+      local oldest = call('XRANGE', key, '-', '+', 'COUNT', 1)[1]
+      call('XTRIM', key, 'MINID', oldest and oldest[1] or '18446744073709551615-18446744073709551615')
+    end
     if kind == 'string' then undo('SET', key, call('GET', key))
     else undo('RESTORE', key, 0, call('DUMP', key), 'REPLACE') end
   end
