@@ -1,6 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
 
-const atLoad = new AsyncResource('pipewatch');
+// Marked as ended at once, so that test runners do not report it as an open handle. It keeps its context.
+const atLoad = new AsyncResource('pipewatch').emitDestroy();
 
 /**
  * Runs `work` outside the caller's AsyncLocalStorage context. Sockets and timers serve every caller, and would

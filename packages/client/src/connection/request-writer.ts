@@ -45,6 +45,7 @@ export class RequestWriter implements Wire {
   #state: 'open' | 'finishing' | 'stopped' = 'open';
   #isSocketReady = false;
   #isFlushPlanned = false;
+  #hasNewReplies = false;
   #isCongested = false;
 
   constructor(socket: Socket, connection: Connection, events: WriterEvents) {
@@ -81,7 +82,11 @@ export class RequestWriter implements Wire {
       this.flush();
     } else if (!this.#isFlushPlanned) {
       this.#isFlushPlanned = true;
-      nextTick(this.#plannedFlush);
+      // Calls that follow from replies come in one tick. Those of other events, such as HTTP requests, come one
+      // by one, and while the server has work they can wait for the rest of the event loop's turn.
+      if (this.#hasNewReplies || this.#sent.isEmpty()) nextTick(this.#plannedFlush);
+      else setImmediate(this.#plannedFlush);
+      this.#hasNewReplies = false;
     }
   }
 
@@ -89,6 +94,7 @@ export class RequestWriter implements Wire {
   removeOldest(): void {
     const request = this.#sent.shift() as Request;
     this.#unansweredBytes -= request.wireSize;
+    this.#hasNewReplies = true;
     if (request === this.#partial) this.#partial = undefined;
   }
 
