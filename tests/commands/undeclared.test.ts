@@ -1,4 +1,4 @@
-import { createCluster, defineCommand, TimeoutError, UsageError } from '@pipewatch/client';
+import { createCluster, DurabilityError, defineCommand, TimeoutError, UsageError } from '@pipewatch/client';
 import { describe, expect, inject } from 'vitest';
 import { failureOf, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
@@ -12,19 +12,18 @@ const MODULE = ['HSET', 'HGET', 'BITOP', 'RPUSH', 'BRPOPLPUSH', 'ZUNIONSTORE'].m
 );
 
 const hget = defineCommand<[key: string, field: string], number>('MOD.HGET', { parse: Number });
-const hset = defineCommand<[key: string, field: string, value: number], number>('MOD.HSET');
+/** Under another name, HSET answers as HMSET does. */
+const hset = defineCommand<[key: string, field: string, value: number], 'OK'>('MOD.HSET');
 
 describe.skipIf(!hasRedisBinary)('commands without a declaration', () => {
   test('get the key prefix on the client, in every batch and in watch', async ({ launch, connect }) => {
-    const { url } = await launch(...MODULE, 'appendonly yes', 'appendfsync always');
+    const { url } = await launch(...MODULE);
     const fresh = () => connect(url, { keyPrefix: 'app:' });
     await fresh().call(hset, 'client', 'f', 1);
     await fresh().pipeline().call(hset, 'pipeline', 'f', 2).exec();
     await fresh().multi().call('mod.hset', 'multi', 'f', 3).exec();
-    await fresh()
-      .multi()
-      .call('mod.hset', 'durable', 'f', 3)
-      .exec({ durable: { fsync: true } });
+    const durable = fresh().multi().call('mod.hset', 'durable', 'f', 3);
+    await expect(durable.exec({ durable: { replicas: 1, timeout: 1 } })).rejects.toThrow(DurabilityError);
     await fresh().bulk([['MOD.HSET', 'bulk', 'f', 4]]);
     await fresh().watch('tx', async (tx) =>
       tx.multi().call(hset, 'tx', 'f', 5 + (await tx.call(hget, 'client', 'f'))),
@@ -86,6 +85,16 @@ describe.skipIf(!hasRedisBinary)('commands without a declaration', () => {
     await redis.call(hset, 'k', 'f', 1);
     void proxy.cutAtCommand('MOD.HGET', 'after');
     expect(await redis.call(hget, 'k', 'f')).toBe(1);
+  });
+
+  test('are cached unless volatile, and see the writes before them', async ({ launch, connect }) => {
+    const redis = connect((await launch(...MODULE)).url).with({ cache: true });
+    const uncached = defineCommand('MOD.HGET', { volatile: true });
+    await redis.hincrby('k', 'f', 1);
+    for (const command of [hget, hget, uncached, uncached])
+      await redis.call(command as typeof hget, 'k', 'f');
+    expect(redis.cacheStats).toMatchObject({ hits: 1, misses: 1 });
+    expect(await Promise.all([redis.call(hset, 'k', 'f', 2), redis.call(hget, 'k', 'f')])).toEqual(['OK', 2]);
   });
 
   test('block on a connection of their own', async ({ launch, connect }) => {

@@ -360,17 +360,9 @@ export class Client<F extends Format = DefaultFormat> {
   /** @internal */
   [accept](command: Command, given: unknown[], via?: Sender): Promise<unknown> {
     if (command.completeWith !== undefined) return this.acceptIncomplete(command, given);
-    const settings = this.settings;
-    return new Promise((resolve) => {
-      const args = prepareArguments(command, given, settings.keyPrefix);
-      const core = this.getCore();
-      if (settings.cache && core.cache().read({ command, args, settings }, resolve)) return;
-      const request = new CommandRequest(command, args, settings, resolve);
-      // After an error the bytes may still be on their way out.
-      if (core.recyclesArguments && hasLargeCopy(args))
-        request.observe((error) => error ?? recycleCopies(args));
-      core.dispatcher.submit(request, via);
-    });
+    return new Promise((resolve) =>
+      this.send(command, prepareArguments(command, given, this.settings.keyPrefix), resolve, via),
+    );
   }
 
   /** @internal */
@@ -380,13 +372,30 @@ export class Client<F extends Format = DefaultFormat> {
 
   private async acceptIncomplete(command: Command, given: unknown[]): Promise<unknown> {
     const { settings } = this;
-    const { dispatcher } = this.getCore();
-    return await dispatcher.withComplete([prepare(command, given, settings)], settings, (calls) => {
-      const [{ command, args }] = calls as [Call];
-      return new Promise((resolve) =>
-        dispatcher.submit(new CommandRequest(command, args, settings, resolve)),
-      );
-    });
+    return await this.getCore().dispatcher.withComplete(
+      [prepare(command, given, settings)],
+      settings,
+      (calls) => {
+        const [call] = calls as [Call];
+        return new Promise((resolve) => this.send(call.command, call.args, resolve));
+      },
+    );
+  }
+
+  private send(
+    command: Command,
+    args: readonly Argument[],
+    resolve: (result: unknown) => void,
+    via?: Sender,
+  ): void {
+    const { settings } = this;
+    const core = this.getCore();
+    if (settings.cache && core.cache().read({ command, args, settings }, resolve)) return;
+    const request = new CommandRequest(command, args, settings, resolve);
+    // After an error the bytes may still be on their way out.
+    if (core.recyclesArguments && hasLargeCopy(args))
+      request.observe((error) => error ?? recycleCopies(args));
+    core.dispatcher.submit(request, via);
   }
 
   private async addSubscription(

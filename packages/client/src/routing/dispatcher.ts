@@ -103,7 +103,7 @@ export class Dispatcher {
     proceed: (calls: Call[]) => Promise<unknown>,
   ): Promise<unknown> {
     return new Promise((resolve) => {
-      if (this.isClosing) throw new ClosedError();
+      if (this.refuses(settings)) throw new ClosedError();
       const learning = this.catalog.learn(calls);
       if (learning === undefined) return resolve(proceed(this.catalog.complete(calls)));
 
