@@ -39,6 +39,9 @@ importers:
       jest-environment-node:
         specifier: ^30.0.0
         version: 30.5.2
+      lru-cache:
+        specifier: ^11.6.9
+        version: 11.6.9
       lua-redis-wasm:
         specifier: 1.5.0
         version: 1.5.0

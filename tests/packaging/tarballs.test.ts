@@ -1,6 +1,6 @@
 import { copyFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { emptyApp, expectSellOut, pnpm, readJson, root, run, tool } from './empty-app';
 
@@ -8,15 +8,35 @@ const NAMES = ['client', 'engine'];
 /** The engine's entry points that only test runners load, as ES modules. */
 const SET_UPS = ['setup', 'jest'];
 const app = emptyApp();
-const tarball = (name) => join(app.dir, `${name}.tgz`);
+const tarball = (name) => join(app.dir, `pipewatch-${name}.tgz`);
 
 beforeAll(async () => {
-  for (const name of NAMES) await pnpm(join(root, 'packages', name), 'pack', '--out', tarball(name));
+  await pnpm(root, 'tarballs', app.dir);
   await run(app.dir, 'npm', 'install', '--prefer-offline', '--engine-strict', ...NAMES.map(tarball));
 }, 300_000);
 afterAll(() => app[Symbol.dispose]());
 
 test('an empty app sells out a sale from ESM, CommonJS and strict TypeScript', () => expectSellOut(app.dir));
+
+test('the client comes without the engine or its dependencies', async () => {
+  using other = emptyApp();
+  await run(other.dir, 'npm', 'install', '--prefer-offline', tarball('client'));
+  const installed = Object.keys(readJson(other.dir, 'package-lock.json').packages).filter(Boolean);
+  expect(installed.sort()).toEqual(
+    ['@ioredis/commands', '@pipewatch/client', 'denque'].map((name) => `node_modules/${name}`),
+  );
+});
+
+const NODES = [process.execPath, ...(process.env.PIPEWATCH_NODES?.split(delimiter) ?? [])];
+
+test.for(NODES.flatMap((node) => ['import', 'require'].map((loader) => [loader, node])))(
+  'every entry point works by %s on %s',
+  async ([loader, node]) => {
+    copyFileSync(new URL('app/entry-points.cjs', import.meta.url), join(app.dir, 'entry-points.cjs'));
+    const seen = JSON.parse(await run(app.dir, node, 'entry-points.cjs', loader));
+    expect(seen).toEqual({ cached: '3', facade: '3', sharesCore: true, hasDefault: true });
+  },
+);
 
 describe('a program that loads the client by both import and require', () => {
   const program = join(app.dir, 'both-loaders.mjs');
@@ -107,9 +127,9 @@ describe('under a test runner', { timeout: 200_000 }, () => {
     expect(JSON.parse(output)).toMatchObject({ success: true, numPassedTests: 4 });
   });
 
-  test('node:test', async () => {
+  test.for(NODES)('node:test on %s', async (node) => {
     const flags = ['--import', '@pipewatch/engine/setup', '--test', '--test-reporter=tap'];
-    expect(await run(app.dir, process.execPath, ...flags, 'all.node.mjs')).toContain('# pass 4\n# fail 0');
+    expect(await run(app.dir, node, ...flags, 'all.node.mjs')).toContain('# pass 4\n# fail 0');
   });
 
   test.each(['cjs', 'esm'])('an esbuild bundle as %s runs with no package beside it', async (format) => {
