@@ -76,3 +76,19 @@ test.runIf(hasRedisBinary)(
     expect(await clients[0].get('count')).toBe('6');
   },
 );
+
+test.runIf(hasRedisBinary)(
+  'a process that was frozen with a reply on its way writes as soon as it thaws',
+  async ({ launch, connect }) => {
+    const server = await launch('timeout 1', 'hz 100');
+    const [atOnce, afterReply] = await Promise.all([
+      connect(server.url).connect(),
+      connect(server.url).connect(),
+    ]);
+    const unawaited = [atOnce.incr('a'), afterReply.incr('b')];
+    await new Promise((resolve) => process.nextTick(resolve));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2300);
+    const later = [atOnce.incr('a'), unawaited[1].then(() => afterReply.incr('b'))];
+    expect(await Promise.all([...unawaited, ...later])).toEqual([1, 1, 2, 2]);
+  },
+);

@@ -54,7 +54,11 @@ export class Connection implements ReplySink, Monitored {
   #owner: ConnectionOwner = NO_RESENDS;
   #pushSink: PushSink | undefined;
   #failure: Error | undefined;
-  #heardAt = wallClock();
+  /** When the socket last gave bytes, or began to take them. */
+  #activeAt = wallClock();
+  /** A reply may have waited through a freeze of the process, so it proves life only as of the activity before it. */
+  #aliveAt = this.#activeAt;
+  #hasUnflushed = false;
   /** Silence that is excused while a large request is on its way; undefined until the server was asked. */
   #uploadTime: number | undefined;
 
@@ -77,8 +81,12 @@ export class Connection implements ReplySink, Monitored {
       .on('end', closedByPeer)
       .on('close', closedByPeer);
     this.#writer = new RequestWriter(this.#socket, this, {
-      progressed: () => this.#monitor.restart(),
+      progressed: () => {
+        this.#activeAt = wallClock();
+        this.#monitor.restart();
+      },
       flushed: (isNoLongerCongested) => {
+        this.#hasUnflushed = false;
         this.#passBarriers();
         if (isNoLongerCongested) this.#owner.writable?.();
       },
@@ -113,9 +121,14 @@ export class Connection implements ReplySink, Monitored {
     return this.#overdueBy(this.#monitor.silence) > 0;
   }
 
-  /** Milliseconds since the server was last heard, including any for which the process was frozen. */
+  /** Milliseconds since the connection was known to work, including any for which the process was frozen. */
   get unheardFor(): number {
-    return wallClock() - this.#heardAt;
+    return wallClock() - this.#aliveAt;
+  }
+
+  /** True if a request sent now would share a write with an earlier one. */
+  get hasUnflushed(): boolean {
+    return this.#hasUnflushed;
   }
 
   /** This end of the socket, as a server that it reaches directly shows it. */
@@ -140,6 +153,7 @@ export class Connection implements ReplySink, Monitored {
 
   send(request: Request): void {
     request.server = this.#server;
+    this.#hasUnflushed = true;
     if (this.#failure === undefined) this.#writer.add(request);
     else request.fail(this.#failure);
   }
@@ -176,8 +190,8 @@ export class Connection implements ReplySink, Monitored {
 
   /** Resolves when no late reply is arriving on a suspended connection. */
   async lateReplies(): Promise<void> {
-    for (let heardAt = 0; heardAt !== this.#heardAt && !this.isIdle; ) {
-      heardAt = this.#heardAt;
+    for (let activeAt = 0; activeAt !== this.#activeAt && !this.isIdle; ) {
+      activeAt = this.#activeAt;
       await new Promise((resolve) => new Deadline(LAST_REPLY_WAIT, resolve));
     }
   }
@@ -278,7 +292,8 @@ export class Connection implements ReplySink, Monitored {
   }
 
   #read(size: number, buffer: Uint8Array): boolean {
-    this.#heardAt = wallClock();
+    this.#aliveAt = this.#activeAt;
+    this.#activeAt = wallClock();
     this.#uploadTime = undefined;
     this.#monitor.restart();
     try {

@@ -14,8 +14,9 @@ const LONG_REST = 5000;
 
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
+/** A connection can rest while it owes a reply. The clock is read once for each write, not for each request. */
 export function hasRested(connection: Connection): boolean {
-  return connection.isIdle && connection.unheardFor > SHORT_REST;
+  return !connection.hasUnflushed && connection.unheardFor > SHORT_REST;
 }
 
 /** A round trip that needs no ACL permission. Gives the server's present state, if it tells. */
@@ -26,8 +27,7 @@ export async function askServer(connection: Connection): Promise<Hello | undefin
 /** Afterwards the connection has a `failure` if it is dead. */
 export async function checkAfterRest(connection: Connection): Promise<Hello | undefined> {
   if (connection.unheardFor > LONG_REST) return askServer(connection);
-  // Only between two turns of the event loop are the sockets sure to be read.
-  await nextTurn();
-  await nextTurn();
+  // Sockets are read between turns of the event loop: once for a waiting reply, and once for a close behind it.
+  for (let turn = 0; turn < 3; turn++) await nextTurn();
   return undefined;
 }
