@@ -27,6 +27,23 @@ describe.runIf(hasRedis)('calls of one client run in order', () => {
   });
 
   test.for([
+    ['FLUSHDB', (redis) => redis.flushdb()],
+    ['a script without keys', (redis, key) => redis.eval("return redis.call('DEL', ARGV[1])", 0, key)],
+    ['a commit with once', (redis, key) => redis.atomic().del(key).exec({ once: true })],
+  ])(
+    'a read whose reply was lost never sees a later write: %s',
+    async ([, write], { redis, proxy, direct }) => {
+      const [key] = freshKeys();
+      await redis.atomic().set(key, 'old').exec({ once: true });
+      proxy.hold('toClient');
+      const outcomes = Promise.allSettled([redis.get(key), write(redis, key)]);
+      await expect.poll(() => direct.get(key), { timeout: 10_000 }).toBeNull();
+      proxy.cutAll();
+      expect((await outcomes)[0]).toMatchObject({ reason: { applied: 'no' } });
+    },
+  );
+
+  test.for([
     ['SCRIPT FLUSH', (other) => other.call('SCRIPT', 'FLUSH')],
     ["another client's 501 scripts", (other) => Promise.all(times(501, (n) => other.eval(`return ${n}`, 0)))],
   ])('a script never runs behind a later write, after %s', async ([, evict], { redis, direct }) => {

@@ -23,21 +23,31 @@ export function keyNamesOf(request: Request): string[] {
   return request.calls.flatMap((call) => keysOf(call) ?? []).map(keyId);
 }
 
+/** True for FLUSHDB, a script without keys and the like. */
+function mayWriteAnyKey(request: Request): boolean {
+  return request.calls.some(
+    (call) => call.command.access === 'write' && !call.command.publishes && !keysOf(call)?.length,
+  );
+}
+
 /**
  * Of the unanswered requests of a lost connection, gives those that can go again, in order, and fails the rest.
  * A request cannot go again if a later write to one of its keys may have run: the two would change places.
  */
 export function keepResendable(unanswered: readonly Request[], error: Error): Request[] {
   const writtenLater = new Set<string>();
+  let isAnyWrittenLater = false;
   const isKept = unanswered.map(() => false);
   for (let at = unanswered.length - 1; at >= 0; at--) {
     const request = unanswered[at] as Request;
     const isOvertaken =
-      writtenLater.size > 0 &&
+      (isAnyWrittenLater || writtenLater.size > 0) &&
       request.kind !== 'barrier' &&
-      keyNamesOf(request).some((key) => writtenLater.has(key));
+      keyNamesOf(request).some((key) => isAnyWrittenLater || writtenLater.has(key));
     isKept[at] = request.wasSent ? canResend(request) && !isOvertaken : !request.isTiedToConnection;
-    if (!isKept[at] && request.mayHaveWritten) for (const key of keyNamesOf(request)) writtenLater.add(key);
+    if (isKept[at] || !request.mayHaveWritten) continue;
+    for (const key of keyNamesOf(request)) writtenLater.add(key);
+    isAnyWrittenLater ||= mayWriteAnyKey(request);
   }
   for (const [at, request] of unanswered.entries()) if (!isKept[at]) request.fail(error);
   return unanswered.filter((request, at) => isKept[at] && !request.settled);
