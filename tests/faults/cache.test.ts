@@ -41,6 +41,33 @@ describe.runIf(hasRedis)('the cache', () => {
     expect(cached.cacheStats).toMatchObject({ hits: 1, misses: 1 });
   });
 
+  test('sees a commit that was under way when the cache was first used', async ({ redis, proxy }) => {
+    const [key] = freshKeys();
+    await redis.set(key, 'old');
+    const [shared] = proxy.links;
+    await redis.watch(key, (tx) => tx.get(key));
+    const held = proxy.holdAtCommand('MULTI');
+    const commit = redis.watch(key, (tx) => tx.multi().set(key, 'new'));
+    const reserved = await held;
+    const cached = redis.with({ cache: true });
+    expect(await cached.get(key)).toBe('old');
+    shared.hold('toClient');
+    reserved.release();
+    await commit;
+    const read = cached.get(key);
+    shared.release();
+    expect(await read).toBe('new');
+  });
+
+  test('hears of a key that was cut in the middle of an emoji', async ({ redis, direct }) => {
+    const key = `${freshKeys()[0]}😀`.slice(0, -1);
+    const cached = redis.with({ cache: true });
+    await cached.get(key);
+    await direct.set(key, 'new');
+    await redis.ping();
+    expect(await cached.get(key)).toBe('new');
+  });
+
   test('is cleared by its own SWAPDB, which the server does not report', async ({ connect, server }) => {
     const [key] = freshKeys();
     const cached = connect(server.url, { db: 5 }).with({ cache: true });

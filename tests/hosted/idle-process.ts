@@ -6,4 +6,6 @@ await redis.set('count', 1);
 await redis.watch('count', (tx) => tx.multi().incr('count'));
 // Nothing but this call keeps the process alive meanwhile.
 await redis.blpop('empty', 0.2);
+await redis.hset('hash', { field: 'value' });
+await redis.with({ cache: true }).hgetall('hash');
 void redis.incr('count').then((count) => console.log(`count ${count}`));

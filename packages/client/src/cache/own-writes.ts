@@ -50,6 +50,7 @@ export class OwnWrites {
       this.#version++;
     };
     invalidate(1);
-    request.observe(() => invalidate(-1));
+    if (request.settled) invalidate(-1);
+    else request.observe(() => invalidate(-1));
   };
 }

@@ -190,7 +190,9 @@ export class ReadCache {
     } else if (validity.fieldNames.length === 0) {
       this.#store.fill(slot, reply, validity.tracker, validity.expiresAt);
     } else {
+      this.#dispatcher.beginTask();
       return firstFieldExpiry(key, validity).then((at) => {
+        this.#dispatcher.endTask();
         this.#store.fill(slot, reply, validity.tracker, Math.min(at, validity.expiresAt));
         return reply;
       });

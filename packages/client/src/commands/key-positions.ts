@@ -13,8 +13,8 @@ export function keysOf({ command, args }: Call): Argument[] | undefined {
   return positions?.map((at) => args[at] as Argument);
 }
 
-/** The same for a key given as text and as bytes. No text starts with a lone surrogate once it is sent. */
+/** The same for a key given as text and as bytes. Text is sent without lone surrogates, so one can mark bytes. */
 export function keyId(key: Argument): string {
-  if (typeof key === 'string') return key;
+  if (typeof key === 'string') return key.toWellFormed();
   return isUtf8(key) ? Buffer.from(key).toString() : `\ud800${Buffer.from(key).toString('latin1')}`;
 }

@@ -134,7 +134,10 @@ export class Dispatcher {
   /** Shows a request that is about to be sent to the tracer and the cache. `batch` is the caller's own commands. */
   announce(request: Request, batch = request.standsFor): void {
     this.#tracer.trace(request, batch);
-    this.#observer?.(request, batch ?? request.calls);
+    if (this.#observer !== undefined) this.#observer(request, batch ?? request.calls);
+    // The cache may be made while this request runs on another connection, and has to hear of its end.
+    else if (request.kind === 'transaction' || request.blocksFor > 0)
+      request.observe(() => this.#observer?.(request, batch ?? request.calls));
   }
 
   observeRequests(observer: RequestObserver): void {
