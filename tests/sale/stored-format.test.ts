@@ -99,8 +99,8 @@ describe.each(targets)('stored layouts on $name', (target) => {
         'restocked:S': '1',
         orders: '2',
       },
-      'o:dpLDrTVAu4A8Ags6': `c,${nonce},1800000000000,1000,1,0,0,,2["a b",[["M",1],["S",1]],"d"]`,
-      'o:P8TM_nRYcOLA2Z9x': `h,${nonce},1800000000000,1000,0,0,,,1["a b",[["M",1]]]`,
+      'o:dpLDrTVAu4A8Ags6': `c,${nonce},mywpiww0,1000,1,,0,,2["a b",[["M",1],["S",1]],"d"]`,
+      'o:P8TM_nRYcOLA2Z9x': `h,${nonce},mywpiww0,1000,,,,,1["a b",[["M",1]]]`,
       'u:a b': '2 dpLDrTVAu4A8Ags6',
       'x:a b': '1',
     });

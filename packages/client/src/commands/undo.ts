@@ -16,6 +16,8 @@ export type Save =
   | readonly [what: 'expiryUntil', key: Part, time: Part, unit: 'EX' | 'PX' | 'EXAT' | 'PXAT']
   /** The string value of the command's first key, for a command that keeps its expiry. */
   | readonly [what: 'string']
+  /** The hash field that the command adds to, given the amount that takes the addition back. */
+  | readonly [what: 'increment', inverse: string]
   /** A string's length and some of its bytes. An empty offset stands for its end. */
   | readonly [what: 'bytes', key: Part, offset: Part, length: string]
   /** Hash fields with their expiries. */

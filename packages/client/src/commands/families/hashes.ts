@@ -38,6 +38,7 @@ import {
   every,
   givenExactly,
   givenItems,
+  isInteger,
   type Save,
   type Undoable,
   undoneBy,
@@ -70,6 +71,9 @@ function hasNoValues(args: readonly unknown[]): boolean {
   return false;
 }
 
+/** Adding the opposite keeps the field's expiry, and costs less than saving that. */
+const saveIncrement = (args: readonly Argument[]): readonly Save[] =>
+  isInteger(args[2]) ? [['increment', `${0 - Number(args[2])}`]] : saveField(args);
 const saveField = ([key, field]: readonly Argument[]): Save[] => [['fields', key, field]];
 const undoSet = undoneBy((args) => [['fields', args[0], ...every(2, args, 1)]], givenItems('hash', 2));
 /** For the fields after FIELDS. A time in the past deletes them, and the key with the last of them. */
@@ -174,7 +178,7 @@ export const hashes = {
     'HINCRBY',
     takes<[key: Key, field: Field, increment: Numeric]>(),
     integer,
-    withLargeIntegers('counter', undoneBy(saveField)),
+    withLargeIntegers('counter', undoneBy(saveIncrement)),
   ),
   /** Adds to a decimal field. The result is a string, since Redis keeps more digits than a number holds. */
   hincrbyfloat: write(

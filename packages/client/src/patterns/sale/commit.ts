@@ -21,23 +21,30 @@ function expectationOf({ base, min, max }: Counter): Bounds | null | undefined {
 }
 
 function addGuards(step: Atomic, draft: Draft): void {
-  const fields = draft.guardedFields;
-  const expected: (string | Bounds | null)[] = draft.guardedValues;
-  for (const [field, counter] of draft.counters) {
-    const expectation = expectationOf(counter);
-    if (expectation === undefined) continue;
-    fields.push(field);
-    expected.push(expectation);
-  }
+  const { keys, guardedFields, guardedValues } = draft;
+  // The server checks a list of nulls faster than a mixed one.
+  const absent: string[] = [];
+  const fields: string[] = [];
+  const expected: (string | Bounds)[] = [];
+  const guard = (field: string, expectation: string | Bounds | null | undefined): void => {
+    if (expectation === null) absent.push(field);
+    else if (expectation !== undefined) {
+      fields.push(field);
+      expected.push(expectation);
+    }
+  };
+  for (let at = 0; at < guardedFields.length; at++) guard(guardedFields[at] as string, guardedValues[at]);
+  for (const [field, counter] of draft.counters) guard(field, expectationOf(counter));
   step.time().expect({ min: draft.now, max: draft.latest });
-  step.hmget(draft.keys.ledger, fields).expect(expected);
+  step.hmget(keys.ledger, fields).expect(expected);
+  if (absent.length > 0) step.hmget(keys.ledger, absent).expect(absent.map(() => null));
 }
 
 /** These come last and expect nothing, so the server keeps no undo log for them. */
 function addRecords(step: Atomic, draft: Draft): void {
   const { keys, header } = draft;
-  for (const entry of draft.orderEntries) step.xadd(keys.orders, '*', entry);
-  for (const entry of draft.eventEntries) step.xadd(keys.events, '*', entry);
+  for (const entry of draft.orderEntries) step.xadd(keys.orders, '*', ...entry);
+  for (const entry of draft.eventEntries) step.xadd(keys.events, '*', ...entry);
   // From this commit on, a process that knows only layout 1 refuses the sale.
   const writes = header.needsUpgrade ? ['version', LAYOUT_VERSION, V1_INDEXED, '0'] : [];
   for (const [field, value] of draft.writes) writes.push(field, value);

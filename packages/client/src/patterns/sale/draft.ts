@@ -6,6 +6,7 @@ import {
   parseCounter,
   type SaleKeys,
 } from './layout';
+import type { Entry } from './records';
 import type { Snapshot } from './snapshot';
 
 /** One call's part of a commit. `decide` may run several times, and changes nothing but the draft. */
@@ -50,8 +51,8 @@ export class Draft {
   /** The new expiry of each order's hold; null to remove the hold. */
   readonly holds = new Map<string, number | null>();
   readonly indexMembers: string[] = [];
-  readonly orderEntries: string[][] = [];
-  readonly eventEntries: string[][] = [];
+  readonly orderEntries: Entry[] = [];
+  readonly eventEntries: Entry[] = [];
   /** What the records of this commit's new orders have in common. */
   newOrders: { heldFor: number; nonce: string; state: string } | undefined;
 

@@ -44,7 +44,7 @@ import type {
 } from './types';
 
 /** How the sale reads, whatever view it was given. */
-const PLAIN_READS = { binary: false, bigint: false, readFrom: 'primary' } as const;
+const PLAIN_READS = { binary: false, bigint: false, readFrom: 'primary', cache: false } as const;
 
 /** What all the sales of one client, name, key prefix and options have in common. */
 class SharedSale {

@@ -58,14 +58,15 @@ export interface OrderRecord {
 
 const STATUSES: Record<string, OrderStatus> = { h: 'held', c: 'confirmed', x: 'cancelled', e: 'expired' };
 const LETTERS: Record<OrderStatus, string> = { held: 'h', confirmed: 'c', cancelled: 'x', expired: 'e' };
-const ORDER = /^([hcxe]),([\w-]+),(\d+),(\d+),(\d+),(\d+),(\d*),(\d*),(\d+)([ [].+)$/s;
+const ORDER = /^([hcxe]),([\w-]+),([\da-z]+),(\d*),(\d*),(\d*),(\d*),(\d*),(\d+)([ [].+)$/s;
 const V1_ORDER = /^(held|confirmed|cancelled|expired) (\d{1,15}) (\d{1,15}) (\d{1,15}) (\d{1,15}) (.+)$/s;
 
 /** The start of a record, which the orders made by one commit share. */
 export function formatState(order: OrderRecord): string {
   const { status, nonce, createdAt, heldFor, version, madeIn, confirmedIn, endedIn } = order;
-  const audits = [madeIn, confirmedIn < 0 ? '' : confirmedIn, endedIn < 0 ? '' : endedIn];
-  return [LETTERS[status], nonce, createdAt, heldFor, version, ...audits, ''].join();
+  const [confirmed, ended] = [confirmedIn < 0 ? '' : confirmedIn, endedIn < 0 ? '' : endedIn];
+  const counts = `${heldFor || ''},${version || ''},${madeIn || ''},${confirmed},${ended}`;
+  return [LETTERS[status], nonce, createdAt.toString(36), counts, ''].join();
 }
 
 export function formatOrder(order: OrderRecord, state = formatState(order)): string {
@@ -115,7 +116,7 @@ export function parseOrder(keys: SaleKeys, header: Header, key: string, value: S
     quantity,
     lines,
     data: data as string | undefined,
-    createdAt: Number(createdAt),
+    createdAt: Number.parseInt(createdAt as string, 36),
     heldFor: Number(heldFor),
     version: Number(version),
     madeIn: Number(madeIn),
@@ -144,20 +145,34 @@ export function describeOrder(order: OrderRecord): Order {
   );
 }
 
-/** The fields and values that both streams have for an order. */
-export function entryOf(order: OrderRecord): string[] {
-  const entry = ['orderId', idOf(order), 'user', order.user, 'quantity', `${order.quantity}`];
-  if (isItemised(order.lines)) entry.push('items', JSON.stringify(Object.fromEntries(order.lines)));
-  if (order.data !== undefined) entry.push('data', order.data);
+/** A stream entry's fields and values. */
+export type Entry = [field: string, value: string, ...more: string[]];
+
+/** What both streams have for an order, with one more field unless its value is undefined. */
+export function entryOf(
+  orderId: string,
+  order: OrderRecord,
+  field: string,
+  value: string | undefined,
+): Entry {
+  const { user, quantity, lines, data } = order;
+  // Made at its full size, as growing an array copies it.
+  const entry: Entry =
+    value === undefined
+      ? ['orderId', orderId, 'user', user, 'quantity', `${quantity}`]
+      : ['orderId', orderId, 'user', user, 'quantity', `${quantity}`, field, value];
+  if (isItemised(lines))
+    entry.push('items', `{${lines.map(([item, units]) => `${JSON.stringify(item)}:${units}`)}}`);
+  if (data !== undefined) entry.push('data', data);
   return entry;
 }
 
 export type EventName = 'confirmed' | 'cancelled' | 'expired' | 'extended';
 
-export function eventOf(event: EventName, order: OrderRecord): string[] {
+export function eventOf(event: EventName, order: OrderRecord): Entry {
   const { status, version, createdAt } = order;
-  const entry = entryOf(order);
-  entry.push('event', event, 'status', status, 'version', `${version}`, 'createdAt', `${createdAt}`);
+  const entry = entryOf(idOf(order), order, 'event', event);
+  entry.push('status', status, 'version', `${version}`, 'createdAt', `${createdAt}`);
   if (order.heldFor !== 0) entry.push('expiresAt', `${expiryOf(order)}`);
   return entry;
 }

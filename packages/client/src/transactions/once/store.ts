@@ -1,3 +1,4 @@
+import { withoutContext } from '../../async-context';
 import { runScript } from '../../commands/script';
 import { ask, ownQuery, ownWrite, tell } from '../../connection/internal-commands';
 import { ReplyError, UsageError } from '../../errors';
@@ -5,12 +6,14 @@ import { SLOT_COUNT, slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
 import { crossSlot, MANY_SLOTS, slotOfKeys, tagBetween } from '../../routing/cluster/slots';
 import type { Dispatcher } from '../../routing/dispatcher';
-import { nextTick } from '../../timers';
+import { nextTick, now, setTimeout } from '../../timers';
 import type { Once, OnceKeys } from './once';
 
 const ZDIFF = ownQuery('ZDIFF');
 const ZREM = ownWrite('ZREM');
 
+/** Milliseconds between a busy client's removals of ids, which would otherwise double its packets. */
+const FORGET_INTERVAL = 25;
 /** How many sorted sets share the bindings of ids to slots. Few enough that each is used, and so cleaned, often. */
 const BINDING_SETS = 256;
 /** A binding is made before the commit, and must outlive the id. */
@@ -55,6 +58,7 @@ export class OnceStore {
   /** Undefined until the server has said whether it takes keys of several slots in one command. */
   #hasShards: boolean | undefined;
   #asking: Promise<void> | undefined;
+  #nextFlushAt = 0;
   readonly #toForget = new Map<string, string[]>();
 
   constructor(dispatcher: Dispatcher, isCluster: boolean) {
@@ -96,7 +100,8 @@ export class OnceStore {
     if (name !== undefined) return;
     if (this.#toForget.size === 0) {
       this.#dispatcher.beginTask();
-      nextTick(() => this.#flush());
+      if (now() >= this.#nextFlushAt) nextTick(() => this.#flush());
+      else withoutContext(() => setTimeout(() => this.#flush(), FORGET_INTERVAL));
     }
     const members = this.#toForget.get(set);
     if (members === undefined) this.#toForget.set(set, [set, member]);
@@ -106,6 +111,7 @@ export class OnceStore {
   #flush(): void {
     for (const args of this.#toForget.values()) tell(this.#dispatcher.router, ZREM, args);
     this.#toForget.clear();
+    this.#nextFlushAt = now() + FORGET_INTERVAL;
     this.#dispatcher.endTask();
   }
 

@@ -1,5 +1,5 @@
 import type { Call } from '../../commands/command';
-import { keyId, keysOf } from '../../commands/key-positions';
+import { keyId, keyPositions, keysOf } from '../../commands/key-positions';
 import type { DataType, Unfailing } from '../../commands/undo';
 import { UsageError } from '../../errors';
 import type { Argument } from '../../resp/types';
@@ -46,15 +46,48 @@ function checkSize(calls: readonly Call[]): void {
   );
 }
 
+/** Positions must fit in a byte, and a run's values in an instruction's operand. */
+const MAX_REPEAT_WIDTH = 32;
+const MAX_REPEATS = 500;
+
+/**
+ * Marks each command that is like the one before it: the same name, key and number of arguments, and sure to
+ * succeed if that one does. Passing arguments is most of what a script costs the server, and these share many.
+ */
+function findRepeats({ calls, checks }: Batched): boolean[] {
+  let model: Call | undefined;
+  let count = 0;
+  return calls.map((call, at) => {
+    const { command, args } = call;
+    const rule = checks?.[at] === undefined ? command.undo?.unfailing : undefined;
+    if (rule?.needs === undefined || rule.mayDelete || rule.replacesWith || !rule.accepts(args)) {
+      model = undefined;
+      return false;
+    }
+    const isLike =
+      command === model?.command && args.length === model.args.length && args[0] === model.args[0];
+    if (isLike && ++count <= MAX_REPEATS) return true;
+    const isNarrow = args.length > 1 && args.length <= MAX_REPEAT_WIDTH;
+    model = isNarrow && `${keyPositions(command, args)}` === '0' ? call : undefined;
+    count = 0;
+    return false;
+  });
+}
+
 /**
  * Finds the commands that can run after all that may fail, and so need no undo. Such a command cannot fail once
  * its keys' types are known, and nothing that stays in place after it names one of its keys.
  */
-function findDeferred({ calls, checks }: Batched, keys: readonly Argument[][]): (Unfailing | undefined)[] {
+function findDeferred(
+  { calls, checks }: Batched,
+  keys: readonly Argument[][],
+  repeats: readonly boolean[],
+): (Unfailing | undefined)[] {
   const deferred = new Array<Unfailing | undefined>(calls.length);
   /** What the later commands need of each key: a type, or that earlier commands stay in place too. */
   const needs = new Map<string, DataType | 'in place' | undefined>();
   for (let at = calls.length - 1; at >= 0; at--) {
+    if (repeats[at]) continue;
     const { command, args } = calls[at] as Call;
     const ids = (keys[at] as Argument[]).map(keyId);
     const rule = checks?.[at] === undefined ? command.undo?.unfailing : undefined;
@@ -115,6 +148,7 @@ class StepBuilder implements Step {
     for (const save of isFinal ? [] : (saves ?? [])) {
       // It takes its key from the command that follows.
       if (save[0] === 'string') this.#emit(OP.saveString, NO_KEYS);
+      else if (save[0] === 'increment') this.#emit(OP.saveIncrement, [save[1]]);
       else this.#emit(OP.save, save);
     }
     this.#emit(largeIntegers === 'counter' ? OP.runCounter : OP.run, args, command.word);
@@ -122,6 +156,26 @@ class StepBuilder implements Step {
     if (checks === undefined) return;
     this.codes += checks.codes;
     for (const arg of checks.args) this.args.push(arg);
+  }
+
+  /** Adds commands that are like the deferred one before them, with only the arguments in which they differ. */
+  addRepeats(from: number, end: number): void {
+    const { calls, args } = this;
+    const model = (calls[from - 1] as Call).args;
+    const places: number[] = [];
+    for (let place = 1; place < model.length; place++) {
+      let at = from;
+      while (at < end && (calls[at] as Call).args[place] === model[place]) at++;
+      // The script counts the commands by their values, so each needs at least one.
+      if (at < end || (places.length === 0 && place === model.length - 1)) places.push(place);
+    }
+    this.codes += encode(OP.repeat, 1 + places.length * (end - from));
+    // In the script, a command starts at 1 and with its name.
+    args.push(String.fromCharCode(...places.map((place) => place + 2)));
+    for (let at = from; at < end; at++) {
+      const own = (calls[at] as Call).args;
+      for (const place of places) args.push(own[place] as Argument);
+    }
   }
 
   #defer({ command, args }: Call, keys: readonly Argument[], rule: Unfailing): void {
@@ -152,9 +206,21 @@ class StepBuilder implements Step {
 export function compile(batch: Batched): Step {
   const { calls, checks } = batch;
   checkSize(calls);
-  const keys = calls.map((call) => keysOf(call) ?? NO_KEYS);
+  const repeats = findRepeats(batch);
+  const keys = calls.map((call, at) => (repeats[at] ? NO_KEYS : (keysOf(call) ?? NO_KEYS)));
   const mayDefer = calls.some(({ command }) => command.undo?.unfailing !== undefined);
-  const builder = new StepBuilder(calls, mayDefer ? findDeferred(batch, keys) : []);
-  for (let at = 0; at < calls.length; at++) builder.add(at, keys[at] as Argument[], checks?.[at]);
+  const builder = new StepBuilder(calls, mayDefer ? findDeferred(batch, keys, repeats) : []);
+  for (let at = 0; at < calls.length; ) {
+    const model = at++;
+    builder.add(model, keys[model] as Argument[], checks?.[model]);
+    while (repeats[at]) at++;
+    const rule = builder.deferred[model];
+    if (rule === undefined)
+      for (let next = model + 1; next < at; next++) builder.add(next, NO_KEYS, undefined);
+    else if (at > model + 1) {
+      builder.deferred.fill(rule, model + 1, at);
+      builder.addRepeats(model + 1, at);
+    }
+  }
   return builder;
 }

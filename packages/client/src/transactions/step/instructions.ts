@@ -9,6 +9,8 @@ const INSTRUCTIONS = [
   'defer',
   'save',
   'saveString',
+  'saveIncrement',
+  'repeat',
   'requireType',
   'requireFreeIds',
   'requireSafeIntegers',

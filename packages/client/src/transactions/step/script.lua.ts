@@ -68,19 +68,35 @@ if not isMet then
 end
 `;
 
-/** The key is that of the command that follows. */
-const SAVE_STRING = `
-local key = args[first + 1]
-local value = try('GET', key)
-local entry = value and { 'SET', key, value, 'KEEPTTL' } or { 'DEL', key }
+/** The key, and the field of a hash, are those of the command that follows. */
+const SAVE_VALUE = `
+local key, value, entry = args[last + 2]
+if op == ${OP.saveString} then
+  value = try('GET', key)
+  entry = value and { 'SET', key, value, 'KEEPTTL' } or { 'DEL', key }
+else
+  value = try('HGET', key, args[last + 3])
+  entry = value and { 'HINCRBY', key, args[last + 3], args[last] } or { 'HDEL', key, args[last + 3] }
+end
 if type(value) == 'table' then
   ending, detail = ${ENDING.failed}, value.err
   break
-elseif mayRun and not (value and mayRun('SET', key, '') or not value and mayRun('DEL', key)) then
+elseif mayRun and not (entry[1] == 'SET' and mayRun('SET', key, '') or entry[1] ~= 'SET' and mayRun(unpack(entry))) then
   ending, detail = ${ENDING.failed}, 'NOPERM This user may not run ' .. entry[1] .. ', which a rollback needs.'
   break
 end
 log[#log + 1] = entry
+`;
+
+/**
+ * Defers more commands like the last deferred one. The first argument has a byte for each position in which they
+ * differ from it, and their values in those positions follow. A negative start marks the entry.
+ */
+const REPEAT = `
+local size, from = #deferred, count + 1
+deferred[size + 1], deferred[size + 2], deferred[size + 3] = from, -first, last
+count = count + (last - first) / #args[first]
+for i = from, count do replies[i] = false end
 `;
 
 const guardAndDefer = (undoLog: string): string => `
@@ -110,7 +126,8 @@ for at = 1, #plan, 3 do
   if op < ${OP.length} then last = last + operand end
   if op <= ${OP.runCounter} then ${RUN}
   elseif op >= ${OP.isNull} then ${CHECK}
-  elseif op == ${OP.saveString} then ${SAVE_STRING}
+  elseif op == ${OP.saveString} or op == ${OP.saveIncrement} then ${SAVE_VALUE}
+  elseif op == ${OP.repeat} then ${REPEAT}
   elseif op < ${OP.length} then ${guardAndDefer(undoLog)}
   elseif op == ${OP.milliseconds} then
     subject = subject[1] * 1000 + math.floor(subject[2] / 1000)
@@ -132,12 +149,25 @@ end
 const COMMIT = `
 if deferred and not ending then
   for i = 1, #deferred, 3 do
-    local reply = try(unpack(args, deferred[i + 1], deferred[i + 2]))
+    local at, first, last, reply = deferred[i], deferred[i + 1], deferred[i + 2]
+    if first > 0 then
+      reply = try(unpack(args, first, last))
+      replies[at] = reply
+    else
+      local command, places = { unpack(args, deferred[i - 2], deferred[i - 1]) }, { byte(args[-first], 1, -1) }
+      local width, size = #places, #command
+      for from = -first, last - 1, width do
+        for j = 1, width do command[places[j]] = args[from + j] end
+        reply = try(unpack(command, 1, size))
+        if type(reply) == 'table' and reply.err then break end
+        replies[at], at = reply, at + 1
+      end
+    end
     if type(reply) == 'table' and reply.err then
-      ending, detail, position = i == 1 and ${ENDING.failed} or ${ENDING.partly}, reply.err, deferred[i] - 1
+      ending, detail, position = i == 1 and ${ENDING.failed} or ${ENDING.partly}, reply.err, at - 1
+      replies[at] = false
       break
     end
-    replies[deferred[i]] = reply
   end
 end
 if record then

@@ -193,9 +193,8 @@ export class Buy implements Job<BuyResult> {
       draft.add(USER_CHANGE_PREFIX + order.user, order.quantity);
       draft.indexMembers.push(indexPrefix(order.user) + order.key);
     }
-    const entry = entryOf(order);
-    if (this.#requestId !== undefined) entry.push('requestId', this.#requestId);
-    draft.orderEntries.push(entry);
-    return describePurchase(order, false);
+    const purchase = describePurchase(order, false);
+    draft.orderEntries.push(entryOf(purchase.orderId, order, 'requestId', this.#requestId));
+    return purchase;
   }
 }
