@@ -3,12 +3,13 @@ import { type Client, createClient } from '@pipewatch/client';
 import { startEngine } from '@pipewatch/engine';
 import { audit, type Verdict } from './audit';
 import { AT_ONCE, Crowd, type Rush } from './crowd';
+import { delayed } from './delay';
 import { HELP, type Options, parseOptions } from './options';
 import { clearProgress, count, say, showProgress, table } from './output';
 import { type StrategyName, strategies, TEXTBOOK_CONNECTIONS } from './strategies';
 
 /** Milliseconds for each strategy, so that the whole demo stays under half a minute. */
-const TIME_LIMIT = 7000;
+const TIME_LIMIT = 6000;
 
 interface Result extends Rush, Verdict {
   strategy: StrategyName;
@@ -64,17 +65,21 @@ function showResults(results: Result[], { crowd, processes }: Options): void {
     }
   }
   say(`The textbook row has a pool of ${TEXTBOOK_CONNECTIONS * processes} connections and retries at once.`);
+  say('The Lua row keeps no order records, so it has no look-ups, replays or holds.');
   say("Sold and Audit come from the server's data. A Pipewatch retry is a whole group's.");
 }
 
 async function runDemo(url: string, options: Options): Promise<Result[]> {
-  const { crowd, stock, processes } = options;
+  const { crowd, stock, processes, delay } = options;
+  const buyersUrl = delay === 0 ? url : await delayed(url, delay);
   await using redis = createClient(url);
   await redis.connect();
   say(
     `${count(crowd)} shoppers, ${count(stock)} units, one each, on ${options.url ? 'your server' : 'the embedded engine'}.`,
   );
-  say(`${processes} buyer processes, each with ${AT_ONCE} shoppers at a time.\n`);
+  say(
+    `${processes} buyer processes, each with ${AT_ONCE} shoppers at a time${delay === 0 ? '' : `, ${delay} ms away`}.\n`,
+  );
   const buyers = new Crowd(processes);
   for (const signal of ['SIGINT', 'SIGTERM']) {
     // Not `once`: the terminal, pnpm and tsx may each pass the same Ctrl-C on.
@@ -86,7 +91,7 @@ async function runDemo(url: string, options: Options): Promise<Result[]> {
   try {
     const results: Result[] = [];
     for (const strategy of Object.keys(strategies) as StrategyName[]) {
-      results.push(await runSale(redis, buyers, url, strategy, options));
+      results.push(await runSale(redis, buyers, buyersUrl, strategy, options));
     }
     return results;
   } finally {

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 
 export const HELP = `Usage: pnpm demo [options]
 
-Runs one flash sale three ways and audits each from the server's data.
+Runs one flash sale four ways and audits each from the server's data.
 Exits with 1 if Pipewatch's audit fails.
 
   --url URL       A Redis server to use (default: the embedded engine).
@@ -12,6 +12,7 @@ Exits with 1 if Pipewatch's audit fails.
   --crowd N       Shoppers (default: 100,000)
   --stock N       Units on sale (default: 1,000)
   --processes N   Buyer processes (default: 4)
+  --delay MS      Milliseconds to add to each round trip, as a network would
   -h, --help      Show this text`;
 
 export interface Options {
@@ -20,12 +21,13 @@ export interface Options {
   crowd: number;
   stock: number;
   processes: number;
+  delay: number;
 }
 
-function wholeNumber(flag: string, text: string, max: number): number {
+function wholeNumber(flag: string, text: string, max: number, min = 1): number {
   const digits = text.trim().replace(/[,_](?=\d{3}(?!\d))/g, '');
-  if (/^\d+$/.test(digits) && Number(digits) >= 1 && Number(digits) <= max) return Number(digits);
-  throw new Error(`--${flag} takes a whole number from 1 to ${max}.`);
+  if (/^\d+$/.test(digits) && Number(digits) >= min && Number(digits) <= max) return Number(digits);
+  throw new Error(`--${flag} takes a whole number from ${min} to ${max}.`);
 }
 
 /** No message repeats what was typed, as that may hold a password. */
@@ -39,6 +41,7 @@ export function parseOptions(args: string[]): Options {
       crowd: { type: 'string', default: '100000' },
       stock: { type: 'string', default: '1000' },
       processes: { type: 'string', default: '4' },
+      delay: { type: 'string', default: '0' },
       help: { type: 'boolean', short: 'h', default: false },
     },
   });
@@ -49,5 +52,6 @@ export function parseOptions(args: string[]): Options {
     crowd: wholeNumber('crowd', values.crowd, 10_000_000),
     stock: wholeNumber('stock', values.stock, 1_000_000),
     processes: wholeNumber('processes', values.processes, 32),
+    delay: wholeNumber('delay', values.delay.replace(/ms\s*$/i, ''), 100, 0),
   };
 }

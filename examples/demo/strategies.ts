@@ -1,4 +1,11 @@
-import { type Client, ConflictError, createClient, flashSale, type Tx } from '@pipewatch/client';
+import {
+  type Client,
+  ConflictError,
+  createClient,
+  defineScript,
+  flashSale,
+  type Tx,
+} from '@pipewatch/client';
 
 /** Textbook WATCH needs a connection to itself for each purchase in progress. */
 export const TEXTBOOK_CONNECTIONS = 16;
@@ -20,7 +27,7 @@ export interface Strategy {
   remove(redis: Client, name: string): Promise<unknown>;
 }
 
-// The two sales that are written by hand differ only in WATCH.
+// The sales that are written by hand share their keys.
 const countsKey = (name: string): string => `{${name}}:counts`;
 const ordersKey = (name: string): string => `{${name}}:orders`;
 
@@ -104,6 +111,25 @@ const textbook: Strategy = {
   },
 };
 
+const buyScript = defineScript<[counts: string, orders: string], [user: string], number>(`
+local stock, bought = unpack(redis.call('HMGET', KEYS[1], 'stock', ARGV[1]))
+if tonumber(stock) < 1 or bought then return 0 end
+redis.call('HSET', KEYS[1], 'stock', stock - 1, ARGV[1], 1)
+redis.call('XADD', KEYS[2], '*', 'user', ARGV[1], 'quantity', 1)
+return 1`);
+
+const lua: Strategy = {
+  ...byHand,
+  title: 'Hand-written Lua',
+  async connect(url, name) {
+    const redis = await createClient(url).connect();
+    return {
+      buy: async (user) => (await redis.run(buyScript, [countsKey(name), ordersKey(name)], [user])) === 1,
+      close: () => redis.close(),
+    };
+  },
+};
+
 const pipewatch: Strategy = {
   title: 'Pipewatch',
   open: (redis, name, stock) => flashSale(redis, name).open({ stock, perUser: 1 }),
@@ -128,5 +154,5 @@ const pipewatch: Strategy = {
   },
 };
 
-export const strategies = { naive, textbook, pipewatch };
+export const strategies = { naive, textbook, lua, pipewatch };
 export type StrategyName = keyof typeof strategies;

@@ -1,8 +1,9 @@
-// An HTTP shop and its worker, on the embedded engine. PORT picks the port (default 3000; 0 for any free one).
+// An HTTP shop and its workers, on the embedded engine. PORT picks the port (default 3000; 0 for any free one).
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { createClient } from '@pipewatch/client';
 import { startEngine } from '@pipewatch/engine';
+import { startMirror } from './mirror';
 import { createShopServer } from './server';
 import { openShop } from './shop';
 
@@ -11,18 +12,21 @@ async function main(): Promise<void> {
   await using redis = createClient(engine.url);
   const shop = await openShop(redis);
   await using _worker = shop.worker;
-  const server = createShopServer(shop).listen(Number(process.env.PORT || 3000), '127.0.0.1');
+  await using mirror = startMirror(redis, shop.sale);
+  const server = createShopServer(shop, mirror).listen(Number(process.env.PORT || 3000), '127.0.0.1');
   await once(server, 'listening');
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   console.log(`The shop is at ${url}
 
-  curl -X POST -H 'Idempotency-Key: k1' '${url}/orders?user=u1&quantity=2'
+  curl -X POST -H 'Idempotency-Key: k1' '${url}/orders?user=u1&size=S&size=M'
   curl '${url}/inbox?user=u1'
   curl -X POST ${url}/orders/ORDER_ID/pay
   curl -X POST ${url}/orders/ORDER_ID/cancel
   curl ${url}/orders/ORDER_ID
+  curl '${url}/orders?user=u1'
+  curl ${url}/report
   curl ${url}/audit
   curl ${url}`);
 

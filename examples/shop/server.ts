@@ -1,9 +1,11 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { type Order, PipewatchError, SaleError, UsageError } from '@pipewatch/client';
+import type { Mirror } from './mirror';
 import type { Shop } from './shop';
 
 type Answer = [status: number, body: unknown];
 
+const PRICE = 59;
 const NOT_FOUND: Answer = [404, { error: 'Not found.' }];
 
 const ifItIs = (wanted: Order['status'], order: Order): Answer => [
@@ -11,7 +13,11 @@ const ifItIs = (wanted: Order['status'], order: Order): Answer => [
   order,
 ];
 
-async function route({ sale, worker, inbox }: Shop, request: IncomingMessage): Promise<Answer> {
+async function route(
+  { sale, worker, inbox }: Shop,
+  mirror: Mirror,
+  request: IncomingMessage,
+): Promise<Answer> {
   const { pathname, searchParams } = new URL(request.url ?? '/', 'http://shop');
   const [, resource, orderId = '', action] = pathname.split('/');
   // A real shop takes the user from its login, and lets only an order's owner touch it.
@@ -21,12 +27,19 @@ async function route({ sale, worker, inbox }: Shop, request: IncomingMessage): P
       return [200, { ...(await sale.stats()), invoicing: await worker.lag() }];
     case 'GET /audit':
       return [200, await sale.audit()];
+    case 'GET /report':
+      return [200, mirror.report()];
+    case 'GET /orders':
+      return [200, await sale.ordersOf(user)];
     case 'GET /inbox':
       return [200, await inbox(user)];
     case 'POST /orders': {
-      const quantity = Number(searchParams.get('quantity') ?? 1);
+      const sizes = searchParams.getAll('size').map((size) => size.toUpperCase());
+      const cart = new Map<string, number>();
+      for (const size of sizes) cart.set(size, (cart.get(size) ?? 0) + 1);
+      const data = (PRICE * sizes.length).toFixed(2);
       const requestId = request.headers['idempotency-key'] as string | undefined;
-      const result = await sale.buy({ user, quantity, requestId });
+      const result = await sale.buy({ user, items: Object.fromEntries(cart), requestId, data });
       return [result.status !== 'ok' ? 409 : result.replayed ? 200 : 201, result];
     }
     case 'GET /orders/:id': {
@@ -45,15 +58,16 @@ async function route({ sale, worker, inbox }: Shop, request: IncomingMessage): P
 function answerTo(error: unknown): Answer {
   if (error instanceof UsageError) return [400, { error: error.message }];
   if (error instanceof SaleError && error.code === 'no-such-order') return NOT_FOUND;
+  if (error instanceof SaleError && error.code === 'no-such-item') return [400, { error: error.message }];
   if (error instanceof SaleError && error.code === 'request-reused') return [422, { error: error.message }];
   console.error(error);
   if (!(error instanceof PipewatchError)) return [500, { error: 'Something went wrong.' }];
   return [503, { error: 'Try again, with the same Idempotency-Key.' }];
 }
 
-export function createShopServer(shop: Shop): Server {
+export function createShopServer(shop: Shop, mirror: Mirror): Server {
   return createServer(async (request, response) => {
-    const [status, body] = await route(shop, request).catch(answerTo);
+    const [status, body] = await route(shop, mirror, request).catch(answerTo);
     response.writeHead(status, { 'content-type': 'application/json' }).end(`${JSON.stringify(body)}\n`);
   });
 }

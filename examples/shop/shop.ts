@@ -1,21 +1,20 @@
-// All of the shop's Redis logic.
+// The shop's Redis logic, apart from the SQL mirror.
 import { type Client, consume, flashSale } from '@pipewatch/client';
 
 export async function openShop(redis: Client) {
   const sale = flashSale(redis, 'sneakers');
   // Every instance does this at boot. It never resets a running sale.
-  await sale.open({ stock: 100, perUser: 2, holdFor: 10 * 60 * 1000 });
+  await sale.open({ stock: { S: 20, M: 50, L: 30 }, perUser: 2, holdFor: 10 * 60 * 1000 });
 
   const worker = consume(redis, {
     stream: sale.ordersKey,
     group: 'invoicing',
     concurrency: 8,
-    trim: true,
     // An order may be delivered twice; `once` lets only one delivery send the invoice.
-    handler: ({ fields: { orderId, user, quantity } }) =>
+    handler: ({ fields: { orderId, user, data } }) =>
       redis
         .multi()
-        .rpush(`shop:inbox:${user}`, `Please pay for order ${orderId} (quantity ${quantity}).`)
+        .rpush(`shop:inbox:${user}`, `Please pay ${data} for order ${orderId}.`)
         .exec({ once: `invoice:${orderId}` }),
   });
 

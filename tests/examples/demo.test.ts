@@ -9,11 +9,12 @@ import { engineTarget, hasRedis, redisTarget, useServer } from '../support/targe
 const SMALL = ['--crowd', '2,000', '--stock', '30', '--processes', '1'];
 const server = useServer(hasRedis ? redisTarget : engineTarget);
 
-test('by default it compares three sales on the embedded engine, in plain text', async () => {
-  const { code, stdout, stderr } = await runExample('demo', ['--', ...SMALL]).ended;
+test('it compares four sales on the embedded engine, with a delay, in plain text', async () => {
+  const { code, stdout, stderr } = await runExample('demo', ['--', ...SMALL, '--delay', '1']).ended;
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(stdout).toMatch(/^Naive read-then-write: oversold by \d+/m);
   expect(stdout).toMatch(/^Textbook WATCH retry +30 .* [1-9][\d,]* +ok$/m);
+  expect(stdout).toMatch(/^Hand-written Lua +30 .* ok$/m);
   expect(stdout).toMatch(/^Pipewatch +30 .* ok$/m);
   expect(stdout).toMatch(/^[ -~\n]+$/);
 });
