@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { consume, EvictionPolicyError, leaseLock, versionedRecord } from '@pipewatch/client';
+import { consume, EvictionPolicyError, flashSale, leaseLock, versionedRecord } from '@pipewatch/client';
 import { describe, expect, inject, vi } from 'vitest';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
@@ -208,7 +208,7 @@ describe.runIf(hasRedis)('commits', () => {
 });
 
 describe.runIf(hasRedisBinary)('one address in front of several shards', () => {
-  test('takes once, update, the lock and the record, in call order', async ({ own, connect }) => {
+  test('takes once, update, the lock, the record and the sale, in call order', async ({ own, connect }) => {
     // A lone cluster node with every slot refuses what such a service refuses.
     const { port } = own(await startMember(inject('redisSource').binary as string, ['cluster-enabled yes']));
     const url = `redis://127.0.0.1:${port}`;
@@ -234,6 +234,11 @@ describe.runIf(hasRedisBinary)('one address in front of several shards', () => {
     expect(
       await leaseLock(redis, 'report').run(() => versionedRecord(redis, 'page').write('a', null)),
     ).toBeTypeOf('string');
+    const sale = flashSale(rival, 'drop');
+    await sale.open({ stock: { S: 1 }, holdFor: 600_000 });
+    await sale.cancel((await sale.buy({ user: 'a', items: { S: 1 } })).orderId);
+    expect(await sale.audit()).toMatchObject({ ok: true, orders: 1 });
+    expect(await sale.remove({ force: true })).toBe(true);
     await expect(redis.atomic().incr('a').incr('b').exec({ once: true })).rejects.toMatchObject({
       code: 'CROSSSLOT',
       applied: 'no',

@@ -3,6 +3,22 @@ import { expect, test } from 'vitest';
 import { type Connect, failureOf, freshKeys, times } from '../../support/clients';
 
 export function atomicSuite(connect: Connect): void {
+  test('a run of like commands gives each its own arguments and reply, or is undone whole', async () => {
+    const redis = connect();
+    const [list, hash, same] = freshKeys();
+    const build = () => {
+      const batch = redis.atomic().hincrby(hash, 'n', 5);
+      for (let at = 0; at < 1100; at++) batch.rpush(list, at % 2, 'x', Buffer.from(`${at}`));
+      for (let at = 0; at < 3; at++) batch.sadd(same, 'a');
+      return batch;
+    };
+    expect(await build().llen(list).expect(0).tryExec()).toMatchObject({ ok: false, reply: 3300 });
+    expect(await build().hget(hash, 'n').expect(0).tryExec()).toMatchObject({ ok: false, index: 1104 });
+    expect(await redis.exists(list, hash, same)).toBe(0);
+    expect(await build().exec()).toEqual([5, ...times(1100, (at) => 3 * at + 3), 1, 0, 0]);
+    expect(await redis.lrange(list, 0, -1)).toEqual(times(1100, (at) => [`${at % 2}`, 'x', `${at}`]).flat());
+  });
+
   test('sells exactly the stock to a crowd, and one each', async () => {
     const redis = connect();
     const [stock, buyers, orders] = freshKeys();

@@ -141,10 +141,12 @@ export class Draft {
       return value;
     }
     const underWay = this.#underWay;
-    for (let at = underWay.length - 1; at >= 0 && value === undefined; at--)
+    // A guess takes users to be new anyway. Only a repeat across the border of two groups is worth a look.
+    const oldest = this.snapshot.isGuess ? Math.max(underWay.length - 1, 0) : 0;
+    for (let at = underWay.length - 1; at >= oldest && value === undefined; at--)
       value = (underWay[at] as Draft).writes.get(field);
     if (value !== undefined) this.jobIsTentative = true;
-    const found = value ?? this.snapshot.values.get(field) ?? null;
+    const found = value ?? (this.snapshot.isGuess ? null : (this.snapshot.values.get(field) ?? null));
     this.guardedFields.push(field);
     this.guardedValues.push(found);
     return found;

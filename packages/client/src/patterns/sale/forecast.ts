@@ -67,6 +67,7 @@ export class Forecast {
     const { header, nextLapse, now: readAt } = this.#last;
     return {
       header,
+      isGuess: true,
       // Never ahead of the server, as its reply took time to arrive.
       now: this.#serverTime + Math.floor(now() - this.#heardAt),
       nextLapse: Math.min(nextLapse, readAt + (header.terms.holdFor || Number.POSITIVE_INFINITY)),

@@ -4,6 +4,8 @@ import { HEADER_FIELDS, type Header, parseHeader, type SaleKeys } from './layout
 /** What is known of a sale at one instant. */
 export interface Snapshot {
   readonly header: Header;
+  /** True if it comes from earlier replies, and has only the stock's counters. */
+  readonly isGuess: boolean;
   /** The server's clock. */
   readonly now: number;
   /** When the oldest hold lapses. */
@@ -39,6 +41,7 @@ export async function readSnapshot(redis: Client, keys: SaleKeys, fields: string
     .exec();
   return {
     header: parseHeader(keys, stored),
+    isGuess: false,
     now: toMilliseconds(time),
     nextLapse: firstHold?.score ?? Number.POSITIVE_INFINITY,
     fields,
