@@ -229,6 +229,32 @@ describe('a failure', () => {
   });
 });
 
+test('a test whose clients use another server is refused, not passed', async () => {
+  await using other = await startEngine();
+  const client = await open(other);
+  await expect(explore(() => client.call('INCR', 'n'))).rejects.toThrow('sent nothing to its engine');
+});
+
+test.each([{ code: 7 }, Object.assign(Object.create(null), { code: 7 })])(
+  'a thrown %j is shown',
+  async (thrown) => {
+    const failure = await failureOf(explore(() => Promise.reject(thrown)));
+    expect(failure.message).toContain('{ code: 7 }');
+  },
+);
+
+test('a deadlock of polling connections is shown without the polls, and replays', async () => {
+  const take = async (redis, locks) => {
+    for (const lock of locks) while (!(await redis.set(lock, Math.random(), 'NX')));
+    await redis.del(locks);
+  };
+  const body = withPair((a, b) => Promise.all([take(a, ['x', 'y']), take(b, ['y', 'x'])]));
+  const failure = await failureOf(explore(body, { timeout: 1000 }));
+  expect(failure.message).toMatch(/hung.*which changed no data/);
+  expect(failure.replay.length).toBeLessThan(30);
+  expect((await failureOf(explore(body, { timeout: 300, replay: failure.replay }))).reason).toBe('hung');
+});
+
 test('a passing test that is not deterministic is reported as such', async () => {
   let run = 0;
   const report = await explore(
@@ -262,7 +288,10 @@ test('fake timers do not stop it, and each engine gets its options', async () =>
 });
 
 test.each([
-  [{ fault: true }, /no option fault\b/],
+  [{ fault: true }, /no option "fault"/],
+  [null, /takes an object of options/],
+  [50, /takes an object of options/],
+  [{ engine: null }, /takes an object of options/],
   [{ runs: 0 }, /runs must be/],
   [{ timeLimit: '5s' }, /timeLimit must be/],
   [{ seed: 0.5 }, /seed must be/],

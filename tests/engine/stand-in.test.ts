@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createClient } from '@pipewatch/client';
 import { startEngine } from '@pipewatch/engine';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { selfSignedCertificate } from '../support/certificate';
 import { encodeRequest } from '../support/raw-connection';
 import { seededRandom } from '../support/seeded-random';
@@ -215,6 +215,24 @@ describe('a heap that is nearly full', () => {
     expect(await answered).toMatch(/-EXECABORT.*\r\n:0\r\n/);
   });
 
+  test('answers or refuses one command that would build much', async () => {
+    const client = await small();
+    for (let from = 0; from < 250_000; from += 5000)
+      await client.call('SADD', 's', ...upTo(5000).map((i) => `m${from + i}`));
+    const builders = [
+      'COPY s t',
+      'DUMP s',
+      'SUNION s s',
+      'ZUNIONSTORE z 1 s',
+      'SORT s ALPHA',
+      'SRANDMEMBER s -4000000',
+    ];
+    expect(await run(client, ...builders)).toEqual(builders.map(() => refusal(/^OOM the result.*heap/)));
+    expect(await client.call('EVAL', "return #redis.call('SMEMBERS', 's')", 0)).toBe(250_000);
+    expect(new Set(await client.call('SMEMBERS', 's')).size).toBe(250_000);
+    expect(await run(client, 'DBSIZE')).toEqual([1]);
+  });
+
   test('drops the connection of a single request that would not fit', async () => {
     const client = await small();
     const other = await open({ url: `redis://127.0.0.1:${client.socket.remotePort}` });
@@ -222,6 +240,12 @@ describe('a heap that is nearly full', () => {
     await client.closed;
     expect(await run(other, 'SET k v')).toEqual(['OK']);
   });
+});
+
+test('a sorted set stays whole under a mock of Math.random', async () => {
+  const { client } = await setUp();
+  using _ = vi.spyOn(Math, 'random').mockReturnValue(0.5);
+  expect(await client.call('ZADD', 'z', ...upTo(20_000).flatMap((i) => [i, i]))).toBe(20_000);
 });
 
 describe('an outage', () => {

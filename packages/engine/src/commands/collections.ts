@@ -1,8 +1,18 @@
 import type { Session } from '../execution/session';
 import { type Reply, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
+import { ELEMENT_BYTES, fitsResult, RESULT_TOO_LARGE } from '../state/heap';
 import type { Collection } from '../values/value';
 import { Options, toAtLeast, toKeyword } from './arguments';
+
+/** Refuses the command if a result of so many elements could exhaust the heap. To be called before any write. */
+export function requireRoom({ server }: Session, count: number, form: keyof typeof ELEMENT_BYTES): void {
+  // A replica or a log must repeat a write that has already succeeded.
+  if (!server.keyspace.loading && !fitsResult(count * ELEMENT_BYTES[form])) throw RESULT_TOO_LARGE;
+}
+
+export const totalSize = (collections: readonly { size: number }[]): number =>
+  collections.reduce((total, { size }) => total + size, 0);
 
 /** Pairs are nested in RESP3 and flat in RESP2. */
 export function pairs<T>(session: Session, rows: readonly T[], toPair: (row: T) => [Reply, Reply]): Reply[] {

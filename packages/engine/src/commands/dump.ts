@@ -5,8 +5,9 @@ import type { Args } from '../state/command-spec';
 import { FormatError } from '../values/dump/bytes';
 import { deserialize, isIntact, serialize } from '../values/dump/payload';
 import { add, fitsInt64 } from '../values/int64';
-import type { Value } from '../values/value';
+import { isString, type Value } from '../values/value';
 import { fail, invalidExpiry, Options, toInt64, toInteger } from './arguments';
+import { requireRoom } from './collections';
 import { command, KEY } from './define';
 import { place } from './keys';
 import { defaultProducers } from './stream-support';
@@ -60,8 +61,9 @@ function restore(session: Session, args: Args): Reply {
 }
 
 export const dumpCommands: Command[] = [
-  command('dump', 2, 'readonly', KEY, ({ db }, args) => {
-    const entry = db.find(args[1]);
+  command('dump', 2, 'readonly', KEY, (session, args) => {
+    const entry = session.db.find(args[1]);
+    if (entry && !isString(entry.value)) requireRoom(session, entry.value.size, 'built');
     return entry ? serialize(entry.value) : null;
   }),
   command('restore', -4, 'write denyoom', KEY, restore),

@@ -3,12 +3,17 @@ import { arityError, map, OK } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
 import { type Field, Hash } from '../values/hash';
 import { addFloats, addInt64, fail, toInt64, toLongDouble } from './arguments';
-import { countArgs } from './collections';
+import { countArgs, requireRoom } from './collections';
 import { command, KEY } from './define';
 import { randomElements } from './random-picks';
 import { scanCollection } from './scanning';
 
-const fieldsOf = ({ db }: Session, key: string): Field[] => db.get(key, Hash)?.rows() ?? [];
+function fieldsOf(session: Session, key: string): Field[] {
+  const hash = session.db.get(key, Hash);
+  requireRoom(session, 2 * (hash?.size ?? 0), 'listed');
+  return hash?.rows() ?? [];
+}
+
 const fieldAt = ({ db }: Session, args: Args): Field | undefined => db.get(args[1], Hash)?.get(args[2]);
 
 function setFields({ db }: Session, args: Args): number {
@@ -43,7 +48,9 @@ export const hashCommands: Command[] = [
     return args.slice(2).map((name) => hash?.get(name)?.value ?? null);
   }),
   command('hlen', 2, 'readonly fast', KEY, ({ db }, args) => db.get(args[1], Hash)?.size ?? 0),
-  command('hkeys', 2, 'readonly', KEY, ({ db }, args) => db.get(args[1], Hash)?.keys() ?? []),
+  command('hkeys', 2, 'readonly', KEY, (session, args) =>
+    fieldsOf(session, args[1]).map((field) => field.key),
+  ),
   command('hvals', 2, 'readonly', KEY, (session, args) =>
     fieldsOf(session, args[1]).map((field) => field.value),
   ),

@@ -15,7 +15,7 @@ import {
   toNegatable,
   toTimeout,
 } from './arguments';
-import { firstExisting, parseMultiPop } from './collections';
+import { firstExisting, parseMultiPop, requireRoom } from './collections';
 import { command, countedKeys, KEY, TWO_KEYS } from './define';
 
 const PUSH_EVENT = { left: 'lpush', right: 'rpush' };
@@ -146,10 +146,12 @@ export const listCommands: Command[] = [
     const index = list && toIndex(list, args[2]);
     return index === undefined ? null : (list?.at(index) as string);
   }),
-  command('lrange', 4, 'readonly', KEY, ({ db }, args) => {
+  command('lrange', 4, 'readonly', KEY, (session, args) => {
     const [start, stop] = [toInteger(args[2]), toInteger(args[3])];
-    const list = db.get(args[1], List);
-    return list?.slice(...clampRange(start, stop, list.size)) ?? [];
+    const list = session.db.get(args[1], List);
+    const [from, to] = clampRange(start, stop, list?.size ?? 0);
+    requireRoom(session, to - from, 'listed');
+    return list?.slice(from, to) ?? [];
   }),
   command('lset', 4, 'write denyoom', KEY, ({ db }, args) => {
     const list = db.get(args[1], List);

@@ -3,7 +3,7 @@ import { SYNTAX_ERROR, set } from '../protocol/reply';
 import { MemberSet } from '../values/member-set';
 import type { Row, Table } from '../values/table';
 import { fail, Options, toAtLeast, toCount, toKeyword, toNegatable } from './arguments';
-import { countArgs, storeResult } from './collections';
+import { countArgs, requireRoom, storeResult, totalSize } from './collections';
 import { ALL_KEYS, command, countedKeys, KEY, TWO_KEYS } from './define';
 import { pickRandom } from './random-picks';
 import { scanCollection } from './scanning';
@@ -27,7 +27,7 @@ export function intersection(sets: Members[], limit = 0): string[] {
 
 export function difference([first = EMPTY, ...others]: Members[]): string[] {
   // Whichever is less work: asking every other set about each member, or striking out all of theirs.
-  if (first.size * others.length <= others.reduce((total, other) => total + other.size, first.size)) {
+  if (first.size * others.length <= first.size + totalSize(others)) {
     return first.keys().filter((key) => !others.some((other) => other.has(key)));
   }
   const left = new Set(first.keys());
@@ -35,14 +35,30 @@ export function difference([first = EMPTY, ...others]: Members[]): string[] {
   return [...left];
 }
 
-const algebra = (name: string, combine: (sets: Members[]) => string[]): Command[] => [
-  command(name, -2, 'readonly', ALL_KEYS, (session, args) =>
-    set(MemberSet.of(combine(setsAt(session, args.slice(1)))).members()),
-  ),
-  command(`${name}store`, -3, 'write denyoom', ALL_KEYS, (session, args) =>
-    storeResult(session, args[1], MemberSet.of(combine(setsAt(session, args.slice(2)))), `${name}store`),
-  ),
-];
+export type Operation = 'union' | 'inter' | 'diff';
+
+/** The most members that an operation gathers. */
+export function largestResult(operation: Operation, sets: Members[]): number {
+  if (operation === 'union') return totalSize(sets);
+  if (operation === 'diff') return sets[0]?.size ?? 0;
+  return sets.reduce((least, { size }) => Math.min(least, size), Infinity);
+}
+
+function algebra(operation: Operation, combine: (sets: Members[]) => string[]): Command[] {
+  const resultOf = (session: Session, keys: string[]): MemberSet => {
+    const sets = setsAt(session, keys);
+    requireRoom(session, largestResult(operation, sets), 'built');
+    return MemberSet.of(combine(sets));
+  };
+  return [
+    command(`s${operation}`, -2, 'readonly', ALL_KEYS, (session, args) =>
+      set(resultOf(session, args.slice(1)).members()),
+    ),
+    command(`s${operation}store`, -3, 'write denyoom', ALL_KEYS, (session, args) =>
+      storeResult(session, args[1], resultOf(session, args.slice(2)), `s${operation}store`),
+    ),
+  ];
+}
 
 export const setCommands: Command[] = [
   command('sadd', -3, 'write denyoom fast', KEY, ({ db }, args) => {
@@ -67,7 +83,11 @@ export const setCommands: Command[] = [
     return 1;
   }),
   command('scard', 2, 'readonly fast', KEY, ({ db }, args) => db.get(args[1], MemberSet)?.size ?? 0),
-  command('smembers', 2, 'readonly', KEY, ({ db }, args) => set(db.get(args[1], MemberSet)?.members() ?? [])),
+  command('smembers', 2, 'readonly', KEY, (session, args) => {
+    const members = session.db.get(args[1], MemberSet) ?? EMPTY;
+    requireRoom(session, members.size, 'listed');
+    return set(members.members());
+  }),
   command('sismember', 3, 'readonly fast', KEY, ({ db }, args) =>
     db.get(args[1], MemberSet)?.has(args[2]) ? 1 : 0,
   ),
@@ -87,11 +107,11 @@ export const setCommands: Command[] = [
     }
     return args.length === 3 ? set(popped) : (popped[0] ?? null);
   }),
-  command('srandmember', -2, 'readonly', KEY, ({ db }, args) => {
+  command('srandmember', -2, 'readonly', KEY, (session, args) => {
     if (args.length > 3) throw SYNTAX_ERROR;
-    if (args.length === 2) return db.get(args[1], MemberSet)?.random()?.key ?? null;
+    if (args.length === 2) return session.db.get(args[1], MemberSet)?.random()?.key ?? null;
     const count = toNegatable(args[2]);
-    return pickRandom(db.get(args[1], MemberSet), count).map((row) => row.key);
+    return pickRandom(session, session.db.get(args[1], MemberSet), count).map((row) => row.key);
   }),
   command('sscan', -3, 'readonly', KEY, (session, args) =>
     scanCollection<Row, MemberSet>(
@@ -101,9 +121,9 @@ export const setCommands: Command[] = [
       (members) => members.members().map((key) => members.get(key) as Row),
     ),
   ),
-  ...algebra('sinter', intersection),
-  ...algebra('sdiff', difference),
-  ...algebra('sunion', (sets) => sets.flatMap((each) => each.keys())),
+  ...algebra('inter', intersection),
+  ...algebra('diff', difference),
+  ...algebra('union', (sets) => sets.flatMap((each) => each.keys())),
   command('sintercard', -3, 'readonly', countedKeys(1), (session, args) => {
     const end = 2 + toAtLeast(args[1], 1, 'numkeys should be greater than 0');
     if (end > args.length) fail("Number of keys can't be greater than number of args");

@@ -10,7 +10,7 @@ import { compare } from '../values/ordered-map';
 import { SortedSet } from '../values/sorted-set';
 import { isString, type Value } from '../values/value';
 import { fail, Options, toInteger } from './arguments';
-import { storeResult } from './collections';
+import { requireRoom, storeResult } from './collections';
 import { command } from './define';
 
 interface Sort {
@@ -79,16 +79,19 @@ function ordered(db: Database, elements: string[], { by = '#', alpha, descending
 }
 
 /** The elements that LIMIT selects. With nothing to sort, only those are read. */
-function page({ db, peer }: Session, value: Value | undefined, sort: Sort): string[] {
+function page(session: Session, value: Value | undefined, sort: Sort): string[] {
+  const { db, peer } = session;
   const { offset, count, unsorted, target } = sort;
   const limit = count < 0 ? Infinity : offset + count;
   if (unsorted && (value instanceof List || value instanceof SortedSet)) {
     const { size } = value;
     const end = Math.min(limit, size);
+    requireRoom(session, Math.max(end - offset, 0), 'listed');
     return sort.descending
       ? elementsOf(value, size - end, size - offset).reverse()
       : elementsOf(value, offset, end);
   }
+  if (value !== undefined && !isString(value)) requireRoom(session, value.size, 'built');
   let elements = elementsOf(value);
   if (!unsorted) elements = ordered(db, elements, sort);
   // A set has no order of its own, and what is stored or given to a script must not depend on chance.
@@ -110,7 +113,9 @@ function run(session: Session, args: Args, canStore: boolean): Reply {
   const sort = parseSort(args, canStore);
   const { gets, target } = sort;
   checkPatterns(session, sort);
-  const found = page(session, db.find(args[1])?.value, sort).flatMap((element) =>
+  const elements = page(session, db.find(args[1])?.value, sort);
+  requireRoom(session, elements.length * gets.length, 'listed');
+  const found = elements.flatMap((element) =>
     gets.length > 0 ? gets.map((pattern) => follow(db, pattern, element) ?? null) : element,
   );
   if (target === undefined) return found;

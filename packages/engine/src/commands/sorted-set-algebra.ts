@@ -4,12 +4,11 @@ import type { Args } from '../state/command-spec';
 import { MemberSet } from '../values/member-set';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import { fail, Options, toAtLeast, toDouble, toInteger, toKeyword } from './arguments';
-import { pairs, storeResult } from './collections';
+import { pairs, requireRoom, storeResult } from './collections';
 import { command, countedKeys, KEY } from './define';
-import { difference, intersection } from './sets';
+import { difference, intersection, largestResult, type Operation } from './sets';
 import { storable, withScore } from './sorted-sets';
 
-type Operation = 'union' | 'inter' | 'diff';
 type Aggregate = 'sum' | 'min' | 'max' | 'count';
 
 interface Input {
@@ -71,11 +70,9 @@ function run(session: Session, args: Args, operation: Operation, output: 'reply'
     else throw SYNTAX_ERROR;
   }
 
-  if (output === 'count')
-    return intersection(
-      inputs.map((input) => input.members),
-      limit,
-    ).length;
+  const tables = inputs.map((input) => input.members);
+  if (output === 'count') return intersection(tables, limit).length;
+  requireRoom(session, largestResult(operation, tables), 'built');
   const found = combine(operation, inputs, aggregate);
   const result = SortedSet.of(
     output === 'store' ? found.map(({ key, score }) => ({ key, score: storable(score) })) : found,

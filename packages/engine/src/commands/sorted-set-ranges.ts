@@ -4,7 +4,7 @@ import type { Args } from '../state/command-spec';
 import { parseDouble } from '../values/float';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import { clampRange, fail, Options, toInteger } from './arguments';
-import { pairs, storeResult } from './collections';
+import { pairs, requireRoom, storeResult } from './collections';
 import { command, KEY, TWO_KEYS } from './define';
 import { withScore } from './sorted-sets';
 
@@ -77,6 +77,7 @@ function range(session: Session, args: Args, form: Form): Reply {
   if (members && offset >= 0) {
     const [start, end] = locate(members);
     const count = Math.min(end - start - offset, limit < 0 ? Infinity : limit);
+    requireRoom(session, Math.max(count, 0), withScores || form.stores ? 'built' : 'listed');
     found = reverse
       ? members.slice(end - offset - count, end - offset).reverse()
       : members.slice(start + offset, start + offset + count);

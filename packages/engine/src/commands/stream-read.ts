@@ -6,6 +6,7 @@ import type { Consumer, Pending } from '../values/consumer-group';
 import { Stream, type StreamEntry } from '../values/stream';
 import { formatId, MIN_ID, nextId, previousId, type StreamId } from '../values/stream-id';
 import { fail, Options, toInteger, toTimeoutInMs } from './arguments';
+import { requireRoom } from './collections';
 import { command } from './define';
 import {
   deliver,
@@ -66,9 +67,16 @@ function parseRead(session: Session, args: Args, grouped: boolean): Read {
   return read;
 }
 
-function entriesAfter(stream: Stream | undefined, id: StreamId, count: number): StreamEntry[] {
+function entriesAfter(
+  session: Session,
+  stream: Stream | undefined,
+  id: StreamId,
+  count: number,
+): StreamEntry[] {
   const start = nextId(id);
-  return stream && start && count > 0 ? stream.range(start, undefined, count) : [];
+  const entries = stream && start && count > 0 ? stream.range(start, undefined, count) : [];
+  requireRoom(session, entries.length, 'built');
+  return entries;
 }
 
 const streamsReply = (session: Session, found: [string, Reply[]][]): Reply =>
@@ -88,7 +96,7 @@ function read(session: Session, args: Args): Reply | Block {
   });
   const found: [string, Reply[]][] = [];
   for (const { key, stream, after } of sources) {
-    const entries = entriesAfter(stream, after, count);
+    const entries = entriesAfter(session, stream, after, count);
     if (entries.length > 0) found.push([key, entries.map(entryReply)]);
   }
   if (found.length > 0) return streamsReply(session, found);
@@ -148,7 +156,7 @@ function readNew(
 ): Reply[] {
   const { stream, group } = at;
   const replies = minIdle === undefined ? [] : claimIdle(session, at, consumer, minIdle, count);
-  const entries = entriesAfter(stream, group.lastId, count - replies.length);
+  const entries = entriesAfter(session, stream, group.lastId, count - replies.length);
   for (const entry of entries) {
     stream.advance(group, entry);
     replies.push(minIdle === undefined ? entryReply(entry) : [...entryReply(entry), 0, 0]);

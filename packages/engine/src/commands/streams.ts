@@ -6,11 +6,12 @@ import type { Int64 } from '../values/int64';
 import { type ReferencePolicy, Stream } from '../values/stream';
 import { compareIds, isMinId, MIN_ID, type StreamId } from '../values/stream-id';
 import { fail, Options, toAtLeast, toInt64, toInteger, toKeyword } from './arguments';
+import { requireRoom } from './collections';
 import { command, KEY } from './define';
 import { entryReply, isPolicy, requireStream, toId, toRangeEnd, toRangeStart } from './stream-support';
 
 const range = (name: string, reverse: boolean): Command =>
-  command(name, -4, 'readonly', KEY, ({ db }, args) => {
+  command(name, -4, 'readonly', KEY, (session, args) => {
     const start = toRangeStart(args[reverse ? 3 : 2]);
     const end = toRangeEnd(args[reverse ? 2 : 3]);
     let count = Infinity;
@@ -18,9 +19,12 @@ const range = (name: string, reverse: boolean): Command =>
       toKeyword(options.value(), 'count');
       count = toInteger(options.value());
     }
-    const stream = db.get(args[1], Stream);
+    const stream = session.db.get(args[1], Stream);
     if (!stream) return [];
-    return count > 0 ? stream.range(start, end, count, reverse).map(entryReply) : NULL_ARRAY;
+    if (count <= 0) return NULL_ARRAY;
+    const entries = stream.range(start, end, count, reverse);
+    requireRoom(session, entries.length, 'built');
+    return entries.map(entryReply);
   });
 
 /** The `[policy] IDS n id...` of XDELEX and XACKDEL. */

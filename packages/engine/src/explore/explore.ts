@@ -1,9 +1,10 @@
+import { inspect } from 'node:util';
 import { systemClock } from '../keyspace/clock';
 import { loadDigest } from '../values/digest';
 import { type ExploreOptions, type Settings, toSettings } from './options';
 import { PlanPolicy, ReplayPolicy } from './policies';
 import { type ExploredTest, type Run, Runner } from './runner';
-import { type Schedule, toToken } from './schedule';
+import { type Schedule, type Step, toToken } from './schedule';
 import { Search } from './search';
 import { shrink } from './shrink';
 import { timelineOf } from './timeline';
@@ -44,27 +45,52 @@ export class ExploreError extends Error {
 
 /** The search gives up after this many runs in a row without a new schedule, once it has no change left to try. */
 const MAX_REPEATS = 30;
+/** A hung run that ends in more repeated commands than this is taken to be polling. */
+const MIN_POLLS = 20;
 const SHRINK_MS = 1500;
 /** A failure is replayed this often, or for this long, to see whether the schedule alone causes it. */
 const CONFIRM = { runs: 8, ms: 300 };
 
+const UNUSED_ENGINE =
+  'The test sent nothing to its engine, so there is nothing to explore. Each run has a new engine: ' +
+  'make the clients inside the test, from engine.url, and await their work.';
+
 const describeError = (error: unknown): string =>
-  error instanceof Object && !('message' in error) ? 'The test threw an object.' : String(error);
+  typeof (error as Error | undefined)?.stack === 'string'
+    ? String(error)
+    : `The test threw ${inspect(error)}`;
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 const commandsOf = ({ steps }: Run): string =>
   steps.map(({ requests }) => requests.map(([name]) => name)).join();
 
+/** The steps up to where the connections only repeat commands, while no data changes. */
+function beforePolling(steps: readonly Step[]): readonly Step[] {
+  const seen = new Set<string>();
+  let end = 0;
+  for (const [at, { connection, shape, keys, changedData, fault, reply }] of steps.entries()) {
+    const request = `${connection} ${shape} ${keys}`;
+    if (changedData) seen.clear();
+    if (!seen.has(request) || fault || reply === undefined) end = at + 1;
+    seen.add(request);
+  }
+  return steps.length - end > MIN_POLLS ? steps.slice(0, end) : steps;
+}
+
 function hangError(run: Run, { timeout }: Settings, where: string): ExploreError {
   const isBlocked = run.steps.some(({ reply, fault }) => reply === undefined && !fault);
   const advice = isBlocked
     ? 'A command is still waiting for its reply.'
     : 'It may loop, or await something that never happens in this order. If it is only slow, raise the option timeout.';
+  const steps = beforePolling(run.steps);
+  const polls = run.steps.length - steps.length;
+  const polling =
+    polls > 0 ? ` After the commands below it sent ${polls} more like them, which changed no data.` : '';
   return new ExploreError(
     'hung',
-    `The test hung ${where}: it did not finish within ${timeout} ms. ${advice}`,
-    run,
+    `The test hung ${where}: it did not finish within ${timeout} ms. ${advice}${polling}`,
+    { ...run, steps, token: toToken(steps) },
   );
 }
 
@@ -139,6 +165,7 @@ async function search(runner: Runner, settings: Settings): Promise<ExploreReport
     const where = `in run ${runs} (${counted(tokens.size, 'distinct schedule')} tried)`;
     if (run.outcome === 'hung') throw hangError(run, settings, where);
     if (run.outcome === 'failed') throw await failureError(runner, run, where);
+    if (runs === 1 && run.names.length === 0) throw new Error(UNUSED_ENGINE);
     if (runs >= settings.runs) stoppedBy = 'runs';
     else if (systemClock.now() >= deadline) stoppedBy = 'timeLimit';
     else if (repeats >= MAX_REPEATS && !plans.hasUntriedChanges) stoppedBy = 'repeats';

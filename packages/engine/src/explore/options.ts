@@ -1,4 +1,5 @@
 import type { EngineOptions } from '../server/engine';
+import { checkOptionNames } from '../server/options';
 import { FAULT_KINDS, type FaultKind, fromToken, type Schedule } from './schedule';
 
 export interface ExploreOptions {
@@ -28,6 +29,7 @@ export interface Settings {
   readonly engine: EngineOptions;
 }
 
+const OPTIONS = ['runs', 'timeLimit', 'timeout', 'seed', 'faults', 'replay', 'engine'];
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 function checkLimit(name: string, value: number): number {
@@ -36,6 +38,7 @@ function checkLimit(name: string, value: number): number {
 }
 
 export function toSettings(options: ExploreOptions): Settings {
+  checkOptionNames('explore', options, OPTIONS);
   const {
     runs = 500,
     timeLimit = 3000,
@@ -44,15 +47,8 @@ export function toSettings(options: ExploreOptions): Settings {
     faults = false,
     replay,
     engine = {},
-    ...rest
   } = options;
-  const [unknown] = Object.keys(rest);
-  if (unknown !== undefined) {
-    throw new TypeError(
-      `explore has no option ${unknown}. It has runs, timeLimit, timeout, seed, faults, replay and engine.`,
-    );
-  }
-  const shared = ['port', 'dir'].find((name) => name in engine);
+  const shared = ['port', 'dir'].find((name) => name in Object(engine));
   if (shared) throw new TypeError(`engine.${shared} cannot be set: each run has a new, empty engine.`);
   if (!Number.isSafeInteger(seed))
     throw new RangeError(`seed must be a whole number, not ${JSON.stringify(seed)}.`);

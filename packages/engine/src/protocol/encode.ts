@@ -1,14 +1,12 @@
+import { concatenate } from './concatenate';
 import { Aggregate, Double, Frames, type Protocol, type Reply, ReplyError, Status, Verbatim } from './reply';
 
 const BULK_HEADERS = Array.from({ length: 256 }, (_, length) => `$${length}\r\n`);
 
 const bulk = (text: string): string => `${BULK_HEADERS[text.length] ?? `$${text.length}\r\n`}${text}\r\n`;
 
-function sequence(header: string, items: readonly Reply[], protocol: Protocol): string {
-  let out = header;
-  for (const item of items) out += encode(item, protocol);
-  return out;
-}
+const sequence = (header: string, items: readonly Reply[], protocol: Protocol): string =>
+  concatenate(header, items, (item) => encode(item, protocol));
 
 /** The reply's bytes, as a latin1 string. */
 export function encode(reply: Reply, protocol: Protocol): string {

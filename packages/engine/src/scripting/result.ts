@@ -9,6 +9,7 @@ import {
   Status,
   set,
 } from '../protocol/reply';
+import { ELEMENT_BYTES, fitsResult } from '../state/heap';
 import type { LuaValue } from './lua/internals';
 import { LimitReached, MAX_MEMORY_BYTES } from './lua/machine';
 
@@ -47,6 +48,8 @@ export class Result {
     // A small table can hold itself, or one string, any number of times.
     this.#bytes += PIECE_OVERHEAD_BYTES + (typeof value === 'string' ? value.length : 0);
     if (this.#bytes > MAX_MEMORY_BYTES) throw new LimitReached('memory');
+    if (!fitsResult(ELEMENT_BYTES.listed + (typeof value === 'string' ? value.length : 0)))
+      throw new LimitReached('heap');
     const piece = kind === 'plain' ? this.#plain(value, scriptProtocol) : this.#tagged(kind, value, format);
     this.#pieces.push(piece);
   }

@@ -54,6 +54,7 @@ export class Runner {
 
   #explain(thrown: unknown): string {
     if (!(thrown instanceof LimitReached)) return `Lua failed with ${thrown}`;
+    if (thrown.limit === 'heap') return "its reply might not fit in Node's heap";
     return thrown.limit === 'time'
       ? `it ran longer than the limit of ${this.timeLimit} ms`
       : `it needed more memory than the limit of ${MAX_MEMORY_BYTES / 2 ** 20} MB`;

@@ -15,6 +15,8 @@ const OLD_BYTES = Math.max(HEAP_BYTES - YOUNG_BYTES, HEAP_BYTES / 4);
 /** Past the first mark garbage is collected. If what is left is past the second, the heap is full. */
 const COLLECT_AT = 0.75 * OLD_BYTES;
 const FULL_AT = 0.65 * OLD_BYTES;
+/** A reply may use room that data may not, so that a full heap can still be read. */
+const RESULTS_UP_TO = 0.9 * OLD_BYTES;
 
 const NEW_KEY_BYTES = 600;
 const NEW_STREAM_BYTES = 1600;
@@ -27,6 +29,13 @@ export const HEAP_FULL: ReplyError = new ReplyError(
   `OOM command not allowed when Node's heap of ${Math.round(OLD_BYTES / MB)} MB is nearly full. Delete data, or raise --max-old-space-size.`,
 );
 
+export const RESULT_TOO_LARGE: ReplyError = new ReplyError(
+  `OOM the result of this command might not fit in Node's heap of ${Math.round(OLD_BYTES / MB)} MB. Ask for less at a time, or raise --max-old-space-size.`,
+);
+
+/** Roughly the most heap that an element of a result takes: in a plain list, or with an object or pair of its own. */
+export const ELEMENT_BYTES = { listed: 32, built: 320 } as const;
+
 /** Roughly the most that a request adds to the heap: a new key of any type, and an element for each argument. */
 export function heapCostOf({ category }: CommandSpec, args: readonly string[]): number {
   let bytes = category === 'stream' ? NEW_STREAM_BYTES : NEW_KEY_BYTES;
@@ -36,6 +45,7 @@ export function heapCostOf({ category }: CommandSpec, args: readonly string[]): 
 }
 
 let uncheckedBytes = 0;
+let uncheckedResultBytes = 0;
 let fullUntil = 0;
 let collectGarbage: (() => void) | undefined;
 
@@ -60,6 +70,14 @@ export function reserveHeap(bytes: number): boolean {
   }
   uncheckedBytes = fullUntil = 0;
   return true;
+}
+
+/** Whether a command has room to build a result of about so many bytes. */
+export function fitsResult(bytes: number): boolean {
+  uncheckedResultBytes += bytes;
+  if (uncheckedResultBytes < BYTES_BETWEEN_CHECKS) return true;
+  uncheckedResultBytes = 0;
+  return getHeapStatistics().used_heap_size + bytes <= RESULTS_UP_TO || liveBytes() + bytes <= RESULTS_UP_TO;
 }
 
 /** A small request can build much, as COPY does. Its running time bounds how much. */

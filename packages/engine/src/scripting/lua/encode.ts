@@ -1,3 +1,4 @@
+import { concatenate } from '../../protocol/concatenate';
 import {
   Aggregate,
   Double,
@@ -30,11 +31,8 @@ const word = (n: number): string => String.fromCharCode(n & 255, (n >> 8) & 255,
 const header = (tag: number, size: number): string => String.fromCharCode(tag) + word(size);
 const sized = (tag: number, bytes: string): string => header(tag, bytes.length) + bytes;
 
-function sequence(tag: number, size: number, items: readonly Reply[], protocol: Protocol): string {
-  let out = header(tag, size);
-  for (const item of items) out += encodeForLua(item, protocol);
-  return out;
-}
+const sequence = (tag: number, size: number, items: readonly Reply[], protocol: Protocol): string =>
+  concatenate(header(tag, size), items, (item) => encodeForLua(item, protocol));
 
 export const isNull = (reply: Reply): boolean => reply === null || typeof reply === 'symbol';
 

@@ -12,7 +12,7 @@ const INITIAL_MEMORY_BYTES = C_STACK_BYTES + 1024 * 1024;
 
 /** Thrown through Lua, where no pcall can catch it. The machine is unusable afterwards. */
 export class LimitReached {
-  constructor(readonly limit: 'time' | 'memory') {}
+  constructor(readonly limit: 'time' | 'memory' | 'heap') {}
 }
 
 /** A Lua C function: takes the address of a Lua thread, and gives the number of its results. */
