@@ -12,8 +12,11 @@ import { expectEqual } from '../workloads/workload';
 import type { HostedServer } from './server-host';
 
 const COMMANDS = ['set', 'get', 'incr', 'lpush', 'hset', 'zadd', 'xadd'];
-const LEAST_SHARE = 0.5;
-const ROUNDS = 3;
+const LEAST_SHARE = 0.6;
+const KEYS = 100_000;
+const REQUESTS = 400_000;
+const ROUNDS = 5;
+const OPTIONS = ['-P', '16', '-r', `${KEYS}`];
 
 export async function withEngine<T>(server: HostedServer, use: (port: number) => Promise<T>): Promise<T> {
   const host = new Child('server-host');
@@ -26,23 +29,30 @@ export async function withEngine<T>(server: HostedServer, use: (port: number) =>
 
 async function redisBenchmark(binary: string, port: number, command: string): Promise<number> {
   const program = binary.includes('/') ? join(dirname(binary), 'redis-benchmark') : 'redis-benchmark';
-  const args = ['-h', HOST, '-p', `${port}`, '-P', '16', '-n', '1000000', '-t', command, '--csv'];
+  const args = ['-h', HOST, '-p', `${port}`, ...OPTIONS, '-n', `${REQUESTS}`, '-t', command, '--csv'];
   const { stdout } = await promisify(execFile)(program, args);
+  return Number(JSON.parse(`[${stdout.trim().split('\n').at(-1)}]`)[1]);
+}
+
+async function flush(port: number): Promise<void> {
   const redis = new Redis(port, HOST);
   await redis.flushall();
   redis.disconnect();
-  return Number(JSON.parse(`[${stdout.trim().split('\n').at(-1)}]`)[1]);
 }
 
 export function engineThroughput(server: Server, binary: string): Promise<Table> {
   return withEngine('engine', async (port) => {
-    const table: Table = [['`redis-benchmark -P 16`', 'Engine', 'Real Redis', 'Share', 'Target']];
+    const table: Table = [
+      [`\`redis-benchmark ${OPTIONS.join(' ')}\``, 'Engine', 'Real Redis', 'Share', 'Target'],
+    ];
     for (const command of COMMANDS) {
       const [own, real]: [number[], number[]] = [[], []];
       for (let round = 0; round < ROUNDS; round++) {
         own.push(await redisBenchmark(binary, port, command));
         real.push(await redisBenchmark(binary, server.target.port, command));
       }
+      // GET comes next, and must find the keys.
+      if (command !== 'set') await Promise.all([port, server.target.port].map(flush));
       const share = median(own) / median(real);
       const percent = `${Math.round(share * 100)}%`;
       table.push([
@@ -50,7 +60,7 @@ export function engineThroughput(server: Server, binary: string): Promise<Table>
         rate(median(own)),
         rate(median(real)),
         percent,
-        verdict('50%', share >= LEAST_SHARE),
+        verdict(`${LEAST_SHARE * 100}%`, share >= LEAST_SHARE),
       ]);
     }
     return table;
