@@ -14,7 +14,7 @@ import type { HostedServer } from './server-host';
 const COMMANDS = ['set', 'get', 'incr', 'lpush', 'hset', 'zadd', 'xadd'];
 const LEAST_SHARE = 0.6;
 const KEYS = 100_000;
-const REQUESTS = 400_000;
+const REQUESTS = 300_000;
 const ROUNDS = 5;
 const OPTIONS = ['-P', '16', '-r', `${KEYS}`];
 

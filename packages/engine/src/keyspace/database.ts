@@ -156,6 +156,8 @@ export class Database {
   }
 
   notifyOverwritten(key: string, before: Value, after: Value): void {
+    // To look at the old value is a cache miss, which most writes can do without.
+    if (!this.#shared.notifier.isOn) return;
     this.notify(key, 'overwritten', 'overwritten');
     if (typeOf(before) !== typeOf(after)) this.notify(key, 'typeChanged', 'type_changed');
   }

@@ -36,13 +36,17 @@ export class Notifier {
     this.#publish = publish;
   }
 
+  get isOn(): boolean {
+    return this.#letters !== '';
+  }
+
   configure(letters: string): void {
     this.#letters = letters.replaceAll('A', ALL);
   }
 
   notify(db: number, key: string, eventClass: EventClass, event: string): void {
     const letters = this.#letters;
-    if (letters === '' || !letters.includes(EventClass[eventClass])) return;
+    if (!this.isOn || !letters.includes(EventClass[eventClass])) return;
     if (letters.includes('K')) this.#publish(`__keyspace@${db}__:${key}`, event);
     if (letters.includes('E')) this.#publish(`__keyevent@${db}__:${event}`, key);
   }
