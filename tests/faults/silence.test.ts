@@ -24,6 +24,40 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
     },
   );
 
+  test('a call that blocks for ever finds out that its connection is silent', async ({
+    connect,
+    proxy,
+    direct,
+  }) => {
+    const [stream, list] = freshKeys();
+    const redis = connect(proxy.url, { silenceTimeout: 200 });
+    const readSent = proxy.holdAtCommand('XREAD', 'toClient');
+    const read = redis.xread('BLOCK', 0, 'STREAMS', { [stream]: '0' });
+    await readSent;
+    const popSent = proxy.holdAtCommand('BLPOP');
+    const pop = failureOf(redis.blpop(list, 0));
+    await popSent;
+    const id = await direct.xadd(stream, '*', { n: 1 });
+    expect(await read).toMatchObject([{ entries: [{ id }] }]);
+    expect(await pop).toMatchObject({ applied: 'unknown' });
+  });
+
+  test('a call that blocks for ever is left alone while it is only quiet', async ({
+    connect,
+    proxy,
+    direct,
+  }) => {
+    const [list] = freshKeys();
+    const traffic = proxy.record();
+    const pop = connect(proxy.url, { silenceTimeout: 300 }).blpop(list, 0);
+    await until(
+      'three checks are made',
+      () => traffic.commands.filter(({ args }) => args[1] === 'LIST').length >= 3,
+    );
+    await direct.rpush(list, 'job');
+    expect(await pop).toMatchObject({ value: 'job' });
+  });
+
   test('a large write over a slow, steady link is not silence', async ({ own, connect, server, direct }) => {
     const [key] = freshKeys();
     const link = own(await startSlowLink(server, 250_000));

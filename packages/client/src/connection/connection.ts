@@ -61,6 +61,8 @@ export class Connection implements ReplySink, Monitored {
   #hasUnflushed = false;
   /** Silence that is excused while a large request is on its way; undefined until the server was asked. */
   #uploadTime: number | undefined;
+  /** The server has said, elsewhere, that it is not blocking the oldest request. */
+  #hasStoppedBlocking = false;
 
   constructor(address: Address, settings: ConnectionSettings, supervisor: Supervisor) {
     this.address = formatAddress(address);
@@ -156,6 +158,12 @@ export class Connection implements ReplySink, Monitored {
     this.#hasUnflushed = true;
     if (this.#failure === undefined) this.#writer.add(request);
     else request.fail(this.#failure);
+  }
+
+  /** A request that the server is not blocking has its reply due, whatever its blocking time. */
+  noteBlocking(isBlocked: boolean): void {
+    if (!isBlocked && !this.#hasStoppedBlocking) this.#monitor.restart();
+    this.#hasStoppedBlocking = !isBlocked;
   }
 
   /** Starts no further request, and closes once those under way are answered. */
@@ -266,7 +274,7 @@ export class Connection implements ReplySink, Monitored {
 
   #overdueBy(silence: number): number {
     const request = this.#writer.oldest;
-    if (request === undefined) return silence;
+    if (request === undefined || this.#hasStoppedBlocking) return silence;
     return silence - request.blocksFor - Math.floor(request.size / COMMANDS_PER_SILENT_MS);
   }
 
@@ -295,6 +303,7 @@ export class Connection implements ReplySink, Monitored {
     this.#aliveAt = this.#activeAt;
     this.#activeAt = wallClock();
     this.#uploadTime = undefined;
+    this.#hasStoppedBlocking = false;
     this.#monitor.restart();
     try {
       decodeRead(this.#decoder, buffer, size);

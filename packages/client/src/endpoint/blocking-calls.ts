@@ -6,6 +6,7 @@ import { ClosedError } from '../errors';
 import { recoveryFor, retry } from '../retry';
 import { now } from '../timers';
 import { BlockedCall, Unblocker } from './blocked-call';
+import { BlockingCheck } from './blocking-check';
 import { ConnectionPool } from './connection-pool';
 import type { Dialer } from './dialer';
 import type { EndpointHooks } from './hooks';
@@ -18,6 +19,7 @@ export class BlockingCalls implements ConnectionOwner {
   readonly #settings: EndpointSettings;
   readonly #hooks: EndpointHooks;
   readonly #unblocker: Unblocker;
+  readonly #check: BlockingCheck;
   /** Those without a connection yet, each with the way to end its wait. */
   readonly #waiting = new Map<Request, AbortController>();
   readonly #blocked = new Map<Request, BlockedCall>();
@@ -26,6 +28,7 @@ export class BlockingCalls implements ConnectionOwner {
     this.#settings = settings;
     this.#hooks = hooks;
     this.#unblocker = new Unblocker(shared);
+    this.#check = new BlockingCheck(shared, settings.silenceTimeout);
     this.pool = new ConnectionPool({
       dialer,
       max: settings.maxBlockingConnections,
@@ -51,6 +54,7 @@ export class BlockingCalls implements ConnectionOwner {
     } else {
       const call = new BlockedCall(request, outcome, endsAt ?? now() + request.blocksFor, this.#unblocker);
       this.#blocked.set(request, call);
+      this.#check.add(call);
       if (endsAt !== undefined) call.timeOutAfter(endsAt - now());
     }
   }
@@ -130,6 +134,7 @@ export class BlockingCalls implements ConnectionOwner {
 
   #end(call: BlockedCall): void {
     this.#blocked.delete(call.request);
+    this.#check.remove(call);
     const unblocking = call.end();
     if (unblocking === undefined) this.pool.release(call.connection);
     else void unblocking.then(() => this.pool.release(call.connection));

@@ -17,6 +17,19 @@ export function parseClientInfo(line: string): ClientInfo {
   return Object.fromEntries(line.split(' ').map((pair) => pair.trim().split(/=(.*)/, 2)));
 }
 
+export function parseClientList(reply: string): Map<number, ClientInfo> {
+  const entries = reply.split('\n').map(parseClientInfo);
+  return new Map(entries.map((info) => [Number(info.id), info]));
+}
+
+/** True if an entry that was asked for at `askedAt` is as old as the connection. */
+export function fitsAge({ age }: ClientInfo, { session }: Connection, askedAt: number): boolean {
+  return (
+    Number(age) > (askedAt - session.startedAt) / 1000 - AGE_TOLERANCE &&
+    Number(age) < (now() - session.startedAt) / 1000 + AGE_TOLERANCE
+  );
+}
+
 /**
  * The server's entries for `others`, asked through another connection; undefined if it will not say. After a
  * restart or a failover an id belongs to a stranger, so the user, the name and the age must fit too.
@@ -31,21 +44,12 @@ async function findOnServer(via: Connection, others: Connection[]): Promise<Clie
   );
   if (typeof reply !== 'string') return undefined;
 
-  const entries = new Map(
-    reply
-      .split('\n')
-      .map(parseClientInfo)
-      .map((info) => [Number(info.id), info]),
-  );
+  const entries = parseClientList(reply);
   const own = entries.get(ownId);
-  return others.flatMap(({ session, address }) => {
-    const info = entries.get(session.hello?.id as number);
-    if (info === undefined || info === own || address !== via.address) return [];
-    const age = Number(info.age);
-    const isAsOld =
-      age > (askedAt - session.startedAt) / 1000 - AGE_TOLERANCE &&
-      age < (now() - session.startedAt) / 1000 + AGE_TOLERANCE;
-    return isAsOld && info.user === own?.user && info.name === own?.name ? [info] : [];
+  return others.flatMap((other) => {
+    const info = entries.get(other.session.hello?.id as number);
+    if (info === undefined || info === own || other.address !== via.address) return [];
+    return fitsAge(info, other, askedAt) && info.user === own?.user && info.name === own?.name ? [info] : [];
   });
 }
 
