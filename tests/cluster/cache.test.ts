@@ -28,3 +28,20 @@ describe.runIf(hasRedisBinary)('the cache on a cluster', () => {
     expect(hits).toBeGreaterThan(100);
   }, 600_000);
 });
+
+describe.runIf(hasRedisBinary)('the cache in a failover', () => {
+  const { cluster, connect } = useCluster({ replicas: 1 });
+
+  test('stops serving from a demoted primary that gets no more writes', async () => {
+    const cached = connect({ silenceTimeout: MAX_STALENESS }).with({ cache: true });
+    const [primary, replica] = await cluster.shardOf(slotOf('key'));
+    await connect().set('key', 'old');
+    await cached.get('key');
+    await cluster.call(primary, 'CONFIG', 'SET', 'masterauth', 'wrong');
+    await cluster.call(primary, 'CONFIG', 'SET', 'masteruser', 'nobody');
+    await cluster.call(replica, 'CLUSTER', 'FAILOVER');
+    await cluster.promotionOf(replica);
+    await connect().set('key', 'new');
+    await expect.poll(() => cached.get('key'), { timeout: 10_000 }).toBe('new');
+  });
+});

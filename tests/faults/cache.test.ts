@@ -36,7 +36,7 @@ describe.runIf(hasRedis)('the cache', () => {
     await direct.set(key, 'value');
     await cached.get(key);
     const traffic = proxy.record();
-    await vi.waitFor(() => expect(traffic.names()).toEqual(['HELLO', 'HELLO', 'HELLO']), 10_000);
+    await vi.waitFor(() => expect(traffic.names()).toEqual(['PTTL', 'PTTL', 'PTTL']), 10_000);
     await cached.get(key);
     expect(cached.cacheStats).toMatchObject({ hits: 1, misses: 1 });
   });

@@ -94,7 +94,7 @@ export class TrackedRead extends CommandRequest {
   override takeReply(reply: Reply): boolean {
     const question = this.#questions[this.#answered++];
     if (question === undefined) {
-      this.#tracker?.confirm(this.#sentAt);
+      if (!(reply instanceof ReplyError)) this.#tracker?.confirm(this.#sentAt, this.#keys[0] as Argument);
       if (this.#showsExpiredField(reply)) this.#validity = undefined;
       return super.takeReply(reply);
     }

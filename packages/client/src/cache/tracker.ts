@@ -1,17 +1,19 @@
 import { withoutContext } from '../async-context';
 import { keyId } from '../commands/key-positions';
 import type { Connection } from '../connection/connection';
+import { askHere, ownQuery } from '../connection/internal-commands';
 import type { PushSink } from '../connection/owner';
-import { askServer } from '../endpoint/idle-check';
-import type { Decoding, Reply } from '../resp/types';
+import type { Argument, Decoding, Reply } from '../resp/types';
 import { now, sleep } from '../timers';
 
 /** The longest that a connection may go unheard before its cached replies are no longer served. */
 export const MAX_UNHEARD = 2000;
 
+const PTTL = ownQuery('PTTL');
+
 export interface TrackerEvents {
   invalidate(keyName: string): void;
-  /** The server was flushed, or the connection is lost. */
+  /** The server was flushed or no longer serves its keys, or the connection is lost. */
   invalidateAll(tracker: Tracker): void;
 }
 
@@ -24,6 +26,7 @@ export class Tracker implements PushSink {
   readonly #maxUnheard: number;
   /** Every write that the server ran before this time, by `now`, has been reported. */
   #confirmedAt = Number.NEGATIVE_INFINITY;
+  #confirmedKey: Argument = '';
   #entries = 0;
   #isPinging = false;
   #isTracking = false;
@@ -62,8 +65,9 @@ export class Tracker implements PushSink {
     this.#hasFieldExpiry = false;
   }
 
-  /** A request sent at `sentAt` was answered. Redis sends invalidations in order with replies. */
-  confirm(sentAt: number): void {
+  /** A read of `key`, sent at `sentAt`, has succeeded. Redis sends invalidations in order with replies. */
+  confirm(sentAt: number, key: Argument): void {
+    this.#confirmedKey = key;
     this.#confirmedAt = Math.max(this.#confirmedAt, sentAt);
   }
 
@@ -91,9 +95,18 @@ export class Tracker implements PushSink {
       const sentAt = now();
       const dueIn = this.#confirmedAt + this.#maxUnheard / 2 - sentAt;
       if (dueIn > 0) await sleep(dueIn, undefined, true);
-      else await askServer(connection).then(() => this.confirm(sentAt));
+      else await this.#ping(sentAt);
     }
     this.#isPinging = false;
     if (connection.failure !== undefined) this.#events.invalidateAll(this);
+  }
+
+  /** Names a key, which a cluster node refuses once it is demoted or cut off. Such a node would report no writes. */
+  async #ping(sentAt: number): Promise<void> {
+    const key = this.#confirmedKey;
+    await askHere(this.connection, PTTL, [key]).then(
+      () => this.confirm(sentAt, key),
+      () => this.#events.invalidateAll(this),
+    );
   }
 }
