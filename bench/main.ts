@@ -60,7 +60,7 @@ function setting(binary: string): string {
   const peers = ['ioredis', 'redis', '@valkey/valkey-glide'].map(
     (name) => `${name} ${devDependencies[name]}`,
   );
-  return `Node ${process.versions.node}, Redis ${redis}, ${cpus().length} cores of ${cpus()[0]?.model}; ${peers.join(', ')}.`;
+  return `Node ${process.versions.node}, Redis ${redis}, ${cpus().length} cores of ${cpus()[0]?.model}; ${peers.join(', ')}; ${count('rounds')} rounds of ${count('ms')} ms.`;
 }
 
 function raceOptions(): RaceOptions {

@@ -1,7 +1,7 @@
 import { type RaceOptions, race } from '../harness/race';
 import type { Server } from '../harness/servers';
-import { rate, type Table, verdict } from '../report/format';
-import { ratioOf } from '../report/races';
+import { rate, type Table } from '../report/format';
+import { ratioOf, targetOf } from '../report/races';
 import { cacheWorkloads } from '../workloads/cache';
 
 /** Reads that the client-side caches answer from memory. */
@@ -11,14 +11,8 @@ export async function cacheHits(server: Server, options: RaceOptions): Promise<T
   ];
   for (const workload of cacheWorkloads) {
     const result = await race(workload, server, { ...options, clients: ['pipewatch', 'node-redis'] });
-    const [ratio, target = 0] = [ratioOf(result), workload.target];
     const rates = Object.values(result.scores).map((score) => rate(score.rate));
-    table.push([
-      workload.title,
-      ...rates,
-      `**${ratio.toFixed(2)}x**`,
-      verdict(`${target}x`, ratio >= target),
-    ]);
+    table.push([workload.title, ...rates, `**${ratioOf(result).toFixed(2)}x**`, targetOf(result)]);
   }
   return table;
 }

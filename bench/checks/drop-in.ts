@@ -8,9 +8,15 @@ import type { Workload } from '../workloads/workload';
 const CLIENTS = ['drop-in', 'ioredis', 'ioredis-auto'] as const;
 const COMMAND_ROWS = ['get-1000', 'set-1000', 'pipeline', 'multi'];
 const COMMAND_TARGET = 3;
+const BULLMQ_TARGET = 1;
 
 /** The drop-in against ioredis in the better of its two modes, both through the same calls. */
-async function compare(workloads: Workload[], server: Server, options: RaceOptions): Promise<Table> {
+async function compare(
+  workloads: Workload[],
+  target: number,
+  server: Server,
+  options: RaceOptions,
+): Promise<Table> {
   const table = [['Per second', ...CLIENTS, 'To the better mode', 'Target']];
   for (const workload of workloads) {
     const scores = await measure(
@@ -20,9 +26,8 @@ async function compare(workloads: Workload[], server: Server, options: RaceOptio
     );
     const [own = 0, ...peers] = scores.map((score) => score.rate);
     const ratio = own / Math.max(...peers);
-    const { title, target = 0 } = workload;
     table.push([
-      title,
+      workload.title,
       ...[own, ...peers].map(rate),
       `**${ratio.toFixed(2)}x**`,
       verdict(`${target}x`, ratio >= target),
@@ -33,12 +38,8 @@ async function compare(workloads: Workload[], server: Server, options: RaceOptio
 
 export function dropIn(server: Server, options: RaceOptions): Promise<Table> {
   const rows = WORKLOADS.filter(({ id }) => COMMAND_ROWS.includes(id));
-  return compare(
-    rows.map((row) => ({ ...row, target: COMMAND_TARGET })),
-    server,
-    options,
-  );
+  return compare(rows, COMMAND_TARGET, server, options);
 }
 
 export const dropInBullMq = (server: Server, options: RaceOptions): Promise<Table> =>
-  compare(bullMqWorkloads, server, options);
+  compare(bullMqWorkloads, BULLMQ_TARGET, server, options);

@@ -30,8 +30,8 @@ export interface Driver {
   /** A typed method that takes Redis's arguments as they are, by its lower-case name. */
   method(name: string): (...args: (string | number)[]) => Promise<unknown>;
   get(key: string, binary: boolean): Promise<unknown>;
-  /** GET under each limit, for the clients that offer them all. */
-  limitedGets?(): Promise<Record<Limit, (key: string) => Promise<unknown>>>;
+  /** GET under each kind of limit that the client offers. */
+  limitedGets(): Promise<Partial<Record<Limit, (key: string) => Promise<unknown>>>>;
   /** A further connection, for the clients that have the API of ioredis. */
   forBullMq?(): object;
   /** Reads through the client-side cache, with its default settings. */

@@ -44,6 +44,8 @@ export const connect: Connect = async (target) => {
     raw,
     method: (name) => methodOf(redis, name),
     get: (key, binary) => redis.get(key, binary ? BYTES : undefined),
+    // Glide always has a timeout.
+    limitedGets: async () => ({ 'client-timeout': (key) => redis.get(key) }),
     set: (key, value) => redis.set(key, value),
     mget: (keys, binary) => redis.mget(keys, binary ? BYTES : undefined),
     lrange: (key, binary) => redis.lrange(key, 0, -1, binary ? BYTES : undefined),

@@ -1,6 +1,6 @@
 import type { Cluster, Redis } from 'ioredis';
 import { consumerLoop, pooledWatch } from './by-hand';
-import { type Driver, HOST, methodOf, type Target } from './driver';
+import { type Driver, HOST, methodOf, type Target, TIME_LIMIT } from './driver';
 
 type Entry = [id: string, fields: string[]];
 
@@ -32,6 +32,11 @@ export async function connectWith(
     forBullMq: () => redis.duplicate({ maxRetriesPerRequest: null }),
     method: (name) => methodOf(redis, name),
     get: (key, binary) => (binary ? redis.getBuffer(key) : redis.get(key)),
+    async limitedGets() {
+      const timed = redis.duplicate({ commandTimeout: TIME_LIMIT });
+      await timed.ping();
+      return { 'client-timeout': (key) => timed.get(key) };
+    },
     set: (key, value) => redis.set(key, value),
     mget: (keys, binary) => (binary ? redis.mgetBuffer(keys) : redis.mget(keys)),
     lrange: (key, binary) => (binary ? redis.lrangeBuffer(key, 0, -1) : redis.lrange(key, 0, -1)),

@@ -78,7 +78,8 @@ export async function measure(field: Entrant[], server: Server, options: RaceOpt
     for (const { client, workload, children } of entrants) {
       const question: ContestantQuestion = { client, workload: workload.id, target: server.target };
       await Promise.all(children.map((child) => child.ask(question)));
-      await runRound(children, roundMs);
+      // Processes that share the cores need longer for V8 to compile their hot code.
+      await runRound(children, roundMs * children.length);
     }
     for (let round = 0; round < rounds; round++) {
       const first = round % entrants.length;

@@ -6,16 +6,20 @@ const CHARTED = [
   'get-1',
   'get-50',
   'get-1000',
+  'get-timeout',
   'set-1000',
   'pipeline',
   'multi',
+  'http',
   'hgetall',
-  'lrange',
   'watch-separate',
-  'sale-1',
+  'sale-8',
   'cluster-get',
+  'distant-multi',
+  'distant-watch-separate',
+  'distant-sale-8',
 ];
-const [WIDTH, LABELS, BARS, ROW, TOP] = [760, 290, 330, 36, 58];
+const [WIDTH, LABELS, BARS, ROW, TOP] = [800, 330, 330, 36, 58];
 
 function bars(result: RaceResult, y: number, scale: number): string {
   const [own, ratio] = [result.scores.pipewatch?.rate ?? 0, ratioOf(result)];

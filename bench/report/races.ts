@@ -10,6 +10,15 @@ export function ratioOf(result: RaceResult): number {
   return (result.scores.pipewatch?.rate ?? 0) / Math.max(...peersOf(result).map((peer) => peer.rate));
 }
 
+const leastPeerCpu = (result: RaceResult): number => Math.min(...peersOf(result).map((peer) => peer.cpu));
+
+export function targetOf(result: RaceResult): string {
+  const { target } = result.workload;
+  if (target === undefined) return '';
+  if (target !== 'cpu') return verdict(`${target}x`, ratioOf(result) >= target);
+  return verdict('⅓ of the CPU', 3 * (result.scores.pipewatch as Score).cpu <= leastPeerCpu(result));
+}
+
 export function raceHeadings(clients: ClientName[]): string[] {
   return [
     'Per second',
@@ -24,13 +33,12 @@ export function raceHeadings(clients: ClientName[]): string[] {
 export function raceRow(result: RaceResult, clients: ClientName[]): string[] {
   const { workload, scores } = result;
   const own = scores.pipewatch as Score;
-  const ratio = ratioOf(result);
   return [
     workload.title,
     ...clients.map((client) => rate(scores[client]?.rate ?? 0)),
-    `**${ratio.toFixed(2)}x**`,
-    workload.target === undefined ? '' : verdict(`${workload.target}x`, ratio >= workload.target),
-    `${significant(own.cpu)} / ${significant(Math.min(...peersOf(result).map((peer) => peer.cpu)))}`,
+    `**${ratioOf(result).toFixed(2)}x**`,
+    targetOf(result),
+    `${significant(own.cpu)} / ${significant(leastPeerCpu(result))}`,
     `${Math.round(own.serverLoad * 100)}%`,
   ];
 }

@@ -7,7 +7,6 @@ const CONCURRENCY = 100;
 function jobs(row: Pick<Workload, 'id' | 'title' | 'callers'>, size: number): Workload {
   return {
     ...row,
-    target: 1,
     unitsPerCall: size,
     async prepare({ client, driver }) {
       const { Queue, Worker } = await import('bullmq');

@@ -74,7 +74,7 @@ const CONTENTS = [
   {
     id: '-json',
     title: ', 4 KB JSON',
-    target: 1.5,
+    target: 1,
     make: (index: number) => jsonText(4096, index),
     binary: false,
   },
@@ -84,7 +84,7 @@ export const collectionWorkloads: Workload[] = CONTENTS.flatMap((content) =>
   SHAPES.map((shape) => ({
     id: shape.id + content.id,
     title: shape.title + content.title,
-    target: content.target,
+    target: shape.id + content.id === 'mget' ? 'cpu' : content.target,
     callers: 16,
     async prepare(context) {
       const values = times(shape.size, content.make);

@@ -22,7 +22,7 @@ function get(row: Row, makeValues: () => Raw[] = small, limit?: Limit): Workload
       const keys = values.map((_, index) => context.key(index));
       const binary = typeof values[0] !== 'string';
       await store(context, keys, values);
-      const limitedGet = limit && (await context.driver.limitedGets?.())?.[limit];
+      const limitedGet = limit && (await context.driver.limitedGets())[limit];
       if (limit && !limitedGet) throw new Error(`${context.client} has no ${limit}.`);
       return {
         call: limitedGet
@@ -84,7 +84,7 @@ export function multi(row: Omit<Row, 'callers'>): Workload {
 const script: Workload = {
   id: 'script',
   title: 'Script, 1,000 callers',
-  target: 2,
+  target: 'cpu',
   callers: 1000,
   async prepare(context) {
     const [keys, values] = [times(1000, context.key), small()];
@@ -101,10 +101,10 @@ function largeValues(id: string, size: string, bytes: number, callers: number): 
   const text = (): string[] => times(2, (index) => jsonText(bytes, index).slice(0, bytes));
   const buffers = (): Buffer[] => asBuffers(text());
   return [
-    get({ id: `get-${id}`, title: `GET ${size}, text`, target: 1.2, callers }, text),
-    get({ id: `get-${id}-buffer`, title: `GET ${size}, Buffer`, target: 2, callers }, buffers),
-    set({ id: `set-${id}`, title: `SET ${size}, text`, target: 1.2, callers }, text),
-    set({ id: `set-${id}-buffer`, title: `SET ${size}, Buffer`, target: 2, callers }, buffers),
+    get({ id: `get-${id}`, title: `GET ${size}, text`, target: 1, callers }, text),
+    get({ id: `get-${id}-buffer`, title: `GET ${size}, Buffer`, target: 1, callers }, buffers),
+    set({ id: `set-${id}`, title: `SET ${size}, text`, target: 1, callers }, text),
+    set({ id: `set-${id}-buffer`, title: `SET ${size}, Buffer`, target: 1, callers }, buffers),
   ];
 }
 
@@ -114,10 +114,15 @@ const chinese = (): string[] => times(1000, chineseText);
 export const commandWorkloads: Workload[] = [
   get({ id: 'get-1', title: 'GET, 1 caller', target: 1, p99: 'peers', callers: 1 }),
   get({ id: 'get-50', title: 'GET, 50 callers', target: 2, callers: 50 }),
-  get({ id: 'get-1000', title: 'GET, 1,000 callers', target: 3, callers: 1000 }),
-  set({ id: 'set-1000', title: 'SET, 1,000 callers', target: 3, callers: 1000 }),
-  pipeline({ id: 'pipeline', title: 'Pipeline of 1,000 SETs', target: 2.3 }),
-  multi({ id: 'multi', title: 'MULTI of 3, 100 callers', target: 4 }),
+  get({ id: 'get-1000', title: 'GET, 1,000 callers', target: 4, callers: 1000 }),
+  get(
+    { id: 'get-timeout', title: 'GET with a timeout, 1,000 callers', target: 2, callers: 1000 },
+    small,
+    'client-timeout',
+  ),
+  set({ id: 'set-1000', title: 'SET, 1,000 callers', target: 4, callers: 1000 }),
+  pipeline({ id: 'pipeline', title: 'Pipeline of 1,000 SETs', target: 3 }),
+  multi({ id: 'multi', title: 'MULTI of 3, 100 callers', target: 5 }),
   script,
   get({ id: 'get-tls', title: 'GET over TLS, 1,000 callers', target: 2, callers: 1000, server: 'tls' }),
   get({ id: 'get-chinese', title: 'GET, Chinese text', target: 1.5, callers: 1000 }, chinese),

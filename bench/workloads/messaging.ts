@@ -8,7 +8,7 @@ const BACKLOG = 50_000;
 const pubsub: Workload = {
   id: 'pubsub',
   title: 'Pub/sub receive',
-  target: 2,
+  target: 'cpu',
   callers: 4,
   unitsPerCall: BURST,
   async prepare({ driver, key }) {
@@ -34,7 +34,7 @@ const pubsub: Workload = {
 const consumer: Workload = {
   id: 'consumer',
   title: 'Stream consumer with acks',
-  target: 2,
+  target: 'cpu',
   callers: 1,
   unitsPerCall: BACKLOG,
   async prepare(context) {

@@ -25,8 +25,11 @@ export interface Run {
 export interface Workload {
   id: string;
   title: string;
-  /** The least ratio to the best peer; none for a row that is only for the record. */
-  target?: number;
+  /**
+   * The least ratio to the best peer's rate. Where Redis limits the rate, 'cpu' asks for a third of the CPU time that
+   * the thriftiest peer needs. A row without a target is only for the record.
+   */
+  target?: number | 'cpu';
   /** A bound on the 99th percentile of latency: the best peer's, or milliseconds. */
   p99?: 'peers' | number;
   server?: ServerKind;
