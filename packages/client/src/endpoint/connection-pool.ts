@@ -1,3 +1,4 @@
+import Denque from 'denque';
 import { type AbortListener, addAbortListener, removeAbortListener } from '../abort';
 import type { Connection } from '../connection/connection';
 import type { ConnectionOwner } from '../connection/owner';
@@ -14,6 +15,7 @@ const IDLE_LIFETIME = 30_000;
 const CROWDED_IDLE_LIFETIME = 100;
 
 interface Waiter extends AbortListener {
+  isSettled: boolean;
   settle(outcome: Connection | Error): void;
 }
 
@@ -31,7 +33,8 @@ export class ConnectionPool implements ConnectionOwner {
   readonly #open = new Set<Connection>();
   /** The most recently used last. */
   #idle: { connection: Connection; expiry: Deadline<Connection> }[] = [];
-  readonly #waiters = new Set<Waiter>();
+  /** Those that gave up stay in line until they reach the front, which is always one that still waits. */
+  readonly #waiters = new Denque<Waiter>();
   #dialing = 0;
   /** Dials that failed since the last that did not. While there are any, the pool dials one at a time. */
   #failures = 0;
@@ -48,7 +51,7 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   get hasWaiters(): boolean {
-    return this.#waiters.size > 0;
+    return !this.#waiters.isEmpty();
   }
 
   /** Fails only if nobody at all is served for `patience` ms: a long queue that moves is no fault. */
@@ -73,7 +76,7 @@ export class ConnectionPool implements ConnectionOwner {
       this.#owesSpare = false;
       retireSpare(connection);
     } else if (this.hasWaiters) {
-      (this.#waiters.values().next().value as Waiter).settle(connection);
+      this.#waiters.peekFront()?.settle(connection);
     } else {
       const isCrowded = this.#servedAt - this.#crowdedAt < IDLE_LIFETIME;
       const expiry = new Deadline(isCrowded ? CROWDED_IDLE_LIFETIME : IDLE_LIFETIME, retireSpare, connection);
@@ -119,9 +122,11 @@ export class ConnectionPool implements ConnectionOwner {
       };
       let deadline = new Deadline(patience, check);
       const waiter: Waiter = {
+        isSettled: false,
         aborted: () => waiter.settle(new ClosedError()),
         settle: (outcome) => {
-          this.#waiters.delete(waiter);
+          waiter.isSettled = true;
+          while (this.#waiters.peekFront()?.isSettled) this.#waiters.shift();
           deadline.clear();
           if (signal) removeAbortListener(signal, waiter);
           if (outcome instanceof Error) reject(outcome);
@@ -129,7 +134,7 @@ export class ConnectionPool implements ConnectionOwner {
         },
       };
       if (signal) addAbortListener(signal, waiter);
-      this.#waiters.add(waiter);
+      this.#waiters.push(waiter);
       this.#grow();
     });
   }
@@ -141,7 +146,7 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   #dismiss(error: Error): void {
-    for (const waiter of [...this.#waiters]) waiter.settle(error);
+    while (this.hasWaiters) this.#waiters.peekFront()?.settle(error);
   }
 
   #retireIdle(): void {
@@ -154,7 +159,7 @@ export class ConnectionPool implements ConnectionOwner {
   #grow(): void {
     if (this.#pause !== undefined) return;
     const { max, dialer } = this.#options;
-    const wanted = Math.min(this.#waiters.size, max - this.#open.size, this.#failures > 0 ? 1 : max);
+    const wanted = Math.min(this.#waiters.length, max - this.#open.size, this.#failures > 0 ? 1 : max);
     for (; this.#dialing < wanted; this.#dialing++) {
       dialer.dial().then(
         (connection) => this.#dialed(connection),
