@@ -56,7 +56,7 @@ export interface Pace {
 }
 
 /** For a server that is away. */
-export const OUTAGE: Pace = { first: 50, longest: 500 };
+const OUTAGE: Pace = { first: 50, longest: 500 };
 /** For a race with other clients, or with a command that is still on its way. */
 export const CONTENTION: Pace = { first: 2, longest: 32 };
 

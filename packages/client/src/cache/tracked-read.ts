@@ -29,7 +29,7 @@ export interface TrackedReply {
   readonly validity: Validity | undefined;
 }
 
-export function cannotTrack(why: string, cause?: unknown): UsageError {
+function cannotTrack(why: string, cause?: unknown): UsageError {
   return new UsageError(
     `with({ cache: true }) needs a server that tracks keys for this client. ${why}`,
     'no',
@@ -161,7 +161,7 @@ export class TrackedRead extends CommandRequest {
 export const isUnknownCommand = (error: Error): boolean =>
   /^ERR un(known|supported) command/.test(error.message);
 
-export function refusalFor(error: ReplyError): UsageError {
+function refusalFor(error: ReplyError): UsageError {
   const hint = error.code === 'NOPERM' ? ' Allow +client|tracking +client|caching +pttl +hpttl +hkeys.' : '';
   return cannotTrack(`The server said: ${error.message}.${hint}`, error);
 }

@@ -67,7 +67,7 @@ const toBytes = (text: string): string => Buffer.from(text).toString('latin1');
 const toText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 const failureOf = (what: string, thrown: unknown): ReplyError => error(toBytes(`${what} threw ${thrown}`));
 
-export const seenCommand = ({ session }: Connection, request: readonly string[]): SeenCommand => ({
+const seenCommand = ({ session }: Connection, request: readonly string[]): SeenCommand => ({
   name: toText(request[0] as string).toUpperCase(),
   args: request.slice(1).map(toText),
   db: session.db.index,
