@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { OutcomeUnknownError } from '@pipewatch/client';
 import { MaxRetriesPerRequestError, Redis, WatchError } from '@pipewatch/client/ioredis';
 import { describe, expect, vi } from 'vitest';
@@ -160,6 +161,33 @@ describe.skipIf(!hasRedis)('an instance', () => {
     expect(await redis.llen(key)).toBe(1);
   });
 
+  test('gives null after blockingTimeout, and leaves no pop behind on the server', async ({
+    server,
+    direct,
+  }) => {
+    const [key] = freshKeys();
+    const redis = open(server.url, { blockingTimeout: 50 });
+    await redis.ping();
+    expect(await redis.blpop(key, 0)).toBeNull();
+    await direct.rpush(key, 'job');
+    expect(await redis.llen(key)).toBe(1);
+  });
+
+  test('is traced on the channels of ioredis, with keys and without values', async ({ server }) => {
+    const redis = open(server.url, { db: 1 });
+    const started = [];
+    const channels = ['command', 'batch'].map((name) => `tracing:ioredis:${name}:start`);
+    const note = (context) => started.push({ ...context });
+    for (const name of channels) subscribe(name, note);
+    await Promise.all([redis.set('key', 'secret'), redis.multi().get('key').exec()]);
+    for (const name of channels) unsubscribe(name, note);
+    expect(started).toMatchObject([
+      { command: 'set', args: ['key', '?'], database: 1, serverPort: server.port },
+      { batchMode: 'MULTI', batchSize: 1 },
+      { command: 'get' },
+    ]);
+  });
+
   test.for(['quit', 'disconnect'])('finishes the commands made before %s()', async (end, { server }) => {
     const [key] = freshKeys();
     const redis = open(server.url);
@@ -217,12 +245,10 @@ describe('the constructor', () => {
     expect(new Redis(...(args as [])).options).toMatchObject(expected);
   });
 
-  test.for([
-    { Connector: class {} },
-    { blockingTimeout: 10 },
-    { preferredSlaves: [] },
-    { tls: { profile: 'x' } },
-  ])('refuses %o by name', (option) => {
-    expect(() => new Redis({ ...lazy, ...option } as object)).toThrow(`"${Object.keys(option)}"`);
-  });
+  test.for([{ Connector: class {} }, { noDelay: false }, { preferredSlaves: [] }, { tls: { profile: 'x' } }])(
+    'refuses %o by name',
+    (option) => {
+      expect(() => new Redis({ ...lazy, ...option } as object)).toThrow(`"${Object.keys(option)}"`);
+    },
+  );
 });

@@ -66,6 +66,7 @@ describe.skipIf(!hasRedis)('libraries, with their own code', () => {
     onTestFinished(
       async () => void (await Promise.all([worker, queue, events, flows].map((each) => each.close()))),
     );
+    queue.setMaxListeners(0);
     await events.waitUntilReady();
 
     const children = [1, 2].map((data) => ({ name: 'child', queueName: 'sums', data }));

@@ -62,6 +62,15 @@ describe('a program that loads the client by both import and require', () => {
   });
 });
 
+test('the drop-ins share the core of the main entry, which does not load them', async () => {
+  copyFileSync(new URL('app/drop-ins.mjs', import.meta.url), join(app.dir, 'drop-ins.mjs'));
+  expect(JSON.parse(await run(app.dir, process.execPath, 'drop-ins.mjs'))).toEqual({
+    loadedByMainEntry: [],
+    requireGivesTheClass: true,
+    shareTheCore: [true, true],
+  });
+});
+
 describe.each(NAMES)('the %s tarball', (name) => {
   test('passes publint and arethetypeswrong', async () => {
     expect(await run(root, tool('publint'), tarball(name), '--strict')).toContain('All good');

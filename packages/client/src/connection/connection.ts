@@ -31,6 +31,8 @@ export interface ConnectionSettings extends SocketSettings {
   readonly connectTimeout: number;
   readonly silenceTimeout: number;
   readonly maxReplySize: number;
+  /** Writes a lone request during its call, for callers that go on with other work in the same tick. */
+  readonly writesAtOnce?: boolean;
 }
 
 /**
@@ -82,17 +84,22 @@ export class Connection implements ReplySink, Monitored {
       .on('error', (cause) => this.destroy(this.#broken(cause)))
       .on('end', closedByPeer)
       .on('close', closedByPeer);
-    this.#writer = new RequestWriter(this.#socket, this, {
-      progressed: () => {
-        this.#activeAt = wallClock();
-        this.#monitor.restart();
+    this.#writer = new RequestWriter(
+      this.#socket,
+      this,
+      {
+        progressed: () => {
+          this.#activeAt = wallClock();
+          this.#monitor.restart();
+        },
+        flushed: (isNoLongerCongested) => {
+          this.#hasUnflushed = false;
+          this.#passBarriers();
+          if (isNoLongerCongested) this.#owner.writable?.();
+        },
       },
-      flushed: (isNoLongerCongested) => {
-        this.#hasUnflushed = false;
-        this.#passBarriers();
-        if (isNoLongerCongested) this.#owner.writable?.();
-      },
-    });
+      settings.writesAtOnce,
+    );
     this.#monitor.restart();
   }
 

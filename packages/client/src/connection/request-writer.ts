@@ -10,6 +10,7 @@ import type { Session } from './session';
 const COMMANDS_PER_WRITE = 16;
 /** While the server has much to do, fewer and larger writes save both sides time. */
 const MAX_COMMANDS_PER_WRITE = 256;
+const FEW_REQUESTS = 4;
 const BYTES_PER_WRITE = 8 * 1024;
 /** A few long commands are quick to encode, and a write for each would cost more than they do. */
 const MAX_WRITE = 48 * 1024;
@@ -35,12 +36,15 @@ export class RequestWriter implements Wire {
   readonly connection: Connection;
   readonly #socket: Socket;
   readonly #events: WriterEvents;
+  readonly #writesAtOnce: boolean;
   readonly #unsent = new Denque<Request>();
   readonly #sent = new Denque<Request>();
   /** The last of `#sent`, while only part of it is encoded. */
   #partial: Request | undefined;
   #unansweredBytes = 0;
   #unflushedWeight = 0;
+  /** The most requests that were under way together since the connection was last idle. */
+  #depth = 0;
   /** `finishing` starts no further request. */
   #state: 'open' | 'finishing' | 'stopped' = 'open';
   #isSocketReady = false;
@@ -48,7 +52,8 @@ export class RequestWriter implements Wire {
   #hasNewReplies = false;
   #isCongested = false;
 
-  constructor(socket: Socket, connection: Connection, events: WriterEvents) {
+  constructor(socket: Socket, connection: Connection, events: WriterEvents, writesAtOnce = false) {
+    this.#writesAtOnce = writesAtOnce;
     this.#socket = socket;
     this.connection = connection;
     this.session = connection.session;
@@ -75,10 +80,11 @@ export class RequestWriter implements Wire {
   }
 
   add(request: Request): void {
+    const goesAtOnce = this.#writesAtOnce && this.#isAlone();
     this.#unsent.push(request);
     this.#unflushedWeight += request.weight;
     const enough = Math.min(Math.max(this.#sent.length >> 1, COMMANDS_PER_WRITE), MAX_COMMANDS_PER_WRITE);
-    if (this.#unflushedWeight >= enough) {
+    if (goesAtOnce || this.#unflushedWeight >= enough) {
       this.flush();
     } else if (!this.#isFlushPlanned) {
       this.#isFlushPlanned = true;
@@ -167,6 +173,14 @@ export class RequestWriter implements Wire {
     }
     socket.uncork();
     return written;
+  }
+
+  /** True for a request on an idle connection that has lately had too few at a time to gain by gathering them. */
+  #isAlone(): boolean {
+    const ahead = this.#sent.length + this.#unsent.length;
+    const isAlone = ahead === 0 && this.#depth < FEW_REQUESTS;
+    this.#depth = ahead === 0 ? 0 : Math.max(this.#depth, ahead);
+    return isAlone;
   }
 
   #encode(): void {

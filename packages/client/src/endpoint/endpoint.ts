@@ -101,9 +101,9 @@ export class Endpoint {
     this.#shared.hurry();
   }
 
-  /** Ends the shared connection for good. A reply that is on its way still arrives. */
-  hangUp(): void {
-    this.#shared.hangUp();
+  /** Ends the shared connection so that a reply on its way still arrives. After a `ClosedError` none follows. */
+  hangUp(reason: Error): void {
+    this.#shared.hangUp(reason);
   }
 
   /** Hands over the requests that are waiting for a connection. */

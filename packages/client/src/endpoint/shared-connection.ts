@@ -103,8 +103,8 @@ export class SharedConnection implements ConnectionOwner, ReconnectorOwner {
   }
 
   /** Ends the sending side, so that the server gives up a command that is blocked on this connection. */
-  hangUp(): void {
-    this.#connection?.hangUp(new ClosedError());
+  hangUp(reason: Error): void {
+    this.#connection?.hangUp(reason);
   }
 
   /** Stops waiting for a server that is away. */

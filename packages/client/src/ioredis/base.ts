@@ -11,11 +11,13 @@ import {
   twinsOf,
   withCallback,
 } from './commander';
+import { closedError } from './errors';
 import type { ScriptDefinition } from './options';
 import { Pipeline } from './pipeline';
 import { ScanStream, type ScanStreamOptions } from './scan-stream';
 import type { RedisStatus } from './state/lifecycle';
 import type { Session } from './state/session';
+import { traceConnect } from './state/tracing';
 import type { Callback, ChainableCommander, RedisCommander, RedisKey } from './types';
 
 type Commands = readonly (readonly unknown[])[];
@@ -48,7 +50,7 @@ export abstract class Base extends EventEmitter {
 
   /** Needed only with `lazyConnect`, or after the end. Resolves when the instance is ready. */
   connect(callback?: Callback<void>): Promise<void> {
-    return withCallback(this[session].lifecycle.connect(), callback);
+    return withCallback(traceConnect(this[session].lifecycle), callback);
   }
 
   /** Closes the connections, or with `reconnect` replaces them. */
@@ -56,7 +58,7 @@ export abstract class Base extends EventEmitter {
     const { lifecycle, sender } = this[session];
     if (reconnect) lifecycle.reconnect();
     else void lifecycle.disconnect();
-    if (!reconnect && sender.isBlocked) lifecycle.hangUp();
+    if (!reconnect && sender.isBlocked) lifecycle.hangUp(closedError());
   }
 
   pipeline(commands?: Commands): ChainableCommander {

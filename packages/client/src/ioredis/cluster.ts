@@ -39,7 +39,7 @@ export class Cluster extends Base {
       options;
     if (!/^(master|slave|all)$/.test(String(scaleReads)))
       throw new UsageError(`Invalid option scaleReads "${scaleReads}". Use 'master', 'slave' or 'all'.`);
-    const seeds = startupNodes.map((node) => parseArguments([node], SEED_DEFAULTS));
+    const seeds = (startupNodes ?? []).map((node) => parseArguments([node], SEED_DEFAULTS));
     // A login in a node's URL holds for the nodes that are found later too.
     const shared = [
       { keyPrefix, enableOfflineQueue, enableReadyCheck, showFriendlyErrorStack, pipewatch },

@@ -1,17 +1,21 @@
-import type { AddressMap, ClientOptions, ClusterOptions as NativeClusterOptions } from '../index';
+import {
+  type AddressMap,
+  type ClientOptions,
+  type ClusterOptions as NativeClusterOptions,
+  ReplyError,
+} from '../index';
 import {
   ask,
   CLIENT,
   type Connection,
   type InternalOptions,
   ignore,
-  isLoading,
   overrides,
   ownQuery,
-  PING,
 } from '../internals';
 import type { ClusterOptions, NatMap, RedisOptions } from './options';
 
+const INFO = ownQuery('INFO');
 const READONLY = ownQuery('READONLY');
 /** ioredis waits for ever on a dead peer. This is long enough for the slow commands that its users may send. */
 const SILENCE_TIMEOUT = 30_000;
@@ -36,9 +40,12 @@ async function prepare(connection: Connection, options: RedisOptions): Promise<v
   if (clientInfoTag && !disableClientInfo)
     await ask(connection, CLIENT, ['SETINFO', 'LIB-NAME', `pipewatch(${clientInfoTag})`]).catch(ignore);
   if (!enableReadyCheck) return;
-  await ask(connection, PING).catch((error: Error) => {
-    if (isLoading(error)) throw error;
+  const info = await ask(connection, INFO, ['persistence']).catch((error: Error) => {
+    // An ACL may withhold INFO from a user who can do all else.
+    if (!(error instanceof ReplyError && error.code === 'NOPERM')) throw error;
   });
+  if (/^loading:1/m.test(String(info)))
+    throw new ReplyError('LOADING Redis is loading the dataset in memory');
 }
 
 let hasWarnedOfPassword = false;
@@ -68,6 +75,7 @@ function commonOptions(options: RedisOptions): InternalOptions {
     silenceTimeout: options.socketTimeout || SILENCE_TIMEOUT,
     [overrides]: {
       excusesLogin,
+      writesAtOnce: true,
       prepare: (connection) => prepare(connection, options),
       keepAliveDelay: typeof options.keepAlive === 'number' ? options.keepAlive : undefined,
     },

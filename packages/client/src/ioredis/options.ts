@@ -69,6 +69,8 @@ export interface RedisOptions
       connectTimeout: number;
       commandTimeout: number;
       socketTimeout: number;
+      blockingTimeout: number;
+      blockingTimeoutGrace: number;
       disconnectTimeout: number;
       maxLoadingRetryTime: number;
       maxRetriesPerRequest: number | null;

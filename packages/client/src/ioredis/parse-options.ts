@@ -17,11 +17,6 @@ const TLS_PROFILE: Refusal = [
 /** Options of ioredis that would not do here what they do there. */
 const REFUSED: Record<string, Refusal> = {
   Connector: always('Give a host and a port, a path, or sentinels.'),
-  blockingTimeout: [
-    (value) => Number(value) > 0,
-    'Giving up on a blocked command can lose the element that it pops. Give the command a timeout of its own: ' +
-      'socketTimeout then replaces a connection that stays silent past it.',
-  ],
   himportFieldsets: [(value) => (value as unknown[]).length > 0, 'Send HIMPORT PREPARE yourself.'],
   maintNotifications: [(value) => value === 'enabled', NO_MAINTENANCE],
   maintEndpointType: unless('auto', NO_MAINTENANCE),

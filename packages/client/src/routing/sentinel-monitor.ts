@@ -120,7 +120,7 @@ export class SentinelMonitor {
 
   async #findPeers(): Promise<void> {
     for (const peer of (await this.#control.ask(SENTINEL, ['SENTINELS', this.#name])) as Reply[]) {
-      if (String(fieldOf(peer, 'flags')).includes('down')) continue;
+      if (!Array.isArray(peer) || String(fieldOf(peer, 'flags')).includes('down')) continue;
       this.#listener.foundPeer(addressOf(peer));
     }
   }

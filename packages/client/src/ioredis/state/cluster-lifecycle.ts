@@ -33,19 +33,20 @@ export class ClusterLifecycle extends Lifecycle {
   }
 
   reconnect(): void {
-    if (this.status !== 'ready') return;
+    if (!this.isConnected && this.status !== 'wait') return;
     void this.closeClients(this.options.disconnectTimeout ?? 0);
     this.use(this.createClient());
     this.setStatus('close');
     this.setStatus('reconnecting');
-    this.connect().catch(ignore);
+    // Not at once, so that listeners hear of the closing while `status` still shows it.
+    void sleep(0).then(() => this.status === 'reconnecting' && this.instance.connect()?.catch(ignore));
   }
 
   /** Blocked commands have connections of their own, and closing ends them. */
   hangUp(): void {}
 
   async select(db: number): Promise<void> {
-    if (db !== (this.options.db ?? 0))
+    if (db !== this.db)
       throw new UsageError(
         'A cluster cannot change its database. Give db in redisOptions, where the server has it.',
       );
@@ -83,14 +84,18 @@ export class ClusterLifecycle extends Lifecycle {
         return;
       } catch (error) {
         if (!this.isInUse(client)) return;
+        const isOfSeeds = !(error instanceof ConnectionError);
         const failure = new ClusterAllFailedError(error as Error);
         this.reportError(failure);
-        const delay = this.lost(this.#clusterOptions.clusterRetryStrategy, failure, () =>
-          this.turns.failWaiting(
-            new ConnectionError(`None of startup nodes is available. ${(error as Error).message}`, {
-              cause: error,
-            }),
-          ),
+        const delay = this.lost(
+          this.#clusterOptions.clusterRetryStrategy,
+          isOfSeeds ? (error as Error) : failure,
+          () =>
+            this.turns.failWaiting(
+              new ConnectionError(`None of startup nodes is available. ${(error as Error).message}`, {
+                cause: error,
+              }),
+            ),
         );
         if (delay === undefined) return;
         this.#pause = new AbortController();

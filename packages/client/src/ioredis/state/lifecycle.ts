@@ -43,9 +43,14 @@ export abstract class Lifecycle {
   /** Drops the connections and makes new ones. */
   abstract reconnect(): void;
   /** Ends a command that is blocked on the connection that all calls share. */
-  abstract hangUp(): void;
+  abstract hangUp(reason: Error): void;
   /** Moves to another database. The calls made so far have been answered. */
   abstract select(db: number): Promise<void>;
+
+  /** The selected database. */
+  get db(): number {
+    return this.options.db ?? 0;
+  }
 
   get status(): RedisStatus {
     return this.#status;

@@ -5,6 +5,7 @@ import type { Method } from '../calls/method';
 import type { ReplyFormat } from '../calls/replies';
 import { BatchRequest, MethodRequest, TransactionRequest, withScriptHashes } from '../calls/requests';
 import { reworded } from '../errors';
+import { withBlockingTimeout } from './blocking-timeout';
 import type { Lifecycle } from './lifecycle';
 
 /** What became of a transaction that the server answered. */
@@ -38,11 +39,15 @@ export class Sender {
   command(call: MethodCall, via?: Via, core = this.#lifecycle.core): Promise<unknown> {
     if (isIncomplete(call))
       return this.#completed([call], core, ([whole]) => this.command(whole as MethodCall, via, core));
-    return new Promise((resolve) => {
-      const request = new MethodRequest(call, this.format, this.#blocksInPlace, resolve);
+    let request!: MethodRequest;
+    const result = new Promise((resolve) => {
+      request = new MethodRequest(call, this.format, this.#blocksInPlace, resolve);
       if (mayBlock(call)) this.#countBlocked(request);
       core.dispatcher.submit(request, via);
     });
+    const isLimited =
+      call.command.blockingTime !== undefined && Number(this.#lifecycle.options.blockingTimeout) > 0;
+    return isLimited ? withBlockingTimeout(this.#lifecycle, request, result) : result;
   }
 
   /** Gives a raw reply or an error for each call. */

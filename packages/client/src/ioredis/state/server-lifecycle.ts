@@ -18,6 +18,10 @@ import { Lifecycle } from './lifecycle';
 /** Between attempts while the server loads its data, and for a database that is not the selected one. */
 const QUIET_PAUSE = 500;
 
+const lacksSentinel = (error: Error): boolean => error.message.startsWith('No sentinel');
+const sentinelError = ({ message }: Error): Error =>
+  new ConnectionError(`All sentinels are unreachable or of no help. ${message}`);
+
 const endpointOf = (client: Client): Endpoint =>
   (coreOf(client).dispatcher.router as StandaloneRouter).endpoint;
 
@@ -39,7 +43,7 @@ export class ServerLifecycle extends Lifecycle {
   }
 
   async select(db: number): Promise<void> {
-    if (db === this.#db) return;
+    if (db === this.db) return;
     const client = this.#clients.get(db) ?? this.#add(db);
     try {
       await client.connect();
@@ -55,17 +59,17 @@ export class ServerLifecycle extends Lifecycle {
   }
 
   /** Redis gives a blocked command up when the sending side closes. Waiting would let it pop an element. */
-  hangUp(): void {
+  hangUp(reason: Error): void {
     const endpoint = endpointOf(this.client);
-    setImmediate(() => endpoint.hangUp());
+    setImmediate(() => endpoint.hangUp(reason));
   }
 
-  get #db(): number {
-    return this.#selected ?? this.options.db ?? 0;
+  override get db(): number {
+    return this.#selected ?? super.db;
   }
 
   protected createClient(): Client {
-    return this.#add(this.#db);
+    return this.#add(this.db);
   }
 
   protected open(): void {
@@ -99,7 +103,7 @@ export class ServerLifecycle extends Lifecycle {
     client.on('error', (error) => {
       if (!this.isInUse(client)) return;
       this.#failure = error;
-      if (!isLoading(error)) this.reportError(error);
+      if (!isLoading(error)) this.reportError(lacksSentinel(error) ? sentinelError(error) : error);
     });
     client.on('disconnect', (error) => {
       if (options.autoResendUnfulfilledCommands) return;
@@ -115,16 +119,10 @@ export class ServerLifecycle extends Lifecycle {
     const failure = this.#failure;
     if (!this.isInUse(client) || (isLoading(failure) && this.status === 'connecting'))
       return sleep(Math.min(QUIET_PAUSE, options.maxLoadingRetryTime || QUIET_PAUSE), hurry);
-    const lacksSentinel = failure?.message.startsWith('No sentinel');
-    const giveUp = (): void =>
-      this.#failWaiting(
-        new ConnectionError(`All sentinels are unreachable or of no help. ${failure?.message}`, {
-          cause: failure,
-        }),
-      );
-    const delay = lacksSentinel
-      ? this.lost(options.sentinelRetryStrategy, failure, giveUp)
-      : this.lost(options.retryStrategy, failure);
+    const delay =
+      failure && lacksSentinel(failure)
+        ? this.lost(options.sentinelRetryStrategy, failure, () => this.#failWaiting(sentinelError(failure)))
+        : this.lost(options.retryStrategy, failure);
     if (delay === undefined) return;
     const limit = options.maxRetriesPerRequest ?? -1;
     if (limit >= 0 && this.retryAttempts % (limit + 1) === 0)

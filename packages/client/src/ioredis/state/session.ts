@@ -7,6 +7,7 @@ import { closedError } from '../errors';
 import type { Lifecycle } from './lifecycle';
 import { type OnRefused, Sender } from './sender';
 import { type Letter, Subscriptions } from './subscriptions';
+import { isTracingCommands, traceCommand } from './tracing';
 import { Transactions } from './transactions';
 
 const SUBSCRIPTION = /^([ps]?)(un)?subscribe$/;
@@ -56,7 +57,9 @@ export class Session {
     const refusal = this.#admit(method.id);
     if (refusal !== undefined) return Promise.reject(refusal);
     if (this.#queued !== undefined) return this.#whileQueueing(call, this.#queued);
-    return method.isStateful ? this.#changeState(call) : this.#sendInTurn(call);
+    return traceCommand(this.lifecycle, call, () =>
+      method.isStateful ? this.#changeState(call) : this.#sendInTurn(call),
+    );
   }
 
   /** Rejects only if the core refuses the pipeline as a whole, as for keys in several slots in one command. */
@@ -83,7 +86,8 @@ export class Session {
   /** True while a call can go straight to the core. */
   get #isPlain(): boolean {
     const { status, turns, options } = this.lifecycle;
-    if (status !== 'ready' || !turns.isFree || this.#queued !== undefined) return false;
+    if (status !== 'ready' || !turns.isFree || this.#queued !== undefined || isTracingCommands())
+      return false;
     return !options.reconnectOnError && !this.#transactions.isWatching && this.mode === 'normal';
   }
 

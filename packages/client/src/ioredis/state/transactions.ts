@@ -5,6 +5,7 @@ import type { Outcome } from '../calls/replies';
 import { WatchError } from '../errors';
 import type { Lifecycle } from './lifecycle';
 import type { Executed, OnRefused, Sender } from './sender';
+import { traceTransaction } from './tracing';
 import { WatchedKeys } from './watched-keys';
 
 /** Of the commands that act on a connection, these do no harm inside a transaction. */
@@ -65,9 +66,11 @@ export class Transactions {
     }
     const isWatching = this.#isWatching;
     this.#isWatching = false;
-    const replies = await (isWatching
-      ? this.#execWatched(calls, onRefused)
-      : turns.send(() => this.#sender.transaction(calls, onRefused)));
+    const replies = await traceTransaction(this.#lifecycle, calls, () =>
+      isWatching
+        ? this.#execWatched(calls, onRefused)
+        : turns.send(() => this.#sender.transaction(calls, onRefused)),
+    );
     return replies && calls.map((call, at) => this.#sender.format.outcome(call, replies[at]));
   }
 
