@@ -65,6 +65,15 @@ describe.skipIf(!hasRedisBinary)('Cluster', () => {
     expect(result).toBe(2);
   });
 
+  test('lets clusterRetryStrategy replace the startup nodes', async () => {
+    function clusterRetryStrategy(this: Cluster) {
+      this.startupNodes = cluster.urls;
+      return 1;
+    }
+    const redis = owned(new Cluster([{ port: await freePort() }], { clusterRetryStrategy }));
+    expect(await redis.set('key', 1)).toBe('OK');
+  });
+
   test('fails its commands when clusterRetryStrategy gives up', async () => {
     const redis = owned(
       new Cluster([{ port: await freePort() }], { clusterRetryStrategy: (n) => (n < 2 ? 1 : null) }),

@@ -26,7 +26,8 @@ const keyOf = ({ announced }: { announced: { host: string; port: number } }): st
 export class Cluster extends Base {
   readonly isCluster: boolean = true;
   readonly options: ClusterOptions;
-  readonly #startupNodes: readonly ClusterNode[];
+  /** Read before each attempt to connect, so `clusterRetryStrategy` may replace them. */
+  startupNodes: readonly ClusterNode[];
   readonly #lifecycle: ClusterLifecycle;
   /** An instance for each node, which connects only if it is used. */
   readonly #nodes = new Map<string, Redis>();
@@ -39,7 +40,10 @@ export class Cluster extends Base {
       options;
     if (!/^(master|slave|all)$/.test(String(scaleReads)))
       throw new UsageError(`Invalid option scaleReads "${scaleReads}". Use 'master', 'slave' or 'all'.`);
-    const seeds = (startupNodes ?? []).map((node) => parseArguments([node], SEED_DEFAULTS));
+    this.startupNodes = startupNodes ?? [];
+    const seedsNow = (): RedisOptions[] =>
+      this.startupNodes.map((node) => parseArguments([node], SEED_DEFAULTS));
+    const seeds = seedsNow();
     // A login in a node's URL holds for the nodes that are found later too.
     const shared = [
       { keyPrefix, enableOfflineQueue, enableReadyCheck, showFriendlyErrorStack, pipewatch },
@@ -49,10 +53,9 @@ export class Cluster extends Base {
     if (new Set([options.redisOptions, ...seeds].flatMap((each) => each?.password || [])).size > 1)
       throw new UsageError('All nodes of a cluster must have the same password. Give it in redisOptions.');
     this.options = options;
-    this.#startupNodes = startupNodes;
     this.#lifecycle = new ClusterLifecycle(
       this,
-      seeds,
+      seedsNow,
       options,
       parseArguments(shared, Redis.defaultOptions),
     );
@@ -88,7 +91,7 @@ export class Cluster extends Base {
 
   /** A new instance with the same nodes and options, and connections of its own. */
   duplicate(startupNodes: readonly ClusterNode[] = [], override: ClusterOptions = {}): Cluster {
-    return new Cluster(startupNodes.length > 0 ? startupNodes : this.#startupNodes, {
+    return new Cluster(startupNodes.length > 0 ? startupNodes : this.startupNodes, {
       ...this.options,
       ...override,
     });

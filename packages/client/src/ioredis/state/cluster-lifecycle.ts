@@ -11,7 +11,7 @@ import { type Instance, Lifecycle } from './lifecycle';
 export class ClusterLifecycle extends Lifecycle {
   readonly isCluster = true;
   readonly #clusterOptions: ClusterOptions;
-  readonly #givenSeeds: readonly RedisOptions[];
+  readonly #givenSeeds: () => readonly RedisOptions[];
   #seeds: readonly RedisOptions[];
   #pause = new AbortController();
   #refresher: NodeJS.Timeout | undefined;
@@ -19,12 +19,13 @@ export class ClusterLifecycle extends Lifecycle {
   /** `node` has the options for each node. */
   constructor(
     instance: Instance,
-    seeds: readonly RedisOptions[],
+    givenSeeds: () => readonly RedisOptions[],
     options: ClusterOptions,
     node: RedisOptions,
   ) {
     super(instance, node);
-    this.#seeds = this.#givenSeeds = seeds;
+    this.#givenSeeds = givenSeeds;
+    this.#seeds = givenSeeds();
     this.#clusterOptions = options;
   }
 
@@ -113,20 +114,21 @@ export class ClusterLifecycle extends Lifecycle {
     this.connected();
   }
 
-  /** Gives another client if `dnsLookup` gives other hosts. */
+  /** Gives another client if the startup nodes have been changed, or `dnsLookup` gives other hosts. */
   async #withSeedsLookedUp(client: Client): Promise<Client> {
     const { dnsLookup } = this.#clusterOptions;
-    if (this.#givenSeeds.length === 0) throw new UsageError('A Cluster needs at least one startup node.');
-    if (!dnsLookup) return client;
-    const lookUp = promisify(dnsLookup as (host: string, done: (error: unknown, ip: string) => void) => void);
+    const given = this.#givenSeeds();
+    if (given.length === 0) throw new UsageError('A Cluster needs at least one startup node.');
+    const lookUp =
+      dnsLookup && promisify(dnsLookup as (host: string, done: (error: unknown, ip: string) => void) => void);
     const seeds = await Promise.all(
-      this.#givenSeeds.map(async ({ host = '', port }) => ({
-        host: isIP(host) ? host : await lookUp(host),
+      given.map(async ({ host = '', port }) => ({
+        host: lookUp && !isIP(host) ? await lookUp(host) : host,
         port,
       })),
     );
     if (!this.isInUse(client)) throw closedError();
-    if (seeds.every(({ host }, at) => host === this.#seeds[at]?.host)) return client;
+    if (seeds.map(urlOf).join() === this.#seeds.map(urlOf).join()) return client;
     this.#seeds = seeds;
     this.use(this.createClient());
     void client.close({ timeout: 0 });

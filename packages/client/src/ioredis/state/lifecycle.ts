@@ -162,7 +162,7 @@ export abstract class Lifecycle {
     onGivenUp?: () => void,
   ): number | undefined {
     this.setStatus('close');
-    const delay = strategy?.(++this.retryAttempts, reason);
+    const delay = strategy?.call(this.instance, ++this.retryAttempts, reason);
     if (typeof delay !== 'number') {
       onGivenUp?.();
       void this.disconnect();
