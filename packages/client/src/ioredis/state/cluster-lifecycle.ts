@@ -40,7 +40,9 @@ export class ClusterLifecycle extends Lifecycle {
     this.setStatus('close');
     this.setStatus('reconnecting');
     // Not at once, so that listeners hear of the closing while `status` still shows it.
-    void sleep(0).then(() => this.status === 'reconnecting' && this.instance.connect()?.catch(ignore));
+    void sleep(0).then(() => {
+      if (this.status === 'reconnecting') this.instance.connect()?.catch(ignore);
+    });
   }
 
   /** Blocked commands have connections of their own, and closing ends them. */
