@@ -6,10 +6,7 @@ export interface Row {
   slot: number;
 }
 
-// Taken at load: under a test's mock of Math.random, a sorted set's tree would grow as deep as it is large.
-const { random } = Math;
-
-export const randomBelow = (limit: number): number => Math.floor(random() * limit);
+const randomBelow = (limit: number): number => Math.floor(Math.random() * limit);
 
 /** Rows by key, in insertion order while few, with what a Map lacks: random picks and a resumable scan. */
 export class Table<T extends Row> {
