@@ -78,6 +78,28 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
     expect(await direct.get(key)).toBe('new');
   });
 
+  test('lost writes are stopped again once the user may end connections', async ({
+    connect,
+    proxy,
+    direct,
+  }) => {
+    const [key, username] = freshKeys();
+    await direct.call('ACL', 'SETUSER', username, 'on', '>secret', '~*', '+@all', '-@admin');
+    const redis = await connect(proxy.url, { username, password: 'secret', silenceTimeout: 300 }).connect();
+    const loseWrite = async () => {
+      const held = proxy.holdAtCommand('SET');
+      await failureOf(redis.set(key, 'old'));
+      await redis.set(key, 'new');
+      return held;
+    };
+    for (let refusals = 0; refusals < 3; refusals++) await loseWrite();
+    await direct.call('ACL', 'SETUSER', username, '+@all');
+    const link = await loseWrite();
+    link.release();
+    await link.serverClosed;
+    expect(await direct.get(key)).toBe('new');
+  });
+
   test('a read that keeps the server busy is run once', async ({ launch, connect }) => {
     const server = await launch();
     const redis = connect(server.url, { silenceTimeout: 100 });

@@ -1,6 +1,5 @@
 import type { Connection } from '../connection/connection';
 import { askHere, CLIENT, keepReplyError } from '../connection/internal-commands';
-import { ReplyError } from '../errors';
 import { now } from '../timers';
 
 /** One connection as CLIENT LIST and CLIENT INFO show it. */
@@ -53,13 +52,12 @@ async function findOnServer(via: Connection, others: Connection[]): Promise<Clie
   });
 }
 
-/** Ends lost connections on the server, so that writes still on their way cannot run. False if it is not allowed. */
-export async function killOnServer(via: Connection, lost: Connection[]): Promise<boolean> {
-  const found = await findOnServer(via, lost);
-  if (found === undefined) return false;
+/** Ends lost connections on the server, so that writes still on their way cannot run. A refusal is ignored. */
+export async function killOnServer(via: Connection, lost: Connection[]): Promise<void> {
+  const found = (await findOnServer(via, lost)) ?? [];
   const kill = ({ id }: ClientInfo): Promise<unknown> =>
     askHere(via, CLIENT, ['KILL', 'ID', id as string]).catch(keepReplyError);
-  return !(await Promise.all(found.map(kill))).some((reply) => reply instanceof ReplyError);
+  await Promise.all(found.map(kill));
 }
 
 /** As `Supervisor.checkUpload`. A connection's idle time on the server starts again with every read. */

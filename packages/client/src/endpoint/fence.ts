@@ -21,7 +21,8 @@ export class Fence {
   async raise(via: Connection): Promise<void> {
     const lost = this.#lost.splice(0);
     try {
-      this.#failures = (await killOnServer(via, lost)) ? 0 : this.#failures + 1;
+      await killOnServer(via, lost);
+      this.#failures = 0;
     } catch {
       this.#failures++;
       for (const connection of lost) this.add(connection);
