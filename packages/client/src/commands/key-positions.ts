@@ -18,3 +18,8 @@ export function keyId(key: Argument): string {
   if (typeof key === 'string') return key.toWellFormed();
   return isUtf8(key) ? Buffer.from(key).toString() : `\ud800${Buffer.from(key).toString('latin1')}`;
 }
+
+/** True for FLUSHDB, a script without keys and the like. */
+export function mayWriteAnyKey(call: Call): boolean {
+  return call.command.access === 'write' && !call.command.publishes && !keysOf(call)?.length;
+}

@@ -1,4 +1,4 @@
-import { keyId, keysOf } from '../commands/key-positions';
+import { keyId, keysOf, mayWriteAnyKey } from '../commands/key-positions';
 import type { Request } from '../connection/request';
 import { reportRetry } from '../diagnostics';
 
@@ -23,13 +23,6 @@ export function keyNamesOf(request: Request): string[] {
   return request.calls.flatMap((call) => keysOf(call) ?? []).map(keyId);
 }
 
-/** True for FLUSHDB, a script without keys and the like. */
-function mayWriteAnyKey(request: Request): boolean {
-  return request.calls.some(
-    (call) => call.command.access === 'write' && !call.command.publishes && !keysOf(call)?.length,
-  );
-}
-
 /**
  * Of the unanswered requests of a lost connection, gives those that can go again, in order, and fails the rest.
  * A request cannot go again if a later write to one of its keys may have run: the two would change places.
@@ -47,7 +40,7 @@ export function keepResendable(unanswered: readonly Request[], error: Error): Re
     isKept[at] = request.wasSent ? canResend(request) && !isOvertaken : !request.isTiedToConnection;
     if (isKept[at] || !request.mayHaveWritten) continue;
     for (const key of keyNamesOf(request)) writtenLater.add(key);
-    isAnyWrittenLater ||= mayWriteAnyKey(request);
+    isAnyWrittenLater ||= request.calls.some(mayWriteAnyKey);
   }
   for (const [at, request] of unanswered.entries()) if (!isKept[at]) request.fail(error);
   return unanswered.filter((request, at) => isKept[at] && !request.settled);

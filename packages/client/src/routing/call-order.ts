@@ -1,4 +1,4 @@
-import { keyId, keysOf } from '../commands/key-positions';
+import { keyId, keysOf, mayWriteAnyKey } from '../commands/key-positions';
 import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
 import type { Argument } from '../resp/types';
@@ -12,8 +12,8 @@ export class CallOrder {
   /** What has been asked since `defer`, while it is in force. */
   #deferred: (() => void)[] | undefined;
 
-  /** For each key of a commit that may have to be sent again, that commit, until a later call writes to the key. */
-  readonly #lastWriters = new Map<string, object>();
+  /** For each key of a commit that may have to be sent again, that commit, until a later call names the key. */
+  readonly #latestCommits = new Map<string, object>();
 
   get isEmpty(): boolean {
     return this.#tails.size === 0 && this.#allKeys === undefined && this.#deferred === undefined;
@@ -53,26 +53,27 @@ export class CallOrder {
     this.hold([], ready, () => {});
   }
 
-  /** Notes `commit` as the last write to `keys` so far. Pair it with `forgetWriter`. */
-  noteWriter(keys: readonly Argument[], commit: object): void {
-    for (const key of keys) this.#lastWriters.set(keyId(key), commit);
+  /** Notes `commit` as the latest call on `keys`. Pair it with `forgetCommit`. */
+  noteCommit(keys: readonly Argument[], commit: object): void {
+    for (const key of keys) this.#latestCommits.set(keyId(key), commit);
   }
 
-  /** False once a later call has written to one of `keys`, so that sending `commit` again would reverse the two. */
-  isLastWriter(keys: readonly Argument[], commit: object): boolean {
-    return keys.every((key) => this.#lastWriters.get(keyId(key)) === commit);
+  /** False once a later call has named one of `keys`, so that sending `commit` again would reverse the two. */
+  isLatest(keys: readonly Argument[], commit: object): boolean {
+    return keys.every((key) => this.#latestCommits.get(keyId(key)) === commit);
   }
 
-  forgetWriter(keys: readonly Argument[], commit: object): void {
+  forgetCommit(keys: readonly Argument[], commit: object): void {
     for (const key of keys)
-      if (this.#lastWriters.get(keyId(key)) === commit) this.#lastWriters.delete(keyId(key));
+      if (this.#latestCommits.get(keyId(key)) === commit) this.#latestCommits.delete(keyId(key));
   }
 
-  noteWrites(request: Request): void {
-    if (this.#lastWriters.size === 0) return;
-    for (const call of request.calls) {
-      if (call.command.access === 'write')
-        for (const key of keysOf(call) ?? []) this.#lastWriters.delete(keyId(key));
+  /** Reads count too: a read that has not seen an earlier commit must not be followed by it. */
+  noteCalls({ calls }: Request): void {
+    if (this.#latestCommits.size === 0) return;
+    for (const call of calls) {
+      if (mayWriteAnyKey(call)) this.#latestCommits.clear();
+      for (const key of keysOf(call) ?? []) this.#latestCommits.delete(keyId(key));
     }
   }
 

@@ -70,7 +70,7 @@ export class Dispatcher {
     this.announce(request);
     request.startLimits();
     if (request.settled) return;
-    this.order.noteWrites(request);
+    this.order.noteCalls(request);
     if (request.blocksFor > 0) this.#sendBlocking(request, via);
     else if (this.order.isEmpty) via.send(request);
     else this.order.send(request, via);

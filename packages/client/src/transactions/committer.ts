@@ -17,6 +17,7 @@ import { Once } from './once/once';
 import { isCrossSlot, OnceStore, usedInOtherSlot } from './once/store';
 import { ALREADY_COMMITTED, type CommitOptions, type Durability } from './options';
 import type { Step } from './step/compile';
+import { migrationGuard } from './step/migration-guard';
 import { explainRefusal, isUnmet, outcomeOf, type StepOutcome } from './step/outcome';
 import { StepRequest } from './step/request';
 import { type EvictionPolicy, QUESTION, StepRun, scriptArguments } from './step/run';
@@ -35,15 +36,18 @@ const isLasting = (error: unknown): boolean =>
 export class Committer {
   readonly ids: OnceStore;
   readonly #dispatcher: Dispatcher;
+  readonly #isCluster: boolean;
   readonly #policy: EvictionPolicy = { safeUntil: 0 };
 
   constructor(dispatcher: Dispatcher, isCluster: boolean) {
     this.#dispatcher = dispatcher;
+    this.#isCluster = isCluster;
     this.ids = new OnceStore(dispatcher, isCluster);
   }
 
   prepare(step: Step, settings: CallSettings, options: CommitOptions, once?: Once): StepRun {
-    return new StepRun(step, settings, options, once, this.#policy);
+    const guardKey = this.#isCluster ? migrationGuard(step, settings.keyPrefix) : undefined;
+    return new StepRun(step, settings, options, once, this.#policy, guardKey);
   }
 
   /** Runs a step in call order. */
@@ -95,7 +99,7 @@ export class Committer {
     const once = new Once(options);
     const run = this.prepare(step, settings, options, once);
     const { order } = this.#dispatcher;
-    order.noteWriter(step.keys, run);
+    order.noteCommit(step.keys, run);
     try {
       const outcome = await this.#sendInOrder(task, run, once, options).catch((error) => {
         if (!isCrossSlot(error) || !this.ids.noteShards(once)) throw error;
@@ -106,7 +110,7 @@ export class Committer {
       this.ids.forget(once);
       return outcome;
     } finally {
-      order.forgetWriter(step.keys, run);
+      order.forgetCommit(step.keys, run);
       task.end();
     }
   }
@@ -136,7 +140,7 @@ export class Committer {
   }
 
   /**
-   * Sends `run`, and goes on while an earlier send of it is in doubt. Once a later call has written to one of its
+   * Sends `run`, and goes on while an earlier send of it is in doubt. Once a later call has named one of its
    * keys it is too late to commit in order, and only the question remains.
    */
   async #settle(task: Task, run: StepRun): Promise<StepOutcome> {
@@ -153,7 +157,7 @@ export class Committer {
         });
         if (current === run || outcome === ALREADY_COMMITTED) return outcome;
         throw new ConnectionError(
-          'The transaction was lost on its way, and later calls have written to its keys. Nothing was applied.',
+          'The transaction was lost on its way, and later calls have used its keys. Nothing was applied.',
         );
       } catch (error) {
         if (!run.once?.isInDoubt) throw error;
@@ -162,7 +166,7 @@ export class Committer {
           throw new OutcomeUnknownError('The transaction', error as Error);
       }
       await task.wait(sleep(retryDelay(failures))).catch(ignore);
-      if (!order.isLastWriter(run.step.keys, run)) current = this.prepare(QUESTION, PLAIN, {}, run.once);
+      if (!order.isLatest(run.step.keys, run)) current = this.prepare(QUESTION, PLAIN, {}, run.once);
     }
   }
 }

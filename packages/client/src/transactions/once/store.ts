@@ -18,6 +18,8 @@ const FORGET_INTERVAL = 25;
 const BINDING_SETS = 256;
 /** A binding is made before the commit, and must outlive the id. */
 const BINDING_MARGIN = 2 * 60 * 1000;
+/** Keeps a binding's score below 2^53, past which its remainder would be rounded. */
+const LONGEST_BINDING = 2 ** 52;
 
 /**
  * Binds an id to a slot unless it is bound already, and gives its slot. A score is the time when the binding
@@ -146,7 +148,7 @@ export class OnceStore {
   async #bind(once: Once, head: string, slot: number): Promise<boolean> {
     const name = once.name as string;
     const set = bindingSet(head, slotOf(name) % BINDING_SETS);
-    const args = [BIND, '1', set, name, `${slot}`, `${once.ttl + BINDING_MARGIN}`];
+    const args = [BIND, '1', set, name, `${slot}`, `${Math.min(once.ttl + BINDING_MARGIN, LONGEST_BINDING)}`];
     const bound = Number(await ask(this.#dispatcher.router, runScript, args));
     if (bound !== slot) once.keys = this.#keysInSlot(once, head, bound);
     return bound === slot;

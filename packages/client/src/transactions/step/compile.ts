@@ -130,7 +130,13 @@ class StepBuilder implements Step {
       this.keys.push(key);
     }
     const { command, args } = call;
+    // A full server or a replica refuses the first write, which is safe only as the first deferred command.
+    if (command.access === 'read' && !this.#hasDeferred) this.deferred[at] = undefined;
     const rule = this.deferred[at];
+    if (rule !== undefined && command.publishes) {
+      this.#emit(OP.publish, args, command.word);
+      return;
+    }
     if (rule === undefined && !canUndo(command)) {
       throw new UsageError(
         `${command.name} at index ${at} cannot be undone, so once cannot keep its promise that all commands ` +

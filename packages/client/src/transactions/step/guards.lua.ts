@@ -11,12 +11,12 @@ end
 
 -- Fails now, while all can still be undone, if an ACL would refuse a command that has to run later.
 local function permit(name, command)
-  if not permitted[name] then
+  -- An ACL's selectors may allow a command on some keys only.
+  if permitted[name] ~= command[2] then
     if mayRun and not mayRun(unpack(command)) then
       error('NOPERM This user may not run ' .. name .. ' here, which the transaction or its rollback needs.', 0)
     end
-    -- The server has checked the script's keys, but not its channels.
-    permitted[name] = name ~= 'PUBLISH'
+    permitted[name] = command[2]
   end
   return command
 end
@@ -39,9 +39,8 @@ return function(op, first, last)
     local isSaved, problem = pcall(save, args[first], args[first + 1], first + 2, last)
     if not isSaved and not (problem.err or problem):find('WRONGTYPE') then error(problem, 0) end
 
-  elseif op == ${OP.defer} then
-    -- The first arguments are enough to name the command and any channel.
-    permit(args[first], { unpack(args, first, math.min(last, first + 4)) })
+  elseif op == ${OP.defer} or op == ${OP.publish} then
+    permit(args[first], { unpack(args, first, last) })
 
   elseif op == ${OP.requireType} then
     local kind = call('TYPE', args[first]).ok

@@ -7,6 +7,7 @@ const INSTRUCTIONS = [
   'run',
   'runCounter',
   'defer',
+  'publish',
   'save',
   'saveString',
   'saveIncrement',

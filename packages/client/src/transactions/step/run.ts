@@ -28,10 +28,17 @@ export interface EvictionPolicy {
 }
 
 /** The arguments of the EVAL that runs `step`. The user's keys come first, as proxies route by the first key. */
-export function scriptArguments(step: Step, preamble: Preamble, checksPolicy = false): Argument[] {
-  const args: Argument[] = [step.script, `${step.keys.length + preamble.keys.length}`];
+export function scriptArguments(
+  step: Step,
+  preamble: Preamble,
+  checksPolicy = false,
+  guardKey?: Argument,
+): Argument[] {
+  const args: Argument[] = [step.script, ''];
   for (const key of step.keys) args.push(key);
   for (const key of preamble.keys) args.push(key);
+  if (guardKey !== undefined) args.push(guardKey);
+  args[1] = `${args.length - 2}`;
   args.push(preamble.codes + (checksPolicy ? encode(OP.requireNoEviction, 0) : '') + step.codes);
   for (const arg of preamble.args) args.push(arg);
   for (const arg of step.args) args.push(arg);
@@ -50,6 +57,8 @@ export class StepRun implements StepSource {
     options: CommitOptions,
     readonly once: Once | undefined,
     policy: EvictionPolicy,
+    /** From `migrationGuard`. */
+    readonly guardKey: Argument | undefined,
   ) {
     const { eviction = typeof options.once === 'string' ? 'refuse' : 'accept' } = options;
     if (eviction === 'refuse' && !once?.isInDoubt && now() >= policy.safeUntil) this.#policy = policy;
@@ -59,7 +68,7 @@ export class StepRun implements StepSource {
 
   scriptArguments(): Argument[] {
     const preamble = this.step === QUESTION ? this.once?.forQuestion() : this.once?.forCommit();
-    return scriptArguments(this.step, preamble ?? NO_PREAMBLE, this.#policy !== undefined);
+    return scriptArguments(this.step, preamble ?? NO_PREAMBLE, this.#policy !== undefined, this.guardKey);
   }
 
   /** Reads the script's reply, and throws if it tells of a failure. */

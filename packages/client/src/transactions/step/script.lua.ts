@@ -12,7 +12,7 @@ local plan, last = args[1], 1
 local replies, count, subject = { nil, nil, nil, nil }, 0
 -- The first entries of the log, up to the one at applied, belong to commands that have run.
 local log, applied = { nil, nil }, 0
-local guard, permitted, deferred, record, startedAt
+local guard, permitted, deferred, messages, record, startedAt
 local ending, detail, position
 `;
 
@@ -100,7 +100,7 @@ for i = from, count do replies[i] = false end
 `;
 
 const guardAndDefer = (undoLog: string): string => `
-if op ~= ${OP.defer} or not (permitted and permitted[args[first]]) then
+if op ~= ${OP.defer} or not (permitted and permitted[args[first]] == args[first + 1]) then
   guard = guard or ${makeGuard(undoLog)}
   local isDone
   isDone, ending, detail = pcall(guard, op, first, last)
@@ -115,6 +115,9 @@ if op == ${OP.defer} then
   replies[count] = false
   local size = #deferred
   deferred[size + 1], deferred[size + 2], deferred[size + 3] = count, first, last
+elseif op == ${OP.publish} then
+  count, messages = count + 1, messages or {}
+  replies[count], messages[#messages + 1] = false, { count, first, last }
 end
 `;
 
@@ -177,6 +180,17 @@ if record then
   -- Also after a failure, as lapsed ids may be what fills the server.
   local lapsed = try('ZCOUNT', record[2], '0', startedAt)
   if type(lapsed) == 'number' and lapsed > 0 then try('ZREMRANGEBYRANK', record[2], 0, math.min(lapsed, 1000) - 1) end
+end
+-- Nothing takes a message back, so messages go when all else has succeeded.
+for i = 1, messages and not ending and #messages or 0 do
+  local at, first, last = unpack(messages[i])
+  local reply = try(unpack(args, first, last))
+  if type(reply) == 'table' then
+    ending, detail, position = ${ENDING.partly}, reply.err, at - 1
+    if record then try('ZREM', record[2], record[4]) end
+    break
+  end
+  replies[at] = reply
 end
 if not ending then
   replies[count + 1] = ${ENDING.committed}

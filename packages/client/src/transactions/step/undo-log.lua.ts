@@ -20,7 +20,8 @@ local function save(what, key, first, last)
 
   local function saveExpiry(mayGainOne)
     local at = expiresAt()
-    if at >= 0 then undo('PEXPIREAT', key, string.format('%.0f', at))
+    -- Lua rounds the latest times up to 2^63, which the server would refuse.
+    if at >= 0 then undo('PEXPIREAT', key, string.format('%.0f', math.min(at, 2^63 - 1024)))
     elseif at == -1 and mayGainOne then undo('PERSIST', key) end
   end
 

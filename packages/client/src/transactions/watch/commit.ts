@@ -57,7 +57,7 @@ export async function commitUnderWatch(
       request = new MultiRequest(calls, settings, resolve, reject);
       for (const call of passCalls) calls.push(call);
       context.dispatcher.announce(request, run || passCalls.length > 0 ? writes?.calls : undefined);
-      context.dispatcher.order.noteWrites(request);
+      context.dispatcher.order.noteCalls(request);
       connection.send(request);
       if (!request.settled) onSent();
       task.onCancel((reason) => request.fail(reason));

@@ -96,6 +96,7 @@ export class WatchedReads {
       new Promise((resolve, reject) => {
         const request = new CommandRequest(command, args, settings, resolve, reject);
         this.#context.dispatcher.announce(request);
+        this.#context.dispatcher.order.noteCalls(request);
         this.#connection.send(request);
       });
     let reply: Promise<unknown>;
