@@ -39,7 +39,37 @@ describe.runIf(hasRedisBinary)('a durable commit', () => {
         ? [traffic.commands.findLast((each, index) => index < at && each.link === link)?.args]
         : [],
     );
-    expect(waits).toEqual(times(4, () => ['EXEC']));
+    expect(waits).toEqual([
+      ['ZREM', expect.stringContaining('pipewatch:durable:'), expect.any(String)],
+      ...times(3, () => ['EXEC']),
+    ]);
+  });
+
+  test('by multi() keeps its place among the calls on any key, and leaves no key behind', async ({
+    connect,
+  }) => {
+    const [keyPrefix] = freshKeys();
+    const redis = connect(primary.url, { keyPrefix });
+    await Promise.all(
+      times(20, (n) => (n % 2 ? redis.rpush('list', n) : redis.multi().rpush('list', n).exec(REPLICATED))),
+    );
+    expect(await redis.lrange('list', 0, -1)).toEqual(times(20, String));
+    const failing = redis.multi().set('word', 'a').incr('word').exec(REPLICATED);
+    await expect(failing).rejects.toMatchObject({ name: 'BatchError', results: ['OK', expect.any(Error)] });
+    expect((await redis.keys('*')).sort()).toEqual(['list', 'word']);
+  });
+
+  test('by multi() is not confirmed by a server that has lost it', async ({ connect, own }) => {
+    const proxy = own(await FaultProxy.start(primary));
+    const held = proxy.holdAtCommand('ZREMRANGEBYSCORE');
+    const commit = failureOf(connect(proxy.url).multi().incr('lost').exec(REPLICATED));
+    const link = await held;
+    await connect(primary.url).flushall();
+    link.release();
+    expect(await commit).toMatchObject({
+      name: 'DurabilityError',
+      message: expect.stringMatching(/not have/),
+    });
   });
 
   test('by atomic() is on the replica when it resolves', async ({ connect }) => {

@@ -114,6 +114,29 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
       expect(await redis.mget([a, b])).toEqual(['block', 'block+after']);
     });
 
+    test('atomic() that empties a key waits for the migration, and is then all or nothing', async () => {
+      const { redis, slot, a, b } = await scene({ reconnectWait: 120_000 });
+      await redis.multi().rpush(a, 'job').sadd(b, 'old').exec();
+      const migration = await cluster.beginMigration(slot);
+      const retried = redirects(2);
+      const outcomes = Promise.all([
+        redis.atomic().lpop(a).expect('other').tryExec(),
+        redis.atomic().del(b).sadd(b, 'new').exec(),
+      ]);
+      await Promise.race([retried, outcomes]);
+      await migration.finish();
+      expect(await outcomes).toMatchObject([{ ok: false, reply: 'job' }, [1, 1]]);
+      expect([await redis.lrange(a, 0, -1), await redis.smembers(b)]).toEqual([['job'], ['new']]);
+    });
+
+    test('a once id that is remembered for ever stays bound to its slot', async () => {
+      const redis = connect();
+      for (const key of ['a', 'b', 'c'].map((tag) => `{${tag}}${randomUUID()}`)) {
+        const credit = () => redis.atomic().incr(key).exec({ once: key, onceTtl: Number.MAX_SAFE_INTEGER });
+        expect([await credit(), await credit()]).toEqual([[1], 'already-committed']);
+      }
+    });
+
     test('a read that overtakes a refused write is done again behind it', async () => {
       const { redis, a, b, migration } = await halfway();
       const retried = redirects(2);

@@ -66,6 +66,26 @@ describe.runIf(hasRedisBinary)('a server with a memory limit', () => {
     });
     expect(await redis.exists('page', 'a', 'b')).toBe(0);
   });
+
+  test('when full refuses whole a transaction that starts with a read or a message', async ({
+    launch,
+    connect,
+  }) => {
+    const redis = connect((await launch()).url);
+    const heard: string[] = [];
+    await redis.subscribe('news', (message) => void heard.push(message));
+    await redis.call('CONFIG', 'SET', 'maxmemory', 1);
+    for (const commit of [
+      () => redis.atomic().exists('a').ttl('a').set('a', 1).exec(),
+      () => redis.multi().publish('news', 'early').set('a', 1).set('b', 1).exec({ once: true }),
+      () => redis.multi().publish('news', 'alone').exec({ once: true }),
+    ]) {
+      await expect(commit()).rejects.toMatchObject({ applied: 'no', message: expect.stringMatching(/OOM/) });
+    }
+    const freeing = redis.multi().publish('news', 'last').del('a').exec({ once: true });
+    expect(await freeing).toEqual([1, 0]);
+    await vi.waitFor(() => expect(heard).toEqual(['last']), 10_000);
+  });
 });
 
 describe.runIf(hasRedis)('an ACL', () => {
@@ -243,5 +263,37 @@ describe.runIf(hasRedisBinary)('one address in front of several shards', () => {
       code: 'CROSSSLOT',
       applied: 'no',
     });
+  });
+});
+
+describe.runIf(hasRedisBinary)('a rollback', () => {
+  test('restores the latest expiry that there is', async ({ direct }) => {
+    const [key] = freshKeys();
+    await direct
+      .pipeline()
+      .set(key, 1)
+      .pexpireat(key, 2n ** 63n - 1n)
+      .exec();
+    expect(await direct.atomic().del(key).expect(0).tryExec()).toMatchObject({ ok: false });
+    expect(await direct.ttl(key).catch(() => 'far off')).not.toBe(-1);
+    expect(await direct.get(key)).toBe('1');
+  });
+
+  test('is not outwitted by an ACL that allows a command on some keys only', async ({
+    launch,
+    connect,
+    skip,
+  }) => {
+    const { url } = await launch();
+    const rules = ['on', '>secret', '~*', '+@all', '-set', '(+set ~a*)'];
+    await connect(url)
+      .call('ACL', 'SETUSER', 'narrow', ...rules)
+      .catch(() => skip('Selectors came with Redis 7.0.'));
+    const redis = connect(url, { username: 'narrow', password: 'secret' });
+    await expect(redis.atomic().set('a', 1).set('b', 1).exec()).rejects.toMatchObject({
+      applied: 'no',
+      index: 1,
+    });
+    expect(await redis.get('a')).toBeNull();
   });
 });

@@ -270,6 +270,27 @@ describe.runIf(hasRedis).each([
 });
 
 describe.runIf(hasRedis)('once', () => {
+  test('is sent again in order while the id of an earlier call is being removed', async ({
+    redis,
+    proxy,
+  }) => {
+    const [key] = freshKeys();
+    await redis.atomic().del(key).exec({ once: true });
+    void proxy.cutAtCommand(stepWith('INCR'), 'before');
+    const commit = redis.atomic().incr(key).exec({ once: true });
+    expect(await Promise.all([commit, redis.get(key)])).toEqual([[1], '1']);
+  });
+
+  test('does not commit after a later read, when its resends are used up', async ({ redis, proxy }) => {
+    const [key] = freshKeys();
+    const cuts = times(4, () => proxy.cutAtCommand(stepWith('INCR'), 'before'));
+    const commit = failureOf(redis.atomic().incr(key).exec({ once: true }));
+    await cuts[1];
+    expect(await redis.get(key)).toBeNull();
+    expect(await commit).toMatchObject({ name: 'ConnectionError', applied: 'no' });
+    expect(await redis.get(key)).toBeNull();
+  });
+
   test('keeps a late EXEC from committing after the retry has declined', async ({ redis, proxy }) => {
     const [key] = freshKeys();
     let runs = 0;

@@ -1,18 +1,11 @@
 import { type CallSettings, PLAIN } from '../commands/command';
 import { ignore } from '../connection/internal-commands';
-import {
-  ClosedError,
-  ConnectionError,
-  DurabilityError,
-  OutcomeUnknownError,
-  ReplyError,
-  UsageError,
-} from '../errors';
+import { ClosedError, ConnectionError, OutcomeUnknownError, ReplyError, UsageError } from '../errors';
 import type { Reply } from '../resp/types';
 import { retryDelay } from '../retry';
 import type { Dispatcher } from '../routing/dispatcher';
 import { now, sleep } from '../timers';
-import { confirmDurable, DEFAULT_DURABLE_TIMEOUT, waitFailed } from './durability';
+import { confirmOnOtherConnection } from './durability';
 import { Once } from './once/once';
 import { isCrossSlot, OnceStore, usedInOtherSlot } from './once/store';
 import { ALREADY_COMMITTED, type CommitOptions, type Durability } from './options';
@@ -70,26 +63,19 @@ export class Committer {
   }
 
   /** Waits until the commit that recorded `once` is as safe as asked. It may have come by any connection. */
-  async confirm(task: Task, once: Once, durable: Durability, result: unknown): Promise<void> {
-    const connection = await task
-      .reserve([once.keys.set], durable.timeout ?? DEFAULT_DURABLE_TIMEOUT)
-      .catch((error: Error) => Promise.reject(waitFailed(error, result)));
+  confirm(task: Task, once: Once, durable: Durability, result: unknown): Promise<void> {
     const question = {
       step: QUESTION,
       settings: PLAIN,
       onLost: undefined,
       scriptArguments: () => scriptArguments(QUESTION, once.forDurability()),
     };
-    const answer = new Promise<Reply[]>((resolve, reject) =>
-      connection.send(new StepRequest(question, resolve, reject)),
-    )
-      .then((replies) => outcomeOf(QUESTION, replies))
-      .catch((error: Error) => error);
-    await confirmDurable(task, connection, durable, result).finally(() => connection.release());
-    const outcome = await answer;
-    if (outcome instanceof Error) throw waitFailed(outcome, result);
-    if (outcome !== ALREADY_COMMITTED)
-      throw new DurabilityError('the primary that answers now does not have it.', result);
+    return confirmOnOtherConnection(task, once.keys.set, durable, result, async (connection) => {
+      const replies = await new Promise<Reply[]>((resolve, reject) =>
+        connection.send(new StepRequest(question, resolve, reject)),
+      );
+      return outcomeOf(QUESTION, replies) === ALREADY_COMMITTED;
+    });
   }
 
   /** `durable` alone needs an id too, by which another connection can tell that its server has the commit. */

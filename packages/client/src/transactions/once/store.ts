@@ -1,6 +1,6 @@
 import { withoutContext } from '../../async-context';
 import { runScript } from '../../commands/script';
-import { ask, ownQuery, ownWrite, tell } from '../../connection/internal-commands';
+import { ask, ownQuery, tell } from '../../connection/internal-commands';
 import { ReplyError, UsageError } from '../../errors';
 import { SLOT_COUNT, slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
@@ -10,7 +10,8 @@ import { nextTick, now, setTimeout } from '../../timers';
 import type { Once, OnceKeys } from './once';
 
 const ZDIFF = ownQuery('ZDIFF');
-const ZREM = ownWrite('ZREM');
+/** Safe to send twice. As a write, it would keep the steps before it from being sent again after a lost connection. */
+const ZREM = ownQuery('ZREM');
 
 /** Milliseconds between a busy client's removals of ids, which would otherwise double its packets. */
 const FORGET_INTERVAL = 25;

@@ -48,16 +48,14 @@ export class Attempt {
 
   async run(): Promise<AttemptOutcome> {
     const { job, task, turn } = this.#call;
-    const { work } = job;
     const reads = this.#reads;
     try {
       task.check();
-      if (typeof work !== 'function') return await this.#commit(work);
       turn.begin();
       job.turns?.waitOn(this.#connection);
       reads.watch(job.keys);
       const tx = new TxHandle(reads, job.settings, this.#call.context.dispatcher.catalog);
-      const answer = await this.#callBack(work, tx);
+      const answer = await this.#callBack(job.work, tx);
       tx[finish]();
       const confirmation = reads.confirmation();
       if (confirmation !== undefined) await task.wait(confirmation);

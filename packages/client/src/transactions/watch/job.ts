@@ -2,7 +2,6 @@ import type { Call, CallSettings } from '../../commands/command';
 import type { Sender } from '../../connection/internal-commands';
 import type { Argument } from '../../resp/types';
 import type { WatchOptions } from '../options';
-import type { Batched } from '../step/compile';
 import type { TxHandle } from './tx';
 
 export const DEFAULT_DEADLINE = 5000;
@@ -45,10 +44,9 @@ export interface SharedTurns {
 }
 
 export interface WatchJob {
-  /** They choose the server. With a callback they are also watched, and queued for. */
+  /** They choose the server, and are watched and queued for. */
   readonly keys: readonly Argument[];
-  /** A callback, or the commands of a `multi()` that needs a connection of its own. */
-  readonly work: ((tx: TxHandle) => unknown) | Batched;
+  readonly work: (tx: TxHandle) => unknown;
   readonly options: WatchOptions;
   readonly settings: CallSettings;
   /** The callback is the client's own, and puts the deadline on the users' code that it calls. */

@@ -48,7 +48,7 @@ export class Watch implements WatchCall {
   ) {
     this.#deadline = job.options.deadline ?? DEFAULT_DEADLINE;
     this.task = new Task(context.dispatcher, job.settings);
-    this.turn = context.keyQueue.join(typeof job.work === 'function' ? job.keys : [], this.#deadline);
+    this.turn = context.keyQueue.join(job.keys, this.#deadline);
     if (job.options.once !== undefined) this.once = new Once(job.options);
   }
 
