@@ -14,7 +14,7 @@ import {
 import { type Lines, TERMS, type Terms, totalOf, UNNAMED } from './layout';
 import type { BuyRequest, FlashSaleOptions, ItemUnits, SaleChanges, SaleSettings } from './types';
 
-export const MAX_UNITS = 1e14;
+const MAX_UNITS = 1e14;
 export const MAX_HOLD = 366 * 24 * 60 * 60 * 1000;
 /** A commit may touch the counters of every item, and must stay within what `atomic()` takes. */
 const MAX_ITEMS = 2000;

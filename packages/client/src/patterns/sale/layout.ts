@@ -54,7 +54,7 @@ export type Lines = readonly (readonly [item: string, units: number])[];
 export const isItemised = (lines: Lines): boolean => lines[0]?.[0] !== UNNAMED;
 export const totalOf = (lines: Lines): number => lines.reduce((sum, [, units]) => sum + units, 0);
 
-export const ITEM_COUNTERS = ['available', 'held', 'restocked'] as const;
+const ITEM_COUNTERS = ['available', 'held', 'restocked'] as const;
 
 /** A missing `held` or `restocked` counts as 0. */
 export const counterField = (counter: (typeof ITEM_COUNTERS)[number], item: string): string =>

@@ -29,8 +29,6 @@ export const keyOfRequest = (requestId: string): string =>
 /** Starts the ids of one commit's orders, so that a request repeated after a loss of data gets another id. */
 export const newNonce = (): string => keyOfRequest(randomUUID()).slice(0, NONCE_LENGTH);
 
-export const isV1Key = (key: string): boolean => key.length < KEY_LENGTH;
-
 /** The key that an order id claims; one that no order has if it is not shaped like an id. */
 export function keyOfOrderId(orderId: string): string {
   return ORDER_ID.test(orderId) ? orderId.slice(NONCE_LENGTH) : (V1_ORDER_ID.exec(orderId)?.[1] ?? '');
