@@ -6,6 +6,7 @@ import { FaultProxy, stepWith } from '../support/fault-proxy';
 import {
   bought,
   closing,
+  entriesOf,
   fieldOf,
   keysOf,
   newName,
@@ -75,6 +76,25 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     link.release();
     expect(await buying).toMatchObject(result);
     expect((await direct.audit()).problems).toEqual([]);
+  });
+
+  test.each([
+    ['a purchase', (sale) => sale.buy({ user: 'greedy', quantity: 5000 }), { status: 'sold-out' }],
+    ['a restock', (sale) => sale.restock(-5000).catch((error) => error), { code: 'not-enough-stock' }],
+  ])('%s of more than there is does not starve its group in a busy sale', async (_what, ask, refusal) => {
+    setServerClock();
+    const { proxy, direct, sale } = await setup({ stock: 1000 });
+    let held = proxy.holdAtCommand(COMMIT);
+    const calls = Promise.all([sale.buy({ user: 'a' }), ask(sale)]);
+    // Another process sells a unit ahead of each of the group's commits.
+    let attempts = 0;
+    for (let link = await held; !Array.isArray(link); link = await Promise.race([held, calls])) {
+      await bought(direct.buy({ user: attempts }));
+      held = ++attempts < 8 ? proxy.holdAtCommand(COMMIT) : calls;
+      link.release();
+    }
+    expect(await calls).toMatchObject([{ status: 'ok' }, refusal]);
+    expect(attempts).toBeLessThanOrEqual(3);
   });
 
   test('a stream replaced between the read and the commit leaves nothing half written', async () => {
@@ -222,3 +242,39 @@ test.runIf(hasRedisBinary)(
     expect(await copy.hget(keysOf(sale).ledger, fieldOf(orderId))).toMatch(/^c,/);
   },
 );
+
+test.runIf(hasRedisBinary)('a sale goes on whole on a promoted replica that had fallen behind', async () => {
+  const primary = await startRedisProcess({ config: ['repl-diskless-sync-delay 0'] });
+  onTestFinished(() => primary.close());
+  const replica = await startRedisProcess({ config: [`replicaof 127.0.0.1 ${primary.port}`] });
+  onTestFinished(() => replica.close());
+  await replica.logged(/sync: Finished with success/);
+  const proxy = await FaultProxy.start(primary);
+  onTestFinished(() => proxy.close());
+  const redis = closing(createClient(proxy.url));
+  const sale = flashSale(redis, 'f');
+  await sale.open({ stock: { S: 30, M: 30 }, perUser: 2, holdFor: 600_000 });
+  const buy = (user) => sale.buy({ user, items: { S: 1, M: 1 }, requestId: `r${user}` });
+  const durable = flashSale(redis, 'f', { durable: { replicas: 1, timeout: 30_000 } });
+  const kept = await Promise.all(times(10, (user) => bought(buy(user))));
+  await durable.confirm(kept[0].orderId);
+
+  await closing(createClient(replica.url)).call('REPLICAOF', 'NO', 'ONE');
+  const lost = await Promise.all(times(10, (at) => bought(buy(10 + at))));
+  // The old primary commits this group, and its reply never arrives.
+  const cut = proxy.cutAtCommand(COMMIT, 'after');
+  const crowd = Promise.all(times(15, (at) => bought(buy(20 + at))));
+  proxy.retarget(replica);
+  await cut;
+  const unanswered = await crowd;
+  const results = [...(await Promise.all(times(20, buy))), ...unanswered];
+
+  expect(tally(results)).toEqual({ ok: 30, 'sold-out': 5 });
+  expect(results.slice(0, 10)).toMatchObject(kept.map(({ orderId }) => ({ orderId, replayed: true })));
+  for (const { orderId } of lost) expect(await sale.order(orderId)).toBeNull();
+  const sold = results.flatMap(({ orderId }) => orderId ?? []);
+  const entries = await entriesOf(redis, sale.ordersKey);
+  expect(entries.map(({ orderId }) => orderId).sort()).toEqual(sold.sort());
+  expect(await entriesOf(redis, sale.eventsKey)).toMatchObject([{ orderId: kept[0].orderId }]);
+  expect(await sale.audit()).toMatchObject({ ok: true, available: 0, held: 58, confirmed: 2 });
+});

@@ -66,6 +66,8 @@ export class Draft {
   jobWrites = false;
   jobReportsChange = false;
   jobIsTentative = false;
+  /** True if the job being decided is refused for lack of stock, and tells exactly how much is left. */
+  jobIsShort = false;
 
   /** This process's commits that the snapshot cannot show yet, oldest first. */
   #underWay: readonly Draft[];
@@ -94,6 +96,7 @@ export class Draft {
   beginJob(): number {
     this.jobWrites = false;
     this.jobReportsChange = false;
+    this.jobIsShort = false;
     this.jobIsTentative = this.#areTermsTentative;
     return this.guardedFields.length;
   }
@@ -181,6 +184,12 @@ export class Draft {
     const counter = this.#counter(field);
     counter.min = Math.max(counter.min, min - counter.delta);
     counter.max = Math.min(counter.max, max - counter.delta);
+  }
+
+  /** For a refusal that reports `available`, which `count` has just given. */
+  refuseAsShort(field: string, available: number): void {
+    this.jobIsShort = true;
+    this.keepWithin(field, available, available);
   }
 
   add(field: string, amount: number): void {

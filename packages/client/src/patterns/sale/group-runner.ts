@@ -64,6 +64,7 @@ export class GroupRunner {
       const number = this.#forecast.noteRead();
       const snapshot = await this.#read(redis, calls, extraFields);
       calledAt ??= snapshot.now;
+      if (conflicts > 1) this.#refuseFromSnapshot(calls, snapshot, calledAt);
       calls = unsettled(calls);
       const draft = this.#decide(calls, snapshot, number, calledAt, extraFields);
       if (draft.missingFields.length > 0) continue;
@@ -96,6 +97,18 @@ export class GroupRunner {
     return draft.missingFields.length === 0 && calls.every(({ writes }) => writes) && draft.isAsAssumed
       ? draft
       : undefined;
+  }
+
+  /**
+   * A refusal tells how many units are left, so the commit behind it fails whenever another process sells a unit.
+   * Calls that are short of stock even without the rest of their group are answered now, and leave the group.
+   */
+  #refuseFromSnapshot(calls: PendingCall[], snapshot: Snapshot, calledAt: number): void {
+    for (const call of calls.filter(({ isShort }) => isShort)) {
+      const alone = new Draft(this.#keys, snapshot, [], calledAt);
+      call.decide(alone, false);
+      if (alone.jobIsShort && !alone.needsRelease) call.deliver();
+    }
   }
 
   async #read(redis: Client, calls: PendingCall[], extraFields: string[]): Promise<Snapshot> {

@@ -11,6 +11,8 @@ export class PendingCall {
   writes = false;
   mustBeDurable = false;
   needsCommit = false;
+  /** True if the latest decision was a refusal for lack of stock. */
+  isShort = false;
   /** True while a commit with the call's writes is on its way. */
   isSent = false;
   #outcome: unknown;
@@ -35,6 +37,7 @@ export class PendingCall {
       this.#hasFailed = true;
     }
     this.writes = draft.jobWrites;
+    this.isShort = draft.jobIsShort;
     // What an earlier commit wrote may not be safe yet. Waiting for a new commit waits for all before it.
     this.mustBeDurable = isDurable && (draft.jobWrites || draft.jobReportsChange);
     this.needsCommit = this.writes || this.mustBeDurable || draft.jobIsTentative;

@@ -54,7 +54,7 @@ const areSame = (first: Lines, second: Lines): boolean =>
 function soldOut(draft: Draft, item: string, available: number): SoldOut {
   const heldField = counterField('held', item);
   const moreHeld = (draft.count(heldField) ?? 0) > 0;
-  draft.keepWithin(counterField('available', item), available, available);
+  draft.refuseAsShort(counterField('available', item), available);
   draft.keepWithin(heldField, moreHeld ? 1 : 0, moreHeld ? undefined : 0);
   const status = 'sold-out';
   return item === UNNAMED ? { status, available, moreHeld } : { status, item, available, moreHeld };

@@ -58,7 +58,7 @@ export const restock = (lines: Lines): Job<SaleCounts> => ({
       const available = availableOf(draft, item);
       if (available + units >= 0) continue;
       draft.requireLapsedHoldsBack();
-      draft.keepWithin(counterField('available', item), available, available);
+      draft.refuseAsShort(counterField('available', item), available);
       const what = item === UNNAMED ? 'units' : `units of ${JSON.stringify(item)}`;
       throw new SaleError(
         'not-enough-stock',
