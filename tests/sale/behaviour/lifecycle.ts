@@ -211,6 +211,25 @@ export function lifecycleTests(setup: Setup) {
     await Promise.all([buying, closed]);
   });
 
+  test('close() lets calls of several steps finish', async () => {
+    const clock = setServerClock();
+    const { redis, sale } = await setup({ stock: 2, holdFor: 1000 });
+    await bought(sale.buy({ user: 'a' }));
+    clock.now += 1000;
+    const calls = Promise.all([sale.ordersOf('a'), sale.releaseExpired(), redis.close()]);
+    expect((await calls)[0]).toMatchObject([{ status: 'expired' }]);
+  });
+
+  test('a checkout in finishBeforeClose is still confirmed after close() was called', async () => {
+    const { redis, sale } = await setup({ stock: 1, holdFor: 600_000 });
+    const checkout = redis.finishBeforeClose(async (view) => {
+      const finishing = flashSale(view, sale.name);
+      return finishing.confirm((await bought(finishing.buy({ user: 'a' }))).orderId);
+    });
+    const [order] = await Promise.all([checkout, redis.close()]);
+    expect(order).toMatchObject({ status: 'confirmed', changed: true });
+  });
+
   test("a sale opened again after removal does not know the old sale's orders", async () => {
     const { sale } = await setup({ stock: 1, holdFor: 600_000 });
     const old = await bought(sale.buy({ user: 'a' }));

@@ -23,7 +23,7 @@ import { cancel, confirm, extend, lookUp, release } from './rules/order-changes'
 import { Buy } from './rules/purchase';
 import { changeTerms, readClock, restock, stats } from './rules/stock-and-terms';
 import { SaleProcessor } from './sale-processor';
-import { lapsedOrders } from './snapshot';
+import { lapsedOrders, PLAIN_READS } from './snapshot';
 import type {
   BuyRequest,
   BuyResult,
@@ -43,9 +43,6 @@ import type {
   SaleStats,
 } from './types';
 
-/** How the sale reads, whatever view it was given. */
-const PLAIN_READS = { binary: false, bigint: false, readFrom: 'primary', cache: false } as const;
-
 /** What all the sales of one client, name, key prefix and options have in common. */
 class SharedSale {
   readonly keys: SaleKeys;
@@ -57,6 +54,18 @@ class SharedSale {
     this.options = { ...options, durable: durable && { ...durable } };
     const unlimited = redis.with({ ...PLAIN_READS, keyPrefix, timeout: Number.POSITIVE_INFINITY });
     this.processor = new SaleProcessor(unlimited, this.keys, this.options);
+  }
+}
+
+/** Gives how many holds it took back. */
+async function releaseAllLapsed(redis: Client, keys: SaleKeys, submit: Submit): Promise<number> {
+  let total = 0;
+  for (let calledAt = Number.POSITIVE_INFINITY; ; ) {
+    const { now, nextLapse } = await submit(readClock);
+    calledAt = Math.min(calledAt, now);
+    if (nextLapse > calledAt) return total;
+    const due = await lapsedOrders(redis, keys, calledAt);
+    total += (await Promise.all(due.map((key) => submit(release(key))))).filter(Boolean).length;
   }
 }
 
@@ -72,6 +81,8 @@ export class FlashSale {
   private readonly keys: SaleKeys;
   private readonly options: FlashSaleOptions;
   private readonly submit: Submit;
+  /** The `submit` of a view with the same limits. */
+  private readonly submitOn: (view: Client<Format>) => Submit;
 
   /** @internal Use `flashSale`. The class serves `instanceof` and dependency injection. */
   constructor(redis: Client<Format>, name: string, shared: SharedSale) {
@@ -84,7 +95,8 @@ export class FlashSale {
     this.redis = redis;
     this.keys = shared.keys;
     this.options = shared.options;
-    this.submit = (job) => shared.processor.submit(job, limits);
+    this.submitOn = (view) => (job) => shared.processor.submit(job, view, limits);
+    this.submit = this.submitOn(redis);
   }
 
   /** Creates the sale and gives true; or gives false, and changes nothing, if it was opened with these settings. */
@@ -135,7 +147,7 @@ export class FlashSale {
   async ordersOf(user: string | number, ...surplus: []): Promise<Order[]> {
     refuseSurplus('ordersOf()', surplus);
     const name = toUser(user);
-    return await this.inSteps((redis) => ordersOfUser(redis, this.keys, this.submit, name));
+    return await this.inSteps((redis, submit) => ordersOfUser(redis, this.keys, submit, name));
   }
 
   /** Every order once, in no particular order. One that is made meanwhile may be left out. */
@@ -152,14 +164,7 @@ export class FlashSale {
   /** Takes back every hold that is past its time, and gives how many. Other calls do so when it matters. */
   async releaseExpired(...surplus: []): Promise<number> {
     refuseSurplus('releaseExpired()', surplus);
-    let total = 0;
-    for (let calledAt = Number.POSITIVE_INFINITY; ; ) {
-      const { now, nextLapse } = await this.submit(readClock);
-      calledAt = Math.min(calledAt, now);
-      if (nextLapse > calledAt) return total;
-      const due = await lapsedOrders(this.redis.with(PLAIN_READS), this.keys, calledAt);
-      total += (await Promise.all(due.map((key) => this.submit(release(key))))).filter(Boolean).length;
-    }
+    return await this.inSteps((redis, submit) => releaseAllLapsed(redis, this.keys, submit));
   }
 
   /** Takes lapsed holds back within a second, so that `eventsKey` tells of them even when no buyer comes. */
@@ -202,7 +207,7 @@ export class FlashSale {
   /** Recounts the sale from its orders. The sale may run meanwhile. */
   async audit(...surplus: []): Promise<SaleAudit> {
     refuseSurplus('audit()', surplus);
-    return await this.inSteps((redis) => auditSale(redis, this.keys, this.submit));
+    return await this.inSteps((redis, submit) => auditSale(redis, this.keys, submit));
   }
 
   /** Deletes a finished sale with its orders, and keeps it closed. Gives false if there was none. */
@@ -210,17 +215,18 @@ export class FlashSale {
     refuseSurplus('remove()', surplus);
     checkOptions('remove()', options, { force: aBoolean });
     const { force = false } = options;
-    return await this.inSteps(async (redis) => {
-      if (!force && (await redis.exists(this.keys.holds)) > 0) await this.releaseExpired();
+    return await this.inSteps(async (redis, submit) => {
+      if (!force && (await redis.exists(this.keys.holds)) > 0)
+        await releaseAllLapsed(redis, this.keys, submit);
       return await removeSale(redis, this.keys, force, this.options);
     });
   }
 
   /** Runs work that sends commands of its own. */
-  private inSteps<T>(work: (redis: Client) => Promise<T>): Promise<T> {
+  private inSteps<T>(work: (redis: Client, submit: Submit) => Promise<T>): Promise<T> {
     return this.redis.with(PLAIN_READS).finishBeforeClose(async (redis) => {
       try {
-        return await work(redis);
+        return await work(redis, this.submitOn(redis));
       } catch (error) {
         throw await diagnose(redis, this.keys, error);
       }

@@ -1,14 +1,16 @@
 import Denque from 'denque';
 import { withoutContext } from '../../async-context';
 import type { Client } from '../../client/client';
+import type { Format } from '../../commands/public-types';
 import type { CallLimits } from '../../deadline';
-import { ClosedError, ConnectionError, QueueFullError } from '../../errors';
+import { ConnectionError, QueueFullError } from '../../errors';
 import { setImmediate } from '../../timers';
 import { diagnose } from './diagnosis';
 import type { Job } from './draft';
 import { GroupRunner } from './group-runner';
 import type { SaleKeys } from './layout';
 import { PendingCall } from './pending-call';
+import { PLAIN_READS } from './snapshot';
 import type { FlashSaleOptions } from './types';
 
 /** Small enough that this process and the server each have a group to work on. */
@@ -22,6 +24,7 @@ const MAX_WAITING = 1_000_000;
 export class SaleProcessor {
   readonly #redis: Client;
   readonly #keys: SaleKeys;
+  readonly #options: FlashSaleOptions;
   readonly #runner: GroupRunner;
   readonly #waiting = new Denque<PendingCall>();
   #groups = 0;
@@ -33,20 +36,30 @@ export class SaleProcessor {
   constructor(redis: Client, keys: SaleKeys, options: FlashSaleOptions) {
     this.#redis = redis;
     this.#keys = keys;
+    this.#options = options;
     this.#runner = new GroupRunner(keys, options);
   }
 
-  submit<Result>(job: Job<Result>, limits: CallLimits): Promise<Result> {
+  /** `limits` are those of `view`, which the call was made on. */
+  submit<Result>(job: Job<Result>, view: Client<Format>, limits: CallLimits): Promise<Result> {
     return new Promise((resolve) => {
       const call = new PendingCall(job, resolve, limits);
       const { status } = this.#redis;
-      if (status === 'closing' || status === 'closed') return call.fail(new ClosedError());
+      if (status === 'closing' || status === 'closed') return this.#runWhileClosing(view, call);
       if (this.#waiting.length >= MAX_WAITING)
         return call.fail(new QueueFullError(`${this.#keys.title} already has ${MAX_WAITING} calls waiting.`));
       if (this.#busy === undefined) this.#becomeBusy();
       if (this.#waiting.push(call) === GROUP_SIZE) withoutContext(() => this.#start(false));
       this.#planStart();
     });
+  }
+
+  /** Only a view from `finishBeforeClose` still takes calls. Its limits are one caller's, so the call runs alone. */
+  #runWhileClosing(view: Client<Format>, call: PendingCall): void {
+    const runner = new GroupRunner(this.#keys, this.#options);
+    withoutContext(() =>
+      view.with(PLAIN_READS).finishBeforeClose((redis) => runner.run(redis, [call])),
+    ).catch((error) => call.fail(error));
   }
 
   #becomeBusy(): void {

@@ -1,6 +1,9 @@
 import type { Client } from '../../client/client';
 import { HEADER_FIELDS, type Header, parseHeader, type SaleKeys } from './layout';
 
+/** How the sale reads, whatever view it was given. */
+export const PLAIN_READS = { binary: false, bigint: false, readFrom: 'primary', cache: false } as const;
+
 /** What is known of a sale at one instant. */
 export interface Snapshot {
   readonly header: Header;
