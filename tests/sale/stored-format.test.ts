@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createClient, flashSale } from '@pipewatch/client';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { FaultProxy } from '../support/fault-proxy';
 import { bought, closing, entriesOf, keysOf, newName, setServerClock, times } from '../support/sale-tools';
 import { targets, useServer } from '../support/targets';
 
@@ -70,8 +71,29 @@ describe.each(targets)('stored layouts on $name', (target) => {
   test('the orders of layout 1 are indexed by user over several pages, by rivals at once', async () => {
     const { redis, sale, keys } = await withV1Sale();
     await redis.hset(keys.ledger, Object.fromEntries(times(2100, (at) => [`o:${at + 6}`, V1.ledger['o:3']])));
-    const lists = await Promise.all(times(2, () => sale.ordersOf('user b')));
+    const rival = flashSale(
+      closing(createClient(server.url, { keyPrefix: redis.callOptions.keyPrefix })),
+      V1.name,
+    );
+    const lists = await Promise.all([sale.ordersOf('user b'), rival.ordersOf('user b')]);
     expect(lists.map(({ length }) => length)).toEqual([2102, 2102]);
+  });
+
+  test("one client's callers share the work of indexing", async () => {
+    const { redis, keys } = await withV1Sale();
+    await redis.hset(keys.ledger, Object.fromEntries(times(2100, (at) => [`o:${at + 6}`, V1.ledger['o:3']])));
+    const proxy = await FaultProxy.start(server);
+    onTestFinished(() => proxy.close());
+    const sale = flashSale(
+      closing(createClient(proxy.url, { keyPrefix: redis.callOptions.keyPrefix })),
+      V1.name,
+    );
+    const traffic = proxy.record();
+    const lists = await Promise.all(times(10, () => sale.ordersOf('user a')));
+    expect(lists).toEqual(times(10, () => [CONFIRMED, HELD]));
+    expect(traffic.commands.filter(({ args }) => args[0] === 'HMGET' && args[2] === 'o:1001')).toHaveLength(
+      1,
+    );
   });
 
   // Never edit these values: a new layout gets a sample of its own.

@@ -43,30 +43,46 @@ export async function* allOrders(
   }
 }
 
+/** Indexes the orders of layout 1 that follow the first `indexed`. Gives false if there are none. */
+async function indexV1Page(redis: Client, keys: SaleKeys, header: Header, indexed: string): Promise<boolean> {
+  const numbers = Array.from({ length: PAGE_SIZE }, (_, at) => `${Number(indexed) + 1 + at}`);
+  const fields = numbers.map((number) => ORDER_PREFIX + number);
+  const values = (await redis.hmget(keys.ledger, fields)).map((value, at) => ({
+    value,
+    key: numbers[at] as string,
+  }));
+  const found = values.filter(({ value }) => value !== null);
+  if (found.length === 0) return false;
+  const members = found.flatMap(({ key, value }) => [
+    0,
+    indexPrefix(parseOrder(keys, header, key, value).user) + key,
+  ]);
+  await redis
+    .atomic()
+    .hmget(keys.ledger, 'id', V1_INDEXED)
+    .expect([header.id, indexed])
+    .zadd(keys.byUser, members)
+    .hset(keys.ledger, V1_INDEXED, found.at(-1)?.key as string)
+    .tryExec({ once: true });
+  return true;
+}
+
+/** The page that one of a client's callers is indexing. The others wait for it, as their work would be wasted. */
+const pagesUnderWay = new WeakMap<SaleKeys, Promise<boolean>>();
+
 /** Layout 1 had no index by user. This adds its orders a page at a time, from where any process left off. */
 async function indexV1Orders(redis: Client, keys: SaleKeys, header: Header): Promise<void> {
-  for (;;) {
+  for (let mayHaveMore = true; mayHaveMore; ) {
     const indexed = await redis.hget(keys.ledger, V1_INDEXED);
     if (indexed === null) return;
-    const numbers = Array.from({ length: PAGE_SIZE }, (_, at) => `${Number(indexed) + 1 + at}`);
-    const fields = numbers.map((number) => ORDER_PREFIX + number);
-    const values = (await redis.hmget(keys.ledger, fields)).map((value, at) => ({
-      value,
-      key: numbers[at] as string,
-    }));
-    const found = values.filter(({ value }) => value !== null);
-    if (found.length === 0) return;
-    const members = found.flatMap(({ key, value }) => [
-      0,
-      indexPrefix(parseOrder(keys, header, key, value).user) + key,
-    ]);
-    await redis
-      .atomic()
-      .hmget(keys.ledger, 'id', V1_INDEXED)
-      .expect([header.id, indexed])
-      .zadd(keys.byUser, members)
-      .hset(keys.ledger, V1_INDEXED, found.at(-1)?.key as string)
-      .tryExec({ once: true });
+    const underWay = pagesUnderWay.get(keys);
+    // The page may fail for its own caller's timeout or signal.
+    if (underWay !== undefined) mayHaveMore = await underWay.catch(() => true);
+    else {
+      const page = indexV1Page(redis, keys, header, indexed).finally(() => pagesUnderWay.delete(keys));
+      pagesUnderWay.set(keys, page);
+      mayHaveMore = await page;
+    }
   }
 }
 
