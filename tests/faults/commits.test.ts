@@ -275,15 +275,23 @@ describe.runIf(hasRedisBinary)('a rollback', () => {
       .pexpireat(key, 2n ** 63n - 1n)
       .exec();
     expect(await direct.atomic().del(key).expect(0).tryExec()).toMatchObject({ ok: false });
-    expect(await direct.ttl(key).catch(() => 'far off')).not.toBe(-1);
+    expect(await direct.with({ bigint: true }).pttl(key)).toBeGreaterThan(2n ** 62n);
     expect(await direct.get(key)).toBe('1');
   });
 
-  test('is not outwitted by an ACL that allows a command on some keys only', async ({
-    launch,
-    connect,
-    skip,
-  }) => {
+  test('that needs RESTORE is refused in time for a user without @dangerous', async ({ launch, connect }) => {
+    const { url } = await launch();
+    await connect(url).call('ACL', 'SETUSER', 'app', 'on', '>secret', '~*', '+@all', '-@dangerous');
+    const redis = connect(url, { username: 'app', password: 'secret' });
+    await redis.hset('cart', 'tea', 1);
+    await expect(redis.atomic().del('cart').expect(0).exec()).rejects.toMatchObject({
+      applied: 'no',
+      message: expect.stringContaining('may not run RESTORE'),
+    });
+    expect(await redis.hget('cart', 'tea')).toBe('1');
+  });
+
+  test('holds under an ACL that allows a command on some keys only', async ({ launch, connect, skip }) => {
     const { url } = await launch();
     const rules = ['on', '>secret', '~*', '+@all', '-set', '(+set ~a*)'];
     await connect(url)

@@ -9,13 +9,15 @@ local function now()
   return time[1] * 1000 + math.floor(time[2] / 1000)
 end
 
+local function forbid(name)
+  error('NOPERM This user may not run ' .. name .. ' here, which the transaction or its rollback needs.', 0)
+end
+
 -- Fails now, while all can still be undone, if an ACL would refuse a command that has to run later.
 local function permit(name, command)
   -- An ACL's selectors may allow a command on some keys only.
   if permitted[name] ~= command[2] then
-    if mayRun and not mayRun(unpack(command)) then
-      error('NOPERM This user may not run ' .. name .. ' here, which the transaction or its rollback needs.', 0)
-    end
+    if mayRun and not mayRun(unpack(command)) then forbid(name) end
     permitted[name] = command[2]
   end
   return command

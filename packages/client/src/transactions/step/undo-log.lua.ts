@@ -34,8 +34,10 @@ local function save(what, key, first, last)
       local oldest = call('XRANGE', key, '-', '+', 'COUNT', 1)[1]
       call('XTRIM', key, 'MINID', oldest and oldest[1] or '18446744073709551615-18446744073709551615')
     end
-    if kind == 'string' then undo('SET', key, call('GET', key))
-    else undo('RESTORE', key, 0, call('DUMP', key), 'REPLACE') end
+    if kind == 'string' then return undo('SET', key, call('GET', key)) end
+    -- Many ACLs forbid RESTORE as part of @dangerous. Redis 6.2 is asked by a call that cannot succeed.
+    if not mayRun and try('RESTORE', key, 0, '').err:find("can't run") then forbid('RESTORE') end
+    undo('RESTORE', key, 0, call('DUMP', key), 'REPLACE')
   end
 
   local function saveScore(member, score)
