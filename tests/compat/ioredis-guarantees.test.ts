@@ -1,12 +1,12 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { OutcomeUnknownError } from '@pipewatch/client';
-import { MaxRetriesPerRequestError, Redis, WatchError } from '@pipewatch/client/ioredis';
+import { Cluster, MaxRetriesPerRequestError, Redis, WatchError } from '@pipewatch/client/ioredis';
 import { describe, expect, vi } from 'vitest';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
 import { freePort } from '../support/redis-process';
 import { hasRedis, hasRedisBinary } from '../support/targets';
-import { next, open } from './support';
+import { next, open, owned } from './support';
 
 describe.skipIf(!hasRedis)('when a connection breaks', () => {
   test('a write whose reply is lost is not sent again, and a read is', async ({ proxy, direct }) => {
@@ -138,6 +138,60 @@ describe.skipIf(!hasRedis)('an instance', () => {
     expect(await open(server.url).get(key)).toBe('40');
   });
 
+  test('refuses a second caller that watches a key at the same time', async ({ server }) => {
+    const [key, other] = freshKeys();
+    const redis = open(server.url);
+    const addOne = async () => {
+      await redis.watch(key);
+      const count = Number(await redis.get(key));
+      return redis
+        .multi()
+        .set(key, count + 1)
+        .exec();
+    };
+    const [first, second] = await Promise.all([addOne(), failureOf(addOne())]);
+    expect(first).toEqual([[null, 'OK']]);
+    expect(second.message).toContain('native.watch');
+    expect(await addOne()).toEqual([[null, 'OK']]);
+    expect(await redis.get(key)).toBe('2');
+
+    // One caller may watch in several calls, watch again after giving up, or not wait between transactions.
+    await Promise.all([redis.watch(key, key), redis.watch(other)]);
+    const commit = () => [redis.watch(key), redis.multi().incr(key).exec()];
+    const outcomes = await Promise.all([
+      ...commit(),
+      ...commit(),
+      redis.watch(key),
+      redis.unwatch(),
+      ...commit(),
+    ]);
+    expect(outcomes.at(-1)).toEqual([[null, 5]]);
+  });
+
+  test('writes every digit of a large integer, as ioredis does', async ({ server }) => {
+    const redis = open(server.url);
+    expect(await redis.echo(1e21)).toBe('1000000000000000000000');
+    expect(await redis.echo(2 ** 62)).toBe('4611686018427387904');
+  });
+
+  test("shows its writes to the native client's cache at once", async ({ server }) => {
+    const [key] = freshKeys();
+    const redis = open(server.url, { keyPrefix: 'app:' });
+    const cached = redis.native.with({ cache: true });
+    const writes = [
+      () => redis.incr(key),
+      () => redis.pipeline().incr(key).exec(),
+      () => redis.multi().incr(key).exec(),
+      () => redis.eval("redis.call('INCR', KEYS[1])", 1, key),
+      () => redis.watch(key).then(() => redis.multi().incr(key).exec()),
+    ];
+    await cached.get(key);
+    for (const [done, write] of writes.entries()) {
+      await write();
+      expect(await cached.get(key)).toBe(`${done + 1}`);
+    }
+  });
+
   test("keeps its WATCH through a transaction of the native client's", async ({ server, direct }) => {
     const [key, other] = freshKeys();
     const redis = open(server.url);
@@ -225,6 +279,23 @@ describe.skipIf(!hasRedis)('an instance', () => {
     expect(await redis.ping()).toBe('PONG');
     const wrong = open(server.url, { password: 'wrong' });
     expect((await failureOf(wrong.ping())).message).toMatch(/^WRONGPASS/);
+  });
+});
+
+describe.skipIf(!hasRedis)('a silent server', () => {
+  test('is given up by slotsRefreshTimeout', async ({ proxy }) => {
+    proxy.freeze();
+    const options = { slotsRefreshTimeout: 50, redisOptions: { connectTimeout: 0 } };
+    const redis = owned(new Cluster([proxy.url], { ...options, clusterRetryStrategy: () => null }));
+    expect((await failureOf(redis.get('key'))).message).toContain('slotsRefreshTimeout');
+  });
+
+  test('is given up by sentinelCommandTimeout', async ({ proxy }) => {
+    proxy.freeze();
+    const sentinels = [{ host: '127.0.0.1', port: Number(new URL(proxy.url).port) }];
+    const options = { sentinelCommandTimeout: 50, connectTimeout: 0, sentinelRetryStrategy: () => null };
+    const redis = owned(new Redis({ sentinels, name: 'main', ...options }));
+    expect((await failureOf(redis.get('key'))).message).toMatch(/^All sentinels are unreachable.* 50 ms/);
   });
 });
 

@@ -18,7 +18,7 @@ export type { Connection } from './connection/connection';
 export { ask, CLIENT, ignore, ownQuery, ownWrite, type Sender } from './connection/internal-commands';
 export { MultiRequest } from './connection/multi-request';
 export { PipelineRequest } from './connection/pipeline-request';
-export { Deadline } from './deadline';
+export { Deadline, within } from './deadline';
 export type { Endpoint } from './endpoint/endpoint';
 export type { ReservedConnection } from './endpoint/reserved-connection';
 export { slotOf } from './key-slot';

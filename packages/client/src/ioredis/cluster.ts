@@ -82,7 +82,7 @@ export class Cluster extends Base {
   }
 
   refreshSlotsCache(callback?: Callback<void>): void {
-    const refreshed = this.#lifecycle.topology.refresh().then(() => {
+    const refreshed = this.#lifecycle.refreshSlots().then(() => {
       this.#updateNodes();
       this.emit('refresh');
     });

@@ -13,7 +13,7 @@ import {
   overrides,
   ownQuery,
 } from '../internals';
-import type { ClusterOptions, NatMap, RedisOptions } from './options';
+import { type ClusterOptions, type NatMap, REDIS_DEFAULTS, type RedisOptions } from './options';
 
 const INFO = ownQuery('INFO');
 const READONLY = ownQuery('READONLY');
@@ -101,7 +101,16 @@ export function serverOptions(options: RedisOptions): InternalOptions {
   const { sentinels, path, host, port } = options;
   const address = path ? { path } : { host: host || undefined, port: port ?? 6379 };
   const place = sentinels ? sentinelOptions(options) : { ...address, direct: true };
-  return { ...commonOptions(options), ...place, ...options.pipewatch };
+  const native = { ...commonOptions(options), ...place, ...options.pipewatch };
+  const limit = options.sentinelCommandTimeout;
+  return sentinels && limit ? withSentinelTimeout(native, limit) : native;
+}
+
+/** Connections to sentinels take their time limits from the options. Overrides reach only the data servers. */
+function withSentinelTimeout(native: InternalOptions, limit: number): InternalOptions {
+  const { connectTimeout = REDIS_DEFAULTS.connectTimeout, silenceTimeout = SILENCE_TIMEOUT } = native;
+  const forServers = { ...native[overrides], connectTimeout: connectTimeout as number, silenceTimeout };
+  return { ...native, connectTimeout: limit, silenceTimeout: limit, [overrides]: forServers };
 }
 
 export function clusterOptions(options: ClusterOptions, node: RedisOptions): NativeClusterOptions {

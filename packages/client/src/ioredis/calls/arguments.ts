@@ -34,6 +34,8 @@ export const argumentTransformers = new Map([
 function wireForm(value: unknown): Argument {
   if (value === null || value === undefined) return '';
   if (typeof value === 'number' && !Number.isFinite(value)) return `${value}`;
+  // Every digit of a large integer, so that a key or a value is the one that ioredis wrote.
+  if (Number.isInteger(value) && !Number.isSafeInteger(value)) return `${BigInt(value as number)}`;
   return toArgument(value) ?? String(value);
 }
 

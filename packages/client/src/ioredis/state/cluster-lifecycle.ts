@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
 import { type Client, ConnectionError, createCluster, UsageError } from '../../index';
-import { type ClusterRouter, ignore, nextTick, sleep } from '../../internals';
+import { type ClusterRouter, ignore, nextTick, sleep, within } from '../../internals';
 import { ClusterAllFailedError, closedError } from '../errors';
 import { clusterOptions, urlOf } from '../native-options';
 import type { ClusterOptions, RedisOptions } from '../options';
@@ -45,6 +45,10 @@ export class ClusterLifecycle extends Lifecycle {
     });
   }
 
+  refreshSlots(): Promise<void> {
+    return this.#withinSlotsTimeout(this.topology.refresh());
+  }
+
   /** Blocked commands have connections of their own, and closing ends them. */
   hangUp(): void {}
 
@@ -82,7 +86,7 @@ export class ClusterLifecycle extends Lifecycle {
     for (let { client } = this; this.isInUse(client); ) {
       try {
         client = await this.#withSeedsLookedUp(client);
-        await client.connect();
+        await this.#withinSlotsTimeout(client.connect());
         if (this.isInUse(client)) this.#found();
         return;
       } catch (error) {
@@ -107,6 +111,16 @@ export class ClusterLifecycle extends Lifecycle {
         if (this.isInUse(client) && this.status === 'reconnecting') this.setStatus('connecting');
       }
     }
+  }
+
+  /** `slotsRefreshTimeout` is for each node that can be asked. The core does not wait that long to ask the next. */
+  #withinSlotsTimeout<Result>(asking: Promise<Result>): Promise<Result> {
+    const { slotsRefreshTimeout } = this.#clusterOptions;
+    if (!slotsRefreshTimeout) return asking;
+    const limit = slotsRefreshTimeout * Math.max(this.#seeds.length, this.topology.listed.size);
+    const late = (): Error =>
+      new ConnectionError(`No node gave the slots in ${limit} ms, the time that slotsRefreshTimeout allows.`);
+    return within(limit, asking, late);
   }
 
   #found(): void {

@@ -10,6 +10,9 @@ import { WatchedKeys } from './watched-keys';
 
 /** Of the commands that act on a connection, these do no harm inside a transaction. */
 const ALLOWED_INSIDE = /^(unwatch|wait|waitaof|client)$/;
+const RIVAL_WATCH =
+  'Two callers are watching one key on this instance, so the exec() of one would leave the other unguarded. ' +
+  'Use redis.native.watch(), or give each transaction its own instance with duplicate().';
 
 /** WATCH and EXEC for one instance. A transaction always travels whole, from its MULTI to its EXEC. */
 export class Transactions {
@@ -18,6 +21,8 @@ export class Transactions {
   #watched: WatchedKeys | undefined;
   /** From a call of `watch` until that of `exec` or `unwatch`, which may be before any of them is sent. */
   #isWatching = false;
+  /** The keys of each `watch` that has no answer yet, and no `exec` or `unwatch` after it. */
+  #unanswered = new Set<string>();
   /** The reserved connection that has committed since the last WAIT. */
   #committedOn: ReservedConnection | undefined;
 
@@ -32,6 +37,11 @@ export class Transactions {
 
   watch(keys: Argument[]): Promise<void> {
     const lifecycle = this.#lifecycle;
+    const unanswered = this.#unanswered;
+    const ids = keys.map((key) => Buffer.from(key).toString('latin1'));
+    // One caller has no reason to do this. Of two callers, the first to commit would clear the other's guard.
+    if (ids.some((id) => unanswered.has(id))) return Promise.reject(new UsageError(RIVAL_WATCH));
+    for (const id of ids) unanswered.add(id);
     // The caller has been told of that failure, and is starting again.
     if (this.#watched?.hasFailed) this.#takeWatched()?.release();
     this.#isWatching = true;
@@ -41,7 +51,9 @@ export class Transactions {
       return this.#ensureWatched().add(keys);
     });
     watching.catch((error: Error) => hasStarted || (this.#isWatching && this.watchFailed(error)));
-    return watching;
+    return watching.finally(() => {
+      for (const id of ids) unanswered.delete(id);
+    });
   }
 
   /** For a WATCH that was never sent. Its transaction must not run unguarded. */
@@ -51,7 +63,7 @@ export class Transactions {
   }
 
   unwatch(): Promise<void> {
-    this.#isWatching = false;
+    this.#endWatching();
     const release = async (): Promise<void> => this.#takeWatched()?.release();
     return this.#lifecycle.turns.send(release).catch(release);
   }
@@ -65,7 +77,7 @@ export class Transactions {
       throw new UsageError(`${stateful.command.name} cannot be part of a transaction. Nothing was sent.`);
     }
     const isWatching = this.#isWatching;
-    this.#isWatching = false;
+    this.#endWatching();
     const replies = await traceTransaction(this.#lifecycle, calls, () =>
       isWatching
         ? this.#execWatched(calls, onRefused)
@@ -127,6 +139,11 @@ export class Transactions {
     } finally {
       watched.release(wasExecuted);
     }
+  }
+
+  #endWatching(): void {
+    if (this.#unanswered.size > 0) this.#unanswered = new Set();
+    this.#isWatching = false;
   }
 
   #ensureWatched(): WatchedKeys {
