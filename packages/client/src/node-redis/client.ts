@@ -147,13 +147,7 @@ export class RedisClient extends EventEmitter {
   ): Promise<string> {
     const { TRIM, ...others } = options;
     refuseOthers('xAdd()', others);
-    const trim = TRIM && [
-      TRIM.strategy ?? 'MAXLEN',
-      TRIM.strategyModifier ?? '=',
-      TRIM.threshold,
-      ...named({ LIMIT: TRIM.limit }),
-    ];
-    return this.#native.call('XADD', key, trim ?? [], id, Object.entries(message).flat());
+    return this.#native.call('XADD', key, TRIM ? trimWords(TRIM) : [], id, Object.entries(message).flat());
   }
 
   async xRange(
@@ -203,6 +197,17 @@ export class RedisClient extends EventEmitter {
       .on('error', (error) => this.emit('error', error))
       .on('close', () => this.emit('end'));
   }
+}
+
+function trimWords({
+  strategy = 'MAXLEN',
+  strategyModifier = '=',
+  threshold,
+  limit,
+  ...others
+}: Trim): Value[] {
+  refuseOthers("xAdd()'s TRIM", others);
+  return [strategy, strategyModifier, threshold, ...named({ LIMIT: limit })];
 }
 
 type RawEntry = [id: string, fields: string[]];

@@ -6,7 +6,7 @@ type Unit = 'EX' | 'PX' | 'EXAT' | 'PXAT';
 type Words = [command: string, ...args: (Value | readonly Value[])[]];
 
 export interface SetOptions extends Partial<Record<Unit, number>> {
-  expiration?: { type: Unit; value: number };
+  expiration?: { type: Unit; value: number } | { type: 'KEEPTTL' } | 'KEEPTTL';
   condition?: 'NX' | 'XX';
   NX?: boolean;
   XX?: boolean;
@@ -27,10 +27,15 @@ export function scanFilters({ MATCH, COUNT, TYPE, ...others }: ScanOptions): Val
   return named({ MATCH, COUNT, TYPE });
 }
 
+function expiryWords(expiration: NonNullable<SetOptions['expiration']>): Value[] {
+  if (typeof expiration === 'string') return [expiration];
+  return expiration.type === 'KEEPTTL' ? [expiration.type] : [expiration.type, expiration.value];
+}
+
 function set(key: Key, value: Value, options: SetOptions = {}): Words {
   const { expiration, condition, NX, XX, EX, PX, EXAT, PXAT, ...others } = options;
   refuseOthers('set()', others);
-  const expiry = expiration ? [expiration.type, expiration.value] : named({ EX, PX, EXAT, PXAT });
+  const expiry = expiration ? expiryWords(expiration) : named({ EX, PX, EXAT, PXAT });
   return ['SET', key, value, expiry, condition ?? [], NX ? 'NX' : [], XX ? 'XX' : []];
 }
 
