@@ -35,6 +35,7 @@ test.for([
   ['forgetting exec() on multi', async (redis) => await redis.multi().set('k', 1), /Call its exec\(\)/],
   ['forgetting exec() on a pipeline', async (redis) => await redis.pipeline().set('k', 1), /Call its exec/],
   ['an object as a value', (redis) => redis.set('k', { a: 1 }), /JSON\.stringify/],
+  ['a Float64Array', (redis) => redis.vadd('k', new Float64Array(2), 'a'), /Float64Array.*Float32Array/],
   ['an options object', (redis) => redis.set('k', 1, { EX: 60 }), /'EX', 60/],
   ['a Node-style callback', (redis) => redis.set('k', 1, () => {}), /await the promise/],
   ['a raw MULTI', (redis) => redis.call('MULTI'), /multi\(\)/],

@@ -26,6 +26,9 @@ function describe(value: unknown): string {
   if (Array.isArray(value)) return 'an array, where Redis takes one value';
   if (typeof value === 'function') return 'a function. Commands take no callbacks: await the promise';
   if (types.isPromise(value)) return 'a promise. Await it first';
+  if (types.isTypedArray(value)) {
+    return `a ${value[Symbol.toStringTag]}. Give bytes as a Uint8Array, and a vector as a Float32Array`;
+  }
   if (typeof value === 'object' && value !== null) {
     return "an object. Store it as JSON.stringify(value), and give options as Redis does: 'EX', 60";
   }
