@@ -23,24 +23,37 @@ export function keyNamesOf(request: Request): string[] {
   return request.calls.flatMap((call) => keysOf(call) ?? []).map(keyId);
 }
 
+/** The keys that some requests may have written. */
+class WrittenKeys {
+  readonly #names = new Set<string>();
+  #isAny = false;
+
+  add(request: Request): void {
+    for (const key of keyNamesOf(request)) this.#names.add(key);
+    this.#isAny ||= request.calls.some(mayWriteAnyKey);
+  }
+
+  includeKeyOf(request: Request): boolean {
+    if (request.kind === 'barrier' || !(this.#isAny || this.#names.size > 0)) return false;
+    return keyNamesOf(request).some((key) => this.#isAny || this.#names.has(key));
+  }
+}
+
 /**
  * Of the unanswered requests of a lost connection, gives those that can go again, in order, and fails the rest.
  * A request cannot go again if a later write to one of its keys may have run: the two would change places.
  */
 export function keepResendable(unanswered: readonly Request[], error: Error): Request[] {
-  const writtenLater = new Set<string>();
-  let isAnyWrittenLater = false;
+  const [byAll, byFailed] = [new WrittenKeys(), new WrittenKeys()];
   const isKept = unanswered.map(() => false);
   for (let at = unanswered.length - 1; at >= 0; at--) {
     const request = unanswered[at] as Request;
-    const isOvertaken =
-      (isAnyWrittenLater || writtenLater.size > 0) &&
-      request.kind !== 'barrier' &&
-      keyNamesOf(request).some((key) => isAnyWrittenLater || writtenLater.has(key));
+    // Commits with `once` keep their order among themselves: each either ran already, or runs in its turn.
+    const isOvertaken = (request.mayHaveWritten ? byFailed : byAll).includeKeyOf(request);
     isKept[at] = request.wasSent ? canResend(request) && !isOvertaken : !request.isTiedToConnection;
-    if (isKept[at] || !request.mayHaveWritten) continue;
-    for (const key of keyNamesOf(request)) writtenLater.add(key);
-    isAnyWrittenLater ||= request.calls.some(mayWriteAnyKey);
+    if (!request.mayHaveWritten) continue;
+    byAll.add(request);
+    if (!isKept[at]) byFailed.add(request);
   }
   for (const [at, request] of unanswered.entries()) if (!isKept[at]) request.fail(error);
   return unanswered.filter((request, at) => isKept[at] && !request.settled);
