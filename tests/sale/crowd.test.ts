@@ -112,6 +112,11 @@ describe.each(targets)('a crowd on $name', (target) => {
       await sold(UNITS / 20);
       // The pauses only keep the crowd from selling out between two steps.
       await oldSale.pause();
+      // A handler that spanned the failover would lose its first writes and still acknowledge its entry.
+      const isWorkDone = async () =>
+        (await primary.hlen(handledKey)) === (await oldSale.stats()).orders &&
+        (await primary.xpending(oldSale.ordersKey, 'workers')).count === 0;
+      await expect.poll(isWorkDone, { timeout: TIMEOUT / 2 }).toBe(true);
       const promote = await lagBehind(primary);
       const { orders } = await oldSale.stats();
       await promote(redis);
