@@ -59,6 +59,24 @@ describe.runIf(hasRedis)('the cache', () => {
     expect(await read).toBe('new');
   });
 
+  test('does not share a read whose key has expired since it was answered', async ({
+    redis,
+    proxy,
+    direct,
+  }) => {
+    const [key, other] = freshKeys();
+    const cached = redis.with({ cache: true });
+    await cached.get(other);
+    await direct.set(key, 'value', 'PX', 300);
+    proxy.hold('toClient');
+    const early = cached.get(key);
+    await expect.poll(() => direct.exists(key), { timeout: 10_000 }).toBe(0);
+    const late = cached.get(key);
+    proxy.release();
+    await early;
+    expect(await late).toBeNull();
+  });
+
   test('hears of a key that was cut in the middle of an emoji', async ({ redis, direct }) => {
     const key = `${freshKeys()[0]}😀`.slice(0, -1);
     const cached = redis.with({ cache: true });

@@ -137,24 +137,30 @@ export class ReadCache {
     // A call that is held back for order's sake has not yet been seen by `OwnWrites`.
     if (this.#dispatcher.order.isEmpty) {
       const entry = this.#store.get(id);
-      const known = entry !== undefined && this.#isFresh(entry, time) ? entry : this.#sharedMiss(id, time);
+      const known = entry && this.#isFresh(entry, time) ? entry.reply : this.#shareMiss(call, id, time);
       if (known !== undefined) {
         this.#hits++;
-        return known.reply;
+        return known;
       }
     }
     const keys = keysOf(call);
     return keys?.length ? this.#fetch(call, id, keys) : undefined;
   }
 
-  #isFresh({ expiresAt, tracker }: Entry, time: number): boolean {
-    return time < expiresAt && tracker.isCurrent(time, this.#ownWrites.reportedBy);
+  #isFresh({ slot, tracker }: Entry, time: number): boolean {
+    return time < slot.expiresAt && tracker.isCurrent(time, this.#ownWrites.reportedBy);
   }
 
-  #sharedMiss(id: string, time: number): Miss | undefined {
+  #shareMiss(call: Call, id: string, time: number): Promise<Reply> | undefined {
     const miss = this.#underWay.get(id);
     if (miss?.version !== this.#ownWrites.version || time - miss.sentAt >= this.#maxUnheard) return undefined;
-    return this.#store.isAlive(miss.slot) ? miss : undefined;
+    if (!this.#store.isAlive(miss.slot)) return undefined;
+    // The key may have expired between the server's answer and this call.
+    return miss.reply.then((reply) =>
+      miss.slot.expiresAt < time && miss.version === this.#ownWrites.version
+        ? (this.#lookUp(call, time) as Reply | Promise<Reply>)
+        : reply,
+    );
   }
 
   #fetch(call: Call, id: string, keys: Argument[]): Promise<Reply> {

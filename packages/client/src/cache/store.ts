@@ -13,13 +13,14 @@ const COPIED_LENGTH = 13;
 export interface Slot {
   readonly id: string;
   readonly keyNames: readonly string[];
+  /** Set if the reply comes while the slot is alive. */
+  expiresAt: number;
 }
 
 export interface Entry {
   readonly slot: Slot;
   readonly reply: Reply;
   readonly tracker: Tracker;
-  readonly expiresAt: number;
 }
 
 /** A reply that shares nothing changeable with the original. Readers and callers may change what they are given. */
@@ -72,7 +73,7 @@ export class Store {
   }
 
   reserve(id: string, keyNames: readonly string[]): Slot {
-    const slot = { id, keyNames };
+    const slot = { id, keyNames, expiresAt: Number.POSITIVE_INFINITY };
     for (const name of keyNames) {
       if (!this.#slotsByKey.get(name)?.add(slot)) this.#slotsByKey.set(name, new Set([slot]));
     }
@@ -86,11 +87,13 @@ export class Store {
   /** Keeps the reply, unless its slot is dead or it is larger than the whole cache. */
   fill(slot: Slot, reply: Reply, tracker: Tracker, expiresAt: number): void {
     const size = ENTRY_OVERHEAD * slot.keyNames.length + 2 * sizeOf(slot.id) + sizeOf(reply);
-    if (!this.isAlive(slot) || size > this.#entries.maxSize) {
+    if (!this.isAlive(slot)) return;
+    slot.expiresAt = expiresAt;
+    if (size > this.#entries.maxSize) {
       this.abandon(slot);
       return;
     }
-    this.#entries.set(slot.id, { slot, reply: compact(reply, false), tracker, expiresAt }, { size });
+    this.#entries.set(slot.id, { slot, reply: compact(reply, false), tracker }, { size });
     tracker.entryAdded();
   }
 
