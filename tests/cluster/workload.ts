@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Client, type Durability, flashSale, PipewatchError } from '@pipewatch/client';
+import { onTestFinished } from 'vitest';
 import { times } from '../support/clients';
 import { until } from '../support/redis-cluster';
 import { TransferChaos } from '../support/transfer-chaos';
@@ -31,6 +32,10 @@ export class Workload {
 
   static async start(clients: [Client, ...Client[]], options: { durable?: Durability }): Promise<Workload> {
     const workload = new Workload(clients[0]);
+    // After a failed test, the callers would spin for ever on closed clients.
+    onTestFinished(() => {
+      workload.#isStopping = true;
+    });
     // A loaded machine may be slow to confirm, and nothing is being broken yet.
     const durable = options.durable && { ...options.durable, timeout: 20_000 };
     await flashSale(clients[0], workload.#name, { durable }).open({ stock: STOCK, perUser: 1 });
