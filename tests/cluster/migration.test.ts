@@ -293,7 +293,8 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
         if (runs++ === 0) await migration.move(a).then(() => redis.incrby(a, 10));
         return tx.multi().set(a, seen + 100);
       });
-      expect(await cluster.call(migration.from, 'CLUSTER', 'COUNTKEYSINSLOT', slot)).toBe(0);
+      // Another test's key may share the slot.
+      expect(await cluster.call(migration.from, 'CLUSTER', 'GETKEYSINSLOT', slot, 1000)).not.toContain(a);
       expect(await redis.get(a)).toBe('111');
       await migration.finish();
     });
