@@ -26,6 +26,7 @@ export async function connectWith(
 ): Promise<Driver> {
   const redis = open(library, target, autoPipelining);
   await redis.ping();
+  let scripts = 0;
   const raw: Driver['raw'] = (name, ...args) => redis.call(name as string, args);
   return {
     raw,
@@ -51,8 +52,9 @@ export async function connectWith(
     },
     multi: (key, value, counter) => redis.multi().set(key, value).incr(counter).get(key).exec(),
     script(lua, numberOfKeys) {
-      redis.defineCommand('benchscript', { lua, numberOfKeys });
-      const run = methodOf(redis, 'benchscript');
+      const name = `benchscript${scripts++}`;
+      redis.defineCommand(name, { lua, numberOfKeys });
+      const run = methodOf(redis, name);
       return (keys, args) => run(...keys, ...args);
     },
     async subscribe(channel, onMessage) {
