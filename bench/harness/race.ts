@@ -78,8 +78,7 @@ export async function measure(field: Entrant[], server: Server, options: RaceOpt
     for (const { client, workload, children } of entrants) {
       const question: ContestantQuestion = { client, workload: workload.id, target: server.target };
       await Promise.all(children.map((child) => child.ask(question)));
-      // Processes that share the cores need longer for V8 to compile their hot code.
-      await runRound(children, roundMs * children.length);
+      await runRound(children, workload.warmUpMs ?? roundMs);
     }
     for (let round = 0; round < rounds; round++) {
       const first = round % entrants.length;

@@ -103,6 +103,7 @@ function workloadOf({ id, title, target, terms, run }: Crowd, clients: number): 
     target,
     ...(id === PURCHASES.id ? { p99: 50 } : {}),
     callers: 1000,
+    warmUpMs: 1000,
     prepare: async (context) => run(await openShop(context, clients, terms), context),
   };
 }
@@ -115,6 +116,7 @@ const separateProcesses: Workload = {
   p99: 50,
   callers: 1000 / PROCESSES,
   processes: PROCESSES,
+  warmUpMs: 2500,
   async prepare(context) {
     const shop = await openShop(context, 1, PURCHASES.terms);
     const { buy } = cycle(shop.tills, 0);

@@ -14,6 +14,7 @@ export const webAppWorkload: Workload = {
   id: 'http',
   title: 'HTTP requests of five calls, 64 connections',
   callers: 1,
+  warmUpMs: 1000,
   unitsPerCall: USERS,
   async prepare(context) {
     const { driver, key } = context;

@@ -37,6 +37,8 @@ export interface Workload {
   callers: number;
   /** How many processes of each client run side by side. Default 1. */
   processes?: number;
+  /** For a workload with much code for V8 to compile. Default: one round. */
+  warmUpMs?: number;
   /** Commands, messages or entries that one call stands for. */
   unitsPerCall?: number;
   prepare(context: Context): Promise<Run>;
