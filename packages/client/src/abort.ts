@@ -2,7 +2,7 @@ export interface AbortListener {
   aborted(signal: AbortSignal): void;
 }
 
-/** All that wait for one signal. They share one event listener, as Node warns of a leak past ten. */
+/** The listeners of one signal. They share one event listener, as Node warns of a leak past ten. */
 class Listeners extends Set<AbortListener> {
   handleEvent(event: Event): void {
     for (const listener of this) listener.aborted(event.target as AbortSignal);

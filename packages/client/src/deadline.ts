@@ -17,7 +17,7 @@ const STALL_GRACE = 100;
  * more, so a stalled event loop is not taken for a slow server. It does not keep the process alive.
  */
 export class Deadline<Subject = void> {
-  /** Those without a timer yet, in no order. */
+  /** The deadlines that have no timer yet, in no order. */
   static readonly #unstarted: Deadline<unknown>[] = [];
   static #isStartPlanned = false;
 
@@ -89,7 +89,7 @@ export function within<T>(ms: number, work: Promise<T>, late: () => Error): Prom
   });
 }
 
-/** What a caller has asked to end a call by. */
+/** The timeout and the abort signals that can end a call. */
 export interface CallLimits {
   readonly timeout: number | undefined;
   readonly signals: readonly AbortSignal[] | undefined;
@@ -108,14 +108,17 @@ function timeOut(call: Cancellable, ms: number): void {
   call.cancel(new TimeoutError(`The call timed out after ${ms} ms.`));
 }
 
-/** A listener costs more than a quick command does, so a call that also looks for itself gets one only after this. */
+/**
+ * Milliseconds before a call that checks its own signals also gets an abort listener, which costs more than a
+ * quick command does.
+ */
 const LISTEN_DELAY = 25;
 
 class SignalLimit implements ActiveLimit, AbortListener {
   readonly #call: Cancellable;
   readonly #signals: readonly AbortSignal[];
   readonly #deadline: ActiveLimit | undefined;
-  /** Until it expires, nothing listens. */
+  /** Set while the abort listeners have not been added yet. */
   #delay: ActiveLimit | undefined;
 
   constructor(

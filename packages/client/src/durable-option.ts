@@ -5,7 +5,10 @@ import { aBoolean, anInteger, checkOptions, milliseconds, type Rules } from './o
 export interface Durability {
   /** How many replicas must have it. */
   replicas?: number | undefined;
-  /** It must be on disk: on the primary, and on the replicas asked for. Needs Redis 7.2 and `appendonly yes`. */
+  /**
+   * The commit must be on disk: on the primary, and on the replicas asked for. Needs Redis 7.2 and
+   * `appendonly yes`.
+   */
   fsync?: boolean | undefined;
   /** Milliseconds to wait for that. Default 5,000. */
   timeout?: number | undefined;

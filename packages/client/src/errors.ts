@@ -18,7 +18,7 @@ export class UsageError extends PipewatchError {
   override name = 'UsageError';
 }
 
-/** The server could not be reached, or a connection broke with nothing at stake. */
+/** The server could not be reached, or a connection broke and the call changed nothing. */
 export class ConnectionError extends PipewatchError {
   override name = 'ConnectionError';
   /** False when trying again cannot help, as with a wrong password. */

@@ -152,7 +152,7 @@ export class TrackedRead extends CommandRequest {
       this.#tracker?.fieldExpiryMissing();
       return;
     }
-    // After a passing error, those of the later questions only follow from it.
+    // Only the first error counts: after a temporary error, those of the later questions only follow from it.
     if (this.#validity !== undefined && recoveryFor(error) === 'none') this.#refusal = refusalFor(error);
     this.#validity = undefined;
   }

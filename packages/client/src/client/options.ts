@@ -62,7 +62,7 @@ export interface CommonOptions extends Pick<CallOptions, 'timeout' | 'keyPrefix'
   maxCacheBytes?: number | undefined;
   /** Bytes in one reply. Default 1 GiB. */
   maxReplySize?: number | undefined;
-  /** Connections per server for `watch`, `once` and `durable`. Default 16. */
+  /** Connections per server for `watch`, `update`, `groupCommit` and `durable`. Default 16. */
   maxTransactionConnections?: number | undefined;
   /** Connections per server for blocking commands. Default 1,024. */
   maxBlockingConnections?: number | undefined;

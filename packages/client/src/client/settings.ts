@@ -152,7 +152,10 @@ export function addressOf({ path, host = 'localhost', port }: ClientOptions, def
   return path === undefined ? { host, port: port ?? defaultPort } : { path };
 }
 
-/** A closure, so that logging the client cannot show them. A provider may leave the username to the URL. */
+/**
+ * A closure, so that logging the client cannot show the credentials. A provider may leave the username to the
+ * URL.
+ */
 function credentialsOf({ username, password, credentials }: ClientOptions): EndpointSettings['credentials'] {
   if (credentials === undefined) return () => ({ username, password });
   return async () => {

@@ -45,7 +45,7 @@ const PARAMETERS = new Map<string, keyof UrlOptions>([
   ['ssl', 'tls'],
 ]);
 
-/** Parameters of other clients that this client meets in any case. */
+/** Parameters of other clients that are accepted and ignored, as this client needs no setting for them. */
 const ALWAYS_SO =
   /^(abortConnect=(true|false)|allowAdmin=true|sslProtocols=tls12|ssl_cert_reqs=(cert_)?required)$/i;
 

@@ -9,7 +9,7 @@ import type { Undo, Undoable } from './undo';
 /**
  * - `read`: changes nothing, and WATCH on its keys guards what it returns. Offered on `tx`.
  * - `query`: changes nothing, but WATCH cannot guard it, as with SCAN or XPENDING.
- * - `write`: anything else. Never sent twice.
+ * - `write`: anything else. Never sent again once it may have run.
  */
 export type Access = 'read' | 'query' | 'write';
 

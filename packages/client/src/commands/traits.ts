@@ -39,7 +39,7 @@ export interface Traits {
   undo?: Undo;
 }
 
-/** Traits that say nothing of undoing, as the compiler has to know. */
+/** Traits without `undo`, so that the compiler can tell which commands `atomic()` offers. */
 export type Trait = Omit<Traits, 'undo'>;
 
 export const keyless: Trait = { keys: noKeys };

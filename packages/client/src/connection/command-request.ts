@@ -51,7 +51,7 @@ export class CommandRequest extends Request implements Call {
     return this.wasSent && this.command.access === 'write' && this.replyError?.applied !== 'no';
   }
 
-  /** A second try goes in full, so that it cannot miss again. */
+  /** A second try sends the script's source, so that it cannot get NOSCRIPT again. */
   override get mayGoByHash(): boolean {
     return this.command === runScript && this.retries === 0;
   }

@@ -20,7 +20,7 @@ import {
   type SocketSettings,
 } from './socket';
 
-/** A transaction runs in silence, for a time that grows with its length. */
+/** The server sends nothing while it runs a transaction, so a long transaction is allowed more silence. */
 const COMMANDS_PER_SILENT_MS = 100;
 /** How long a connection that is being given up waits for a reply that may be on its way. */
 const LAST_REPLY_WAIT = 250;
@@ -58,12 +58,15 @@ export class Connection implements ReplySink, Monitored {
   #failure: Error | undefined;
   /** When the socket last gave bytes, or began to take them. */
   #activeAt = wallClock();
-  /** A reply may have waited through a freeze of the process, so it proves life only as of the activity before it. */
+  /**
+   * When the connection was last known to work. A reply may have waited while the process was frozen, so this
+   * is the time of the activity before the latest read.
+   */
   #aliveAt = this.#activeAt;
   #hasUnflushed = false;
   /** Silence that is excused while a large request is on its way; undefined until the server was asked. */
   #uploadTime: number | undefined;
-  /** The server has said, elsewhere, that it is not blocking the oldest request. */
+  /** The server has said, on another connection, that the oldest request is not blocked. */
   #hasStoppedBlocking = false;
 
   constructor(address: Address, settings: ConnectionSettings, supervisor: Supervisor) {

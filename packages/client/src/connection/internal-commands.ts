@@ -39,7 +39,7 @@ class TiedRequest extends CommandRequest {
   }
 }
 
-/** Like `ask`, for a command that fails with its connection instead of going again on the next. */
+/** Like `ask`, for a command that fails with its connection and is not resent on the next connection. */
 export function askHere(
   connection: Sender,
   command: Command,

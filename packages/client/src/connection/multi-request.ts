@@ -15,7 +15,7 @@ function asText(reply: Reply): Reply {
 export class MultiRequest extends PipelineRequest {
   /** Calls added to the list after construction are the client's own, and stay out of the results. */
   private readonly visible: number;
-  /** Of the connection on which MULTI was written. */
+  /** The session of the connection on which MULTI was written. */
   private session: Session | undefined = undefined;
   private received = 0;
   private refusedAt = -1;
@@ -41,7 +41,10 @@ export class MultiRequest extends PipelineRequest {
     return 0;
   }
 
-  /** A cancelled transaction still goes, emptied, because its EXEC ends the connection's watches. */
+  /**
+   * A cancelled transaction is still sent, without its commands, because its EXEC ends the connection's
+   * watches.
+   */
   override get isObsolete(): boolean {
     return false;
   }

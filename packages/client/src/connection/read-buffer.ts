@@ -4,9 +4,9 @@ const MIN_DIRECT_READ = 32 * 1024;
 const LONG_STRING = 1024;
 
 // Decoding is synchronous and copies what it keeps, so all connections read into the same memory.
-/** Long strings are quick to decode, so the reads are what they cost. */
+/** For long strings, which are quick to decode, so that most of their cost is the number of socket reads. */
 const wide = Buffer.allocUnsafeSlow(512 * 1024);
-/** Short ones are slow, and the callers of the first replies should not wait for too many more. */
+/** For short strings, which are slow to decode: a large read would delay the callers of its first replies. */
 const narrow = wide.subarray(0, 64 * 1024);
 
 export function nextReadBuffer(decoder: Decoder): Buffer {

@@ -1,7 +1,7 @@
 import type { Call } from '../commands/command';
 import type { ReplyError } from '../errors';
 
-/** Anything else from a script may have come after some of its writes. */
+/** Errors that come before a script has written. Any other error may have come after some of its writes. */
 const BEFORE_A_SCRIPT_STARTS = new RegExp(
   [
     '^(NOSCRIPT No matching|MOVED \\d|ASK \\d|TRYAGAIN Multiple|CLUSTERDOWN |CROSSSLOT |LOADING |NOAUTH )',

@@ -23,7 +23,7 @@ const MAX_UNANSWERED_BYTES = 16 * 1024 * 1024;
 const MAX_UNANSWERED_REQUESTS = 65_536;
 
 export interface WriterEvents {
-  /** The first request was written after a rest, or the socket took more bytes. */
+  /** A request was written while no reply was owed, or the socket took more bytes. */
   progressed(): void;
   /** After each round of writing. */
   flushed(isNoLongerCongested: boolean): void;

@@ -26,9 +26,9 @@ export interface Wire {
 /** One caller's command or batch, from the call until its promise settles. */
 export abstract class Request implements Cancellable {
   readonly settings: CallSettings;
-  /** The bytes that it took on its present connection, which keeps this count. */
+  /** The bytes that the request took on its present connection. Set by the `RequestWriter`. */
   wireSize = 0;
-  /** Where it was last sent, which its connection notes. */
+  /** Where the request was last sent. Set by the `Connection`. */
   server: Address | undefined;
   readonly #resolve: (result: unknown) => void;
   readonly #reject: ((error: Error) => void) | undefined;
@@ -124,7 +124,10 @@ export abstract class Request implements Cancellable {
     this.#limit = limitCall(this, this.settings, this.settings.signals !== undefined && this.blocksFor === 0);
   }
 
-  /** Call it before the request is begun. Writing more of it and reading its replies check by themselves. */
+  /**
+   * Cancels the request if a signal has fired. Call it before the first `encode`; later steps call it
+   * themselves.
+   */
   checkSignals(): void {
     const { signals } = this.settings;
     if (signals !== undefined && !this.#settled) cancelIfAborted(this, signals);
@@ -135,7 +138,9 @@ export abstract class Request implements Cancellable {
     this.#observer = earlier === undefined ? observer : both(observer, earlier);
   }
 
-  /** Replaces what `cancel` does, for a request that must first be called back from the server. */
+  /**
+   * Replaces what `cancel` does, for a request that needs more than failing, such as a blocked or split one.
+   */
   onCancel(handler: ((reason: Error) => void) | undefined): void {
     this.#onCancel = handler;
   }

@@ -2,7 +2,9 @@ import { now } from '../timers';
 
 /** As many as Redis itself keeps of the scripts that came by EVAL. */
 const MAX_SCRIPTS = 500;
-/** Redis evicts the scripts that were used least lately, so one unused for this long goes in full again. */
+/**
+ * Redis evicts the least recently used scripts, so a script unused for this many ms is sent in full again.
+ */
 const SCRIPT_TRUST = 1000;
 
 /** What the server said of itself and of the connection in answer to HELLO. */
@@ -20,7 +22,7 @@ export class Session {
   readonly startedAt: number = now();
   #hello: Hello | undefined;
   #isMultiConfirmed = false;
-  /** Undefined on a connection that could not send a missed script again. */
+  /** By source. Undefined on a connection that cannot resend after NOSCRIPT, and so never sends a hash. */
   #scripts: Map<string, { hash: string; usedAt: number }> | undefined;
 
   /** Undefined behind a proxy that lacks HELLO. */
@@ -28,7 +30,7 @@ export class Session {
     return this.#hello;
   }
 
-  /** Where the server refuses MULTI, the commands after it run one by one. */
+  /** True once MULTI is known to be allowed. After a refused MULTI, the commands would run one by one. */
   get isMultiConfirmed(): boolean {
     return this.#isMultiConfirmed;
   }

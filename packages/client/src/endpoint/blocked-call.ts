@@ -91,7 +91,7 @@ export class BlockedCall {
     this.#isOver = true;
     this.#deadline?.clear();
     this.request.onCancel(undefined);
-    // After a restart of the server, the id would be a stranger's.
+    // After a restart of the server, the id would belong to another client.
     if (this.connection.failure) this.#unblockRequest?.fail(this.connection.failure);
     return this.#unblocking;
   }

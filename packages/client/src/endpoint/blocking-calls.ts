@@ -20,7 +20,7 @@ export class BlockingCalls implements ConnectionOwner {
   readonly #hooks: EndpointHooks;
   readonly #unblocker: Unblocker;
   readonly #check: BlockingCheck;
-  /** Those without a connection yet, each with the way to end its wait. */
+  /** The requests that have no connection yet, each with the controller that ends its wait. */
   readonly #waiting = new Map<Request, AbortController>();
   readonly #blocked = new Map<Request, BlockedCall>();
 

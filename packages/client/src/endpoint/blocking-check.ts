@@ -9,7 +9,7 @@ import { fitsAge, parseClientList } from './client-list';
 
 /**
  * A call that blocks for long looks the same on a quiet connection as on a dead one. So the server is asked,
- * over the shared connection, whether such calls are still blocked. A call that is not owes its reply.
+ * over the shared connection, whether such calls are still blocked. If a call is not, its reply is due.
  */
 export class BlockingCheck {
   readonly #shared: Sender;

@@ -31,7 +31,7 @@ export function fitsAge({ age }: ClientInfo, { session }: Connection, askedAt: n
 
 /**
  * The server's entries for `others`, asked through another connection; undefined if it will not say. After a
- * restart or a failover an id belongs to a stranger, so the user, the name and the age must fit too.
+ * restart or a failover an id belongs to another client, so the user, the name and the age must fit too.
  */
 async function findOnServer(via: Connection, others: Connection[]): Promise<ClientInfo[] | undefined> {
   const ownId = via.session.hello?.id;

@@ -33,7 +33,9 @@ export class ConnectionPool implements ConnectionOwner {
   readonly #open = new Set<Connection>();
   /** The most recently used last. */
   #idle: { connection: Connection; expiry: Deadline<Connection> }[] = [];
-  /** Those that gave up stay in line until they reach the front, which is always one that still waits. */
+  /**
+   * A waiter that gave up is removed when it reaches the front, so the first waiter is always still waiting.
+   */
   readonly #waiters = new Denque<Waiter>();
   #dialing = 0;
   /** Dials that failed since the last that did not. While there are any, the pool dials one at a time. */
@@ -107,7 +109,8 @@ export class ConnectionPool implements ConnectionOwner {
     const at = this.#idle.findIndex((idle) => idle.connection === connection);
     if (at >= 0) this.#idle.splice(at, 1)[0]?.expiry.clear();
     this.#options.owner.closed(error, unanswered, connection);
-    // What silenced one has likely silenced the idle ones, and each would take as long to find out.
+    // After one connection has timed out, the idle ones are likely dead too, and each would take as long to
+    // fail.
     if (error.cause instanceof TimeoutError) this.#retireIdle();
     this.#grow();
   }

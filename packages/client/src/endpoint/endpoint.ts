@@ -61,7 +61,7 @@ export class Endpoint {
     return this.#shared.hasQueuedRequests || this.#dialer.isBusy;
   }
 
-  /** True while a request that went the shared way may still run. */
+  /** True while a request for the shared connection may still run. */
   get hasCallsUnderWay(): boolean {
     return this.#shared.hasCallsUnderWay;
   }
@@ -101,7 +101,10 @@ export class Endpoint {
     this.#shared.hurry();
   }
 
-  /** Ends the shared connection so that a reply on its way still arrives. After a `ClosedError` none follows. */
+  /**
+   * Ends the shared connection, but lets a reply on its way arrive. If `reason` is a `ClosedError`, no new
+   * connection is made.
+   */
   hangUp(reason: Error): void {
     this.#shared.hangUp(reason);
   }

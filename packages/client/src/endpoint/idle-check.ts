@@ -5,7 +5,7 @@ import { setImmediate } from '../timers';
 import { parseHello } from './handshake';
 
 // A process that was frozen, as serverless ones are, can write before it sees that the server has closed the
-// socket. That write's outcome would be unknown, so a connection that has rested is checked first.
+// socket. That write's outcome would be unknown, so a connection that has been quiet is checked first.
 
 /** After this many milliseconds, the socket is read once more before it is used. */
 const SHORT_REST = 250;
@@ -14,7 +14,10 @@ const LONG_REST = 5000;
 
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
-/** A connection can rest while it owes a reply. The clock is read once for each write, not for each request. */
+/**
+ * True if nothing has been heard for `SHORT_REST`, even while a reply is owed. The clock is read once for
+ * each write, not for each request.
+ */
 export function hasRested(connection: Connection): boolean {
   return !connection.hasUnflushed && connection.unheardFor > SHORT_REST;
 }

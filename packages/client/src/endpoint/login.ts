@@ -69,7 +69,7 @@ export interface RenewalHost {
 export class LoginRenewal {
   readonly #settings: EndpointSettings;
   readonly #host: RenewalHost;
-  /** Of the oldest token in use. */
+  /** When the first of the tokens in use expires. */
   #expiresAt = Number.POSITIVE_INFINITY;
   #planned: Deadline | undefined;
   #failures = 0;
@@ -117,7 +117,8 @@ export class LoginRenewal {
     try {
       await logIn(connection, credentials);
     } catch (error) {
-      // Replaced in good order, before the server drops it. A RESP2 subscriber always is, as it cannot AUTH.
+      // Replace the connection before the server drops it. A RESP2 subscriber cannot AUTH, so it always ends
+      // up here.
       connection.retire(new ConnectionError((error as Error).message));
     }
   }

@@ -21,7 +21,7 @@ export class Reconnector {
   readonly #owner: ReconnectorOwner;
   #isRunning = false;
   #hasDialed = false;
-  /** Since a connection last did useful work. */
+  /** Attempts to connect since a connection last did useful work. */
   #attempts = 0;
   #pause: AbortController | undefined;
 

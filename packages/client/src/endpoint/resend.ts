@@ -2,7 +2,10 @@ import { keyId, keysOf, mayWriteAnyKey } from '../commands/key-positions';
 import type { Request } from '../connection/request';
 import { reportRetry } from '../diagnostics';
 
-/** Keeps a read that itself breaks connections, or a write to a lasting replica, from going round for ever. */
+/**
+ * Keeps a read that breaks connections, or a write to a server that stays a replica, from being resent for
+ * ever.
+ */
 const MAX_RESENDS = 3;
 
 export function canResend(request: Request): boolean {

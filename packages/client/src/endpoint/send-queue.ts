@@ -22,7 +22,7 @@ export class SendQueue {
   readonly #backlog: Backlog;
   readonly #entries = new Denque<Entry>();
   #outage: Outage | undefined;
-  /** Of the oldest request, during an outage. */
+  /** During an outage, when the oldest request has waited long enough. */
   #deadline: Deadline | undefined;
 
   constructor(settings: EndpointSettings) {

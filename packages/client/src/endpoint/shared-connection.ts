@@ -30,9 +30,13 @@ export class SharedConnection implements ConnectionOwner, ReconnectorOwner {
   #connection: Connection | undefined;
   /** The previous connection, if it fell silent. A server that was only busy still answers its reads there. */
   #suspended: Connection | undefined;
-  /** Checks that the queue waits for. */
+  /**
+   * How many checks (fence, role or liveness) are under way. Requests stay in the queue until all have ended.
+   */
   #checks = 0;
-  /** Refused, or answered after one that was. They go again, in order, once every reply is in. */
+  /**
+   * Refused requests, and those answered after them. All are sent again, in order, once every reply is in.
+   */
   #toResend: Request[] = [];
   #isClosing = false;
 
@@ -136,7 +140,8 @@ export class SharedConnection implements ConnectionOwner, ReconnectorOwner {
       this.#toResend.push(request);
       if (recovery === 'reconnect') connection.retireAfterReply(replyError as Error);
     } else {
-      // This request stands, so the earlier ones keep their answers. Sent again, they would run after it.
+      // This request is not sent again, so the earlier ones keep their answers: resent, they would run after
+      // it.
       const stands = request.mayHaveWritten || !(request.settled || request.isTiedToConnection);
       if (stands) for (const earlier of this.#toResend.splice(0)) this.#finish(earlier);
       this.#finish(request);

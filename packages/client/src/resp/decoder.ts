@@ -91,7 +91,9 @@ export class Decoder {
   #binary = false;
   #hasNames = false;
   #keepsResp3Types = false;
-  /** Fresh memory costs more than filling it, so long texts gather in the same, until it is collected. */
+  /**
+   * Reused for text that spans chunks, until it is collected. Allocating memory costs more than filling it.
+   */
   #spare: WeakRef<Buffer> | undefined;
   #open: Aggregate | undefined;
   #bulk: PartialBulk | undefined;

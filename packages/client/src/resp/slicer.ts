@@ -1,6 +1,9 @@
 /** V8 copies a substring shorter than this; a longer one keeps its whole parent alive. */
 const COPIED_LENGTH = 13;
-/** The run for a reply that is one short value. The replies after it are likely to be the same. */
+/**
+ * Bytes to convert at once for a reply that is one short value. The replies after it are likely to be short
+ * too.
+ */
 const RUN_OF_REPLIES = 256;
 const MAX_RUN = 4096;
 /** Beyond this size a value is worth a native call of its own. */

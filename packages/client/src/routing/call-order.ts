@@ -9,7 +9,7 @@ export class CallOrder {
   readonly #tails = new Map<string, Promise<void>>();
   /** The same for all keys, while `holdAll` is in force. */
   #allKeys: Promise<void> | undefined;
-  /** What has been asked since `defer`, while it is in force. */
+  /** The operations that wait behind a `defer`, in order. Undefined while no `defer` is in force. */
   #deferred: (() => void)[] | undefined;
 
   /** For each key of a commit that may have to be sent again, that commit, until a later call names the key. */

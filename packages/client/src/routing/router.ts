@@ -33,7 +33,7 @@ export interface Router {
   /** The server of a sharded channel, or one for ordinary channels. */
   endpointFor(channel: string | undefined, isRetry: boolean): Promise<Endpoint>;
   primaries(): Promise<Primary[]>;
-  /** Ends what might never end by itself. */
+  /** Ends blocked calls and waits for a server that is away, which might never end by themselves. */
   beginClose(): void;
   close(): void;
 }

@@ -13,7 +13,7 @@ export interface SentinelGroupOptions {
   mapAddress: AddressMap;
 }
 
-/** The client's side of the primary. */
+/** How the group learns the state of the primary's connections, and reports a failover. */
 export interface Follower {
   isPrimaryAway(): boolean;
   primaryChanged(): void;

@@ -35,9 +35,9 @@ function addressOf(instance: Reply): HostAndPort {
 
 /** Keeps up with what one sentinel says about one primary. */
 export class SentinelMonitor {
-  /** The last that it gave. */
+  /** The sentinel's latest report. */
   report: PrimaryReport | undefined;
-  /** Attempts to follow it since it last answered. */
+  /** Failed attempts to follow the sentinel since it last answered. */
   failures = 0;
   readonly #name: string;
   readonly #control: ControlConnection;
@@ -52,7 +52,8 @@ export class SentinelMonitor {
   }
 
   async consult(): Promise<void> {
-    // During a failover the second names the promoted replica, while the first still describes the old primary.
+    // During a failover, GET-MASTER-ADDR-BY-NAME names the promoted replica while MASTER still describes the
+    // old primary.
     const [state, address] = await Promise.all([
       this.#control.ask(SENTINEL, ['MASTER', this.#name]),
       this.#control.ask(SENTINEL, ['GET-MASTER-ADDR-BY-NAME', this.#name]),

@@ -30,7 +30,7 @@ export class SentinelReplicas {
   readonly #replicas = new Map<string, Replica>();
   /** Resolves when the first list has come, or could not be had. */
   #firstList: Promise<void> | undefined;
-  /** Undefined until then. */
+  /** When the replicas were last listed. Undefined until `#firstList` has resolved. */
   #listedAt: number | undefined;
   #turn = 0;
   #isClosing = false;

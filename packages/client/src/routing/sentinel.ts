@@ -10,7 +10,7 @@ import { SentinelGroup, type SentinelGroupOptions } from './sentinel-group';
 import { SentinelReplicas } from './sentinel-replicas';
 import { StandaloneRouter } from './standalone';
 
-/** A sentinel can be behind the times, so the server's own word is taken. */
+/** A sentinel's report can be out of date, so the role that the server itself gives is checked. */
 function requirePrimary({ session, address }: Connection): void {
   if (!session.hello?.isReplica) return;
   throw new ConnectionError(`The sentinels name ${address} as the primary, but it is a replica.`);

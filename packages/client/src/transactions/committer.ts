@@ -127,7 +127,7 @@ export class Committer {
 
   /**
    * Sends `run`, and goes on while an earlier send of it is in doubt. Once a later call has named one of its
-   * keys it is too late to commit in order, and only the question remains.
+   * keys it is too late to commit in order, so the client only asks whether an earlier send committed.
    */
   async #settle(task: Task, run: StepRun): Promise<StepOutcome> {
     const { router, order } = this.#dispatcher;

@@ -12,7 +12,10 @@ export class TransactionContext {
   readonly knownScripts = new Map<string, { hash: string; until: number }>();
   /** How many group commits have run without waiting for other processes. */
   unqueuedCommits = 0;
-  /** How many more connections may wait for another process. Were all to, none would be left to end a turn. */
+  /**
+   * How many more pooled connections may wait for another process's turn to end. If all of them waited, none
+   * would be left to commit and end this process's turns.
+   */
   spareConnections: number;
 
   constructor(

@@ -25,7 +25,7 @@ const COMMANDS = {
   shard: [ownQuery('SSUBSCRIBE'), ownQuery('SUNSUBSCRIBE')],
 } as const;
 
-/** A quiet channel and a dead peer look alike, until one is asked. */
+/** Milliseconds between pings. Without them, a dead peer would look like a quiet channel. */
 const HEARTBEAT = 2000;
 
 export const topicsByKind = (): Record<Kind, Map<string, Topic>> => ({

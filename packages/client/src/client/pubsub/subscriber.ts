@@ -156,7 +156,7 @@ export class Subscriber {
       await sleep(retryDelay(round), this.#closing.signal);
       const errors = new Set<Error>();
       await Promise.all([...this.#dropped].map((topic) => this.#reattach(topic, affected, errors)));
-      // A client that only listens has no other way to learn that it has gone deaf.
+      // A client that only listens has no other way to learn that its subscriptions are down.
       if (!this.#closing.signal.aborted)
         for (const error of errors) this.#settings.events.emit('error', error);
     }

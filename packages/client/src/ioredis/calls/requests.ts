@@ -23,7 +23,7 @@ const waitTime = ({ command, args }: Call): number =>
 
 /**
  * One command. The core gives a request that blocks a connection of its own, so a request that is to block
- * `inPlace`, ahead of the calls after it, admits to blocking only once it is on the wire.
+ * `inPlace`, ahead of the calls after it, reports its `blocksFor` only once it has been sent.
  */
 export class MethodRequest extends CommandRequest implements MethodCall {
   declare readonly args: Argument[];

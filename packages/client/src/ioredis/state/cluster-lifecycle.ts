@@ -7,7 +7,9 @@ import { clusterOptions, urlOf } from '../native-options';
 import type { ClusterOptions, RedisOptions } from '../options';
 import { type Instance, Lifecycle } from './lifecycle';
 
-/** `clusterRetryStrategy` rules until a node has given the slots. From then on the core follows the cluster. */
+/**
+ * `clusterRetryStrategy` applies until a node has given the slots. From then on the core follows the cluster.
+ */
 export class ClusterLifecycle extends Lifecycle {
   readonly isCluster = true;
   readonly #clusterOptions: ClusterOptions;

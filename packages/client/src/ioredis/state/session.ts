@@ -14,7 +14,9 @@ const SUBSCRIPTION = /^([ps]?)(un)?subscribe$/;
 /** After `quit`, the milliseconds left for calls on other connections, such as the native client's. */
 const QUIT_TIMEOUT = 10_000;
 
-/** What a Redis connection would remember for an ioredis instance, and the way of each call through that state. */
+/**
+ * Keeps what a Redis connection would remember for an ioredis instance, and routes each call by that state.
+ */
 export class Session {
   readonly lifecycle: Lifecycle;
   readonly sender: Sender;

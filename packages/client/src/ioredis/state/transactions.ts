@@ -39,7 +39,8 @@ export class Transactions {
     const lifecycle = this.#lifecycle;
     const unanswered = this.#unanswered;
     const ids = keys.map((key) => Buffer.from(key).toString('latin1'));
-    // One caller has no reason to do this. Of two callers, the first to commit would clear the other's guard.
+    // A second WATCH of the key before the first is answered means two callers, and the first to commit would
+    // clear the other's guard.
     if (ids.some((id) => unanswered.has(id))) return Promise.reject(new UsageError(RIVAL_WATCH));
     for (const id of ids) unanswered.add(id);
     // The caller has been told of that failure, and is starting again.

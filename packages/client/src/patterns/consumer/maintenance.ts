@@ -21,7 +21,8 @@ export async function renewClaims(member: Membership, workers: Workers, minIdle:
 
   const mine = new Set(entries.map(({ id }) => id));
   const missing = workers.queuedIds.filter((id) => held.has(id) && !mine.has(id));
-  // Those still in the stream went to another consumer. Of the others, the workers have the last copy.
+  // Missing entries that are still in the stream went to another consumer. The others were deleted, and the
+  // workers keep their last copy.
   const found = await member.fieldsOf(missing);
   if (missing.length > 0) workers.drop(new Set(missing.filter((_, index) => found[index] !== undefined)));
   return aging.some(({ id }) => !held.has(id));

@@ -27,7 +27,7 @@ interface State {
   /** The server's clock, in milliseconds and in microseconds. */
   time: number;
   micros: number;
-  /** Undefined once its time has run out, as is `next`. */
+  /** Undefined once the lease has run out. Likewise `next`, once the claim to be next has. */
   holder: string | undefined;
   next: string | undefined;
 }
@@ -50,8 +50,8 @@ function ifUnchanged(redis: Client, key: string, { hash }: State, fields = FIELD
 }
 
 /**
- * A held lock's key has no expiry, or a `volatile-*` policy could evict it. This gives one to the keys of a few
- * holders that died, which nobody might ever ask for again.
+ * A held lock's key has no expiry, so that no `volatile-*` policy evicts it. This sets one on the keys of a
+ * few holders that died, which nobody might ever ask for again.
  */
 async function expireAbandoned(redis: Client, time: number): Promise<void> {
   for (const member of await redis.zrangebyscore(HOLDERS, 0, `(${time}`, 'LIMIT', 0, 8)) {
@@ -141,7 +141,7 @@ export class Contender {
   /** Gives up the lock or the claim to be next, and nobody else's. True if it held the lock. */
   async withdraw(): Promise<boolean> {
     const [key, id] = [this.#key, this.#id];
-    // By then the lease has run out anyway.
+    // After `ttl` the lease has run out anyway, so waiting longer is of no use.
     const redis = this.redis.with({ timeout: this.ttl });
     const ifOwn = (field: string) => redis.atomic().hget(key, field).expect(id);
     const [freed] = await Promise.all([

@@ -144,7 +144,7 @@ export class Draft {
       return value;
     }
     const underWay = this.#underWay;
-    // A guess takes users to be new anyway. Only a repeat across the border of two groups is worth a look.
+    // A guess takes users to be new anyway, so only the group just before this one is searched for a repeat.
     const oldest = this.snapshot.isGuess ? Math.max(underWay.length - 1, 0) : 0;
     for (let at = underWay.length - 1; at >= oldest && value === undefined; at--)
       value = (underWay[at] as Draft).writes.get(field);

@@ -3,7 +3,10 @@ import type { Receipt } from './commit';
 import type { Draft } from './draft';
 import type { Snapshot } from './snapshot';
 
-/** After a surprise, this many groups in a row must be as assumed before one commits without a read. */
+/**
+ * After a group that was not as assumed (`Draft.isAsAssumed`), this many in a row must be before a group
+ * commits without a read.
+ */
 const GROUPS_TO_TRUST = 4;
 
 const isStockField = (field: string): boolean => field.startsWith('available');
@@ -61,7 +64,10 @@ export class Forecast {
     return this.#underWay.filter((commit) => commit.number > number).map(({ draft }) => draft);
   }
 
-  /** The sale if every user and request is new. Undefined if that has lately been wrong. */
+  /**
+   * A snapshot made without a read, assuming that every user and request is new. Undefined if that has lately
+   * been wrong.
+   */
   guess(): Snapshot | undefined {
     if (this.#last === undefined || this.#doubt > 0) return undefined;
     const { header, nextLapse, now: readAt } = this.#last;

@@ -29,7 +29,9 @@ export class SaleProcessor {
   readonly #waiting = new Denque<PendingCall>();
   #groups = 0;
   #isStartPlanned = false;
-  /** While there are calls: a view that `close()` lets finish, and how to say that they have. */
+  /**
+   * Set while there are calls: a view that `close()` lets finish, and the function to call when all are done.
+   */
   #busy: { redis: Client; end(): void } | undefined;
 
   /** `redis` has no timeout and no signal, as it serves every caller. */

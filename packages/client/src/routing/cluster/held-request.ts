@@ -5,7 +5,10 @@ import { keyNamesOf } from '../../endpoint/resend';
 import { now } from '../../timers';
 import type { ClusterNode } from './node';
 
-/** A blocking call that is turned away later than this had been served until then. */
+/**
+ * A blocking call that is redirected more than this many ms after it was sent was blocked, so its wait starts
+ * afresh.
+ */
 const PROMPT_REDIRECT = 500;
 
 /** A request that has been held up on its way to its slot, and what has become of it so far. */

@@ -130,7 +130,9 @@ export class ClusterNode implements Sender {
     else request.fail(this.#departure);
   }
 
-  /** For a read that a replica may answer. If it cannot, the request is stranded. */
+  /**
+   * For a read that a replica may answer. If the replica cannot, the request goes to `NodeEvents.stranded`.
+   */
   read(request: Request): void {
     this.#reader ??= this.#openReader();
     this.#reader.send(request);
@@ -145,7 +147,7 @@ export class ClusterNode implements Sender {
     else this.#isTroubled = false;
   }
 
-  /** Gives up its connections, and strands what waits for them. */
+  /** Drops the node's connections. Waiting requests are rerouted, or fail if they were for this very node. */
   abandon(): Error {
     const reason = new ConnectionError(`${this.endpoint.label} does not answer, and is not a primary.`);
     for (const endpoint of [this.endpoint, this.#reader]) {
@@ -158,7 +160,7 @@ export class ClusterNode implements Sender {
     return reason;
   }
 
-  /** It has left the cluster for good, as far as this object goes. */
+  /** The node has left the cluster. If it comes back, it gets a new `ClusterNode`. */
   forget(): void {
     this.#departure = this.abandon();
     this.close();

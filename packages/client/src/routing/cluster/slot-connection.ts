@@ -12,7 +12,9 @@ import { ANY_SLOT, crossSlot, slotOfCalls } from './slots';
 
 const EXISTS = ownQuery('EXISTS');
 
-/** A reserved connection that keeps a transaction in one slot, and right while that slot migrates. */
+/**
+ * A reserved connection that keeps a transaction in one slot, and keeps it correct while that slot migrates.
+ */
 export class SlotConnection implements ReservedConnection {
   readonly node: ClusterNode;
   readonly #inner: ReservedConnection;
@@ -55,7 +57,8 @@ export class SlotConnection implements ReservedConnection {
       request.reject(error);
       return;
     }
-    // A wait in line comes before the declared keys, and says nothing of them either.
+    // The BLPOP of `ProcessQueue` is sent before the declared keys are watched, so its ASK does not count
+    // either.
     if (request.blocksFor === 0) this.#first ??= request;
     if (isBlock) this.#guardBlock(request.calls as Call[]);
     else if (request.kind === 'command') this.#guardRead(request.calls[0] as Call);

@@ -38,7 +38,7 @@ export interface RedirectContext {
 }
 
 /**
- * Keeps the order of each key's commands while one slot changes course. It works in rounds: when all that was
+ * Keeps the order of each key's commands while a slot is redirected. It works in rounds: when all that was
  * sent has been answered, what was turned away goes again, ahead of what was issued meanwhile.
  */
 export class SlotRedirectQueue {
@@ -46,7 +46,7 @@ export class SlotRedirectQueue {
   readonly #context: RedirectContext;
   readonly #queue = new Denque<HeldRequest>();
   readonly #underWay = new Set<HeldRequest>();
-  /** Came back in this round. Those that share a key are in order. */
+  /** The requests that were taken back in this round. Those that share a key are in order. */
   #returned: HeldRequest[] = [];
   readonly #returnedKeys = new Set<string>();
   /** The node that this round waits for. */
@@ -101,7 +101,8 @@ export class SlotRedirectQueue {
 
   /**
    * `held` was answered, though earlier requests of the slot were turned away. A read is taken back, to go again
-   * behind them: true is for that. A write cannot be undone, so those that it overtook keep their error.
+   * behind them, and the result is true. A write cannot be undone, so the requests that it overtook
+   * keep their error.
    */
   overtakenBy(held: HeldRequest): boolean {
     if (!held.isBarrier && !held.keys.some((key) => this.#returnedKeys.has(key))) return false;
@@ -153,7 +154,7 @@ export class SlotRedirectQueue {
     if (this.#underWay.delete(held)) this.#plan();
   }
 
-  /** Later, as the replies that are being read now belong to this round. */
+  /** Plans the next round for the next tick, as the replies that are being read now belong to this round. */
   #plan(): void {
     if (this.#isPlanned) return;
     this.#isPlanned = true;

@@ -57,7 +57,10 @@ export function tagForSlot(slot: number): string {
 /** Enough to reach every slot many times over. */
 const MAX_TAG = 2 ** 20;
 
-/** The tag and colon that put a key in `slot` when they stand between `head` and `tail`. Stored, like the above. */
+/**
+ * The tag and colon that put a key in `slot` when they stand between `head` and `tail`. They are part of
+ * stored key names, so the rule must never change.
+ */
 export function tagBetween(head: string, tail: string, slot: number): string {
   const usual = `${tagForSlot(slot)}:`;
   if (!head.includes('{') || slotOf(head + usual + tail) === slot) return usual;

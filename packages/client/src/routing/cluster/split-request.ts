@@ -26,7 +26,7 @@ export class SplitRequest {
 
   single({ command, args }: Pick<Call, 'command' | 'args'>, position: number): CommandRequest {
     const collect = (result: unknown): void => this.collect(position, result);
-    // A script goes in full. Sent by its hash and missed, it would run after the commands that follow it.
+    // A script is sent in full. Resent after a NOSCRIPT, it would run after the commands that follow it.
     const sent = command === runScript ? scripting.eval : command;
     const request = new CommandRequest(sent, args, this.whole.settings, collect, collect);
     this.#requests.push(request);

@@ -21,7 +21,7 @@ const CHECK_INTERVAL = 1000;
 type NodeEntry = [host: string | null, port: number, id?: string, otherNames?: string[]];
 type SlotRange = [first: number, last: number, primary: NodeEntry, ...replicas: NodeEntry[]];
 
-/** Someone to ask for the map. */
+/** A node or a seed that can be asked for the slot map. */
 interface Source {
   readonly announced: HostAndPort;
   readonly control: ControlConnection;
@@ -46,11 +46,11 @@ export class Topology {
   listed = new Set<ClusterNode>();
   /** Undefined for a slot that nobody serves. */
   #shards = new Array<Shard | undefined>(SLOT_COUNT).fill(undefined);
-  /** Of each primary. */
+  /** The replicas of each primary. */
   #replicas = new Map<ClusterNode, readonly ClusterNode[]>();
   readonly #options: TopologyOptions;
   readonly #seeds: Source[];
-  /** Whose answer was used last. Asking the same one keeps the map from flapping between views. */
+  /** The source of the present map. Asking it again keeps the map from flapping between the nodes' views. */
   #lastSource: Source | undefined;
   #refreshing: Promise<void> | undefined;
   #refreshedAt = Number.NEGATIVE_INFINITY;
@@ -145,7 +145,10 @@ export class Topology {
     for (const node of this.nodes.values()) node.close();
   }
 
-  /** One that is only slow is kept, as a change would let PUBLISH overtake PUBLISH. */
+  /**
+   * The primary for commands without keys. A slow primary is kept, as a change could reorder PUBLISH
+   * commands.
+   */
   #anyPrimary(): ClusterNode {
     return this.primaries.find((node) => !node.control.isUnreachable) ?? (this.primaries[0] as ClusterNode);
   }

@@ -30,7 +30,10 @@ const MAX_WAIT = '1';
 const TOKEN_TTL = '2000';
 /** Milliseconds to stay out of a queue whose keys the server has refused. */
 const AVOIDANCE = 5000;
-/** A process that wins every race would never notice a queue, so it looks now and then. A prime, to fall on all keys. */
+/**
+ * A process that wins every race would never notice a queue, so it looks once in this many commits. The
+ * number is prime, so that commits which rotate over several keys do not always look at the same key.
+ */
 const COMMITS_PER_LOOK = 31;
 
 export interface QueueKeys {

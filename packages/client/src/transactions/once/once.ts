@@ -77,7 +77,10 @@ export class Once {
   }
 }
 
-/** Puts before `rest` the instruction that adds `members` to the set. A send that finds its own there stops. */
+/**
+ * Puts before `rest` the instruction that adds `members` to the set. A late send that finds its own member
+ * there stops without committing.
+ */
 function fenced(set: string, members: string[], rest: Preamble): Preamble {
   const args = [set, `${CALL_TTL}`, ...members];
   return {

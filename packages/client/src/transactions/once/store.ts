@@ -10,7 +10,10 @@ import { nextTick, now, setTimeout } from '../../timers';
 import type { Once, OnceKeys } from './once';
 
 const ZDIFF = ownQuery('ZDIFF');
-/** Safe to send twice. As a write, it would keep the steps before it from being sent again after a lost connection. */
+/**
+ * Declared a query, as it is safe to send twice. As a write, it would keep earlier steps from being resent
+ * after a lost connection.
+ */
 const ZREM = ownQuery('ZREM');
 
 /** Milliseconds between a busy client's removals of ids, which would otherwise double its packets. */

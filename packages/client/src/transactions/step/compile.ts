@@ -19,7 +19,7 @@ export interface Step extends Instructions {
   readonly script: string;
   readonly calls: readonly Call[];
   readonly keys: readonly Argument[];
-  /** The positions of the commands that run last. */
+  /** By position: for a command that runs last, the rule by which it cannot fail; otherwise undefined. */
   readonly deferred: readonly (Unfailing | undefined)[];
 }
 

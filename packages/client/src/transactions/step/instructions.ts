@@ -1,7 +1,7 @@
 /**
  * What the commit script can be told to do. Before `length`, an instruction's operand is the number of
  * arguments that it takes. From `length` on, it checks the last reply, and the operand is the position of an
- * item in that reply, or 0 for the whole of it.
+ * item in that reply, or 0 for the whole of it. The operand of `length` itself is the expected length.
  */
 const INSTRUCTIONS = [
   'run',

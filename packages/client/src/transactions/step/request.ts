@@ -38,7 +38,10 @@ export class StepRequest extends CommandRequest {
     return !this.mayHaveWritten || (this.#isUnanswered && this.#source.onLost !== undefined);
   }
 
-  /** Also when sent again: the first on a new connection goes in full, and a thousand more would flood it. */
+  /**
+   * True for a resend too: a new connection sends the source once, and sending it with every step would flood
+   * it.
+   */
   override get mayGoByHash(): boolean {
     return !this.#missedScript;
   }

@@ -44,7 +44,7 @@ export interface SharedTurns {
 }
 
 export interface WatchJob {
-  /** They choose the server, and are watched and queued for. */
+  /** The declared keys. They choose the server, are watched, and decide which calls take turns. */
   readonly keys: readonly Argument[];
   readonly work: (tx: TxHandle) => unknown;
   readonly options: WatchOptions;

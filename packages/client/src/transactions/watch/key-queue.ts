@@ -22,7 +22,7 @@ export class Turn {
   readonly #followers: Turn[] = [];
   /** Earlier turns that share a key and have not left. */
   #blockers = 0;
-  /** Those of them that have begun. Only these can stall: the others have a limit of their own. */
+  /** The blockers that have begun. Only these can stall: the others have a time limit of their own. */
   #runningBlockers = 0;
   /** When the queue ahead last moved. A long queue that moves is no reason to give up. */
   #since = now();

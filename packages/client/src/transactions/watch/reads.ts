@@ -27,7 +27,7 @@ export class WatchedReads {
     this.#context = context;
   }
 
-  /** One read is a consistent view by itself. More may straddle a rival's write. */
+  /** True after several reads, as another client's write may have come between them. */
   get mayBeTorn(): boolean {
     return this.#count > 1;
   }
