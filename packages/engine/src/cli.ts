@@ -35,11 +35,11 @@ async function main(): Promise<void> {
     return fail(`${(failure as Error).message}\nRun pipewatch-engine --help for the options.`);
   }
   if (typeof options === 'string') return console.log(options === 'help' ? HELP : version);
-  // The title takes the place of the arguments in the process list.
+  // Keeps the password out of the process list, which shows the title in place of the arguments.
   if (options.password || options.sentinel?.sentinelPassword) process.title = 'pipewatch-engine';
 
   const { close, closed, urls } = await start(options);
-  // Not once: npx passes on the Ctrl-C that the terminal has already sent.
+  // `on`, not `once`: under npx a Ctrl-C arrives twice, from the terminal and again from npx.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void close());
   console.log(`Ready to accept connections at ${urls.join(' ')}`);
   await closed;

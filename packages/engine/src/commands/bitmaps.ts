@@ -83,7 +83,10 @@ function findBit(session: Session, args: Args): Reply {
   return bit === 0 && args.length < 5 && from < end ? end : -1;
 }
 
-/** Each takes a byte of the first source and, of the other sources, the bits set in any, all, several and an odd number. */
+/**
+ * Each takes a byte of the first source, and four masks over the other sources: the bits that are set in any
+ * of them, in all, in more than one, and in an odd number.
+ */
 const OPERATIONS = {
   and: (first, _, all) => first & all,
   or: (first, any) => first | any,

@@ -10,7 +10,7 @@ import { command, container, NO_KEYS } from './define';
 
 const FLAGS = 'admin noscript loading stale';
 
-/** Redis's aids to its own testing, which only their full name finds. */
+/** Settings for Redis's own tests. CONFIG GET finds them by their full name, never by a pattern. */
 const HIDDEN_SETTINGS = ['key-load-delay'];
 
 const refusal = (name: string, reason: string): ReplyError =>

@@ -124,7 +124,7 @@ export const keyCommands: Command[] = [
       const { key } = db.entries.random() as Entry;
       if (db.peek(key)) return key;
     }
-    // Keys are left only during a pause, when looking at an expired one does not remove it.
+    // Expired keys are left only during a pause or on a replica, where looking at them does not remove them.
     return db.entries.keys().find((key) => db.peek(key)) ?? null;
   }),
   container('object', [

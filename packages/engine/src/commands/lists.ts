@@ -79,7 +79,7 @@ function move(session: Session, args: Args, from: End, to: End, timeoutText?: st
   target.push(to, item);
   db.changed(args[2], 'list', PUSH_EVENT[to]);
   db.shrunk(args[1], source, POP_EVENT[from]);
-  // The two halves count as one change.
+  // The push and the pop count as one change.
   session.server.keyspace.counters.changes--;
   session.journal?.state(db, ['LMOVE', args[1], args[2], from, to]);
   return item;

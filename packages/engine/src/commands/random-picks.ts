@@ -6,7 +6,7 @@ import type { Row, Table } from '../values/table';
 import { fail, toKeyword, toNegatable } from './arguments';
 import { pairs, requireRoom } from './collections';
 
-/** A negative count may repeat elements, so nothing but this bounds the reply. */
+/** A negative count allows repeats, so the collection's size does not bound the reply. */
 const MAX_RANDOM_PICKS = 4 * 1024 * 1024;
 
 export function pickRandom<T extends Row>(session: Session, table: Table<T> | undefined, count: number): T[] {

@@ -48,7 +48,7 @@ export const serverCommands: Command[] = [
     session.server.monitors.add(session);
     return OK;
   }),
-  // The engine has no replicas, so waiting for one lasts until the timeout.
+  // A standalone engine has no replicas, so waiting for one lasts until the timeout.
   command('wait', 3, 'blocking', NO_KEYS, (session, args) => {
     const replicas = toInteger(args[1]);
     const timeout = toTimeoutInMs(session, args[2]);

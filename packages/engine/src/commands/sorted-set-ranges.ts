@@ -48,7 +48,7 @@ interface Form {
   stores?: boolean;
 }
 
-/** What the command's name leaves open in `form`, its options may set. */
+/** `form` holds what the command's name decides. The options may set only what it leaves undefined. */
 function range(session: Session, args: Args, form: Form): Reply {
   const source = form.stores ? 2 : 1;
   let { by, reverse } = form;

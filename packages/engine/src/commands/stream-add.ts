@@ -188,7 +188,7 @@ export const streamAddCommands: Command[] = [
     if (args[2] === '') fail('producer ID must be non-empty');
     if (args[3] === '') fail('idempotent ID must be non-empty');
     if (!stream.get(id)) fail('No such message in stream');
-    // A log may record a message again, having forgotten it under limits that no longer apply.
+    // A replay skips the check: the message may have been forgotten under other limits, and then added again.
     const { loading } = session.server.keyspace;
     const known = loading ? undefined : stream.producers.find(args[2], args[3], session.now);
     if (known && compareIds(known, id) !== 0)

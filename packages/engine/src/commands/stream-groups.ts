@@ -154,7 +154,7 @@ function describeStream(session: Session, args: Args): Reply {
   return record({
     length: stream.size,
     'radix-tree-keys': stream.blockCount,
-    // The engine has no radix tree: its blocks hang from one index.
+    // The engine has no radix tree, so it reports a node for each block and one for the root.
     'radix-tree-nodes': stream.blockCount + 1,
     'last-generated-id': formatId(stream.lastId),
     'max-deleted-entry-id': formatId(stream.maxDeletedId),

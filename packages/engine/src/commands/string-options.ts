@@ -28,7 +28,7 @@ export interface StringOptions {
   amount?: string;
 }
 
-/** The options of SET, GETEX and MSETEX. One may be repeated, but not joined by a rival. */
+/** The options of SET, GETEX and MSETEX. Repeating an option is allowed, but not NX with XX or the like. */
 export function parseStringOptions(args: Args, position: number, allowed: readonly string[]): StringOptions {
   const parsed: StringOptions = {};
   for (const options = new Options(args, position); options.remaining > 0; ) {

@@ -47,7 +47,7 @@ function write(
     return;
   }
   db.setExpiry(entry, expiresAt);
-  // Redis announces the two in the opposite order for MSETEX.
+  // For MSETEX, Redis sends the `expire` notification before `set`. Otherwise it comes after.
   if (expiryFirst) db.notify(key, 'generic', 'expire');
   db.changed(key, 'string', 'set');
   if (!expiryFirst) db.notify(key, 'generic', 'expire');

@@ -1,4 +1,4 @@
-/** The one way in for commands, whether from a socket, EXEC, a script or a log. All state is kept in `state`. */
+/** Runs every command, whether it comes from a socket, EXEC, a script, the log or a primary. */
 import { quote } from '../protocol/inline';
 import { error, type Reply, ReplyError, Status } from '../protocol/reply';
 import { Block } from '../state/blocking';
@@ -98,7 +98,7 @@ export function call(session: Session, command: Command, args: Args): Reply | Bl
     noteRelease();
   }
   const isMonitored = session.server.monitors.size > 0 && !command.has('admin');
-  // Scripts carry this flag because they are shown before their own commands.
+  // EVAL and FCALL have `skip_monitor`, yet MONITOR shows them, before the commands that they call.
   const isShownFirst = isMonitored && command.has('skip_monitor');
   if (isShownFirst && command.category === 'scripting') showMonitors(session, command, args);
   const startedAt = stopwatch();
@@ -144,7 +144,7 @@ function run(session: Session, command: Command, args: Args): Reply | Block {
   try {
     result = command.handler(session, args);
   } catch (thrown) {
-    // Such as a value too large for V8. It fails this command, not the process that hosts the engine.
+    // An unexpected error, such as a string too long for V8, fails this command and not the whole process.
     const failure =
       thrown instanceof ReplyError ? thrown : error(`internal error in '${command.name}': ${thrown}`);
     session.server.stats.of(command).failed++;

@@ -40,7 +40,7 @@ export class Command extends CommandSpec {
   }
 }
 
-/** What a handler is given: the calling client, with its way to the whole server. */
+/** What a handler is given: the calling client, and through `server` all shared state. */
 export class Session extends Client {
   declare readonly server: ServerState<Command>;
   declare transaction: Transaction<Command> | undefined;

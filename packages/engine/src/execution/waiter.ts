@@ -4,7 +4,7 @@ import type { Args } from '../state/command-spec';
 import { typeOf } from '../values/value';
 import type { Session } from './session';
 
-/** A blocked command. It is served by running it again, so no command is written twice. */
+/** A blocked command. It is served by running its handler again, so waking needs no code per command. */
 export class Waiter implements BlockedCommand {
   readonly options: Block['options'];
   readonly #session: Session;

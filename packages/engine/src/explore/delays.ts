@@ -1,6 +1,6 @@
 import type { Step } from './schedule';
 
-/** A connection's next command, in a run that has come so far. */
+/** A connection's next command, and how far the run has come. */
 export interface Point {
   readonly connection: number;
   readonly position: number;
@@ -22,7 +22,7 @@ const waitKeyOf = (point: Point): string => `${keyOf(point, point.lastFault)} ${
 /** The commands that have arrived late, after a timer or other I/O. It tells later runs what is worth waiting for. */
 export class Delays {
   readonly #milliseconds = new Map<string, number>();
-  /** Whether a wait has ever succeeded, by where it was made. It cannot before the command's timer has started. */
+  /** Whether waiting at each point of a run has ever paid off. It cannot until the command's timer starts. */
   readonly #waits = new Map<string, boolean>();
 
   noteDelay(point: Point, ms: number): void {

@@ -7,7 +7,7 @@ import type { HeldCommand } from './schedule';
 const PRIVATE =
   /^(?:hello|auth|select|info|multi|discard|quit|command\b.*|client\|(?:set\w+|id|info|tracking|caching))$/;
 
-/** The command of a request whose place in the order matters. Others, and malformed ones, run as they arrive. */
+/** The request's command, if its place in the order matters. Other requests run as they arrive. */
 export function commandToHold(session: Session, request: readonly string[]): CommandSpec | undefined {
   const command = session.server.commands.lookup(request);
   if (!command?.accepts(request.length) || PRIVATE.test(command.name)) return undefined;

@@ -10,9 +10,12 @@ export interface Change {
   readonly action: 'pause' | FaultKind;
 }
 
-/** A run in the manner of PCT: connections have priorities, and the highest that can go does, until it is paused. */
+/**
+ * A run as in probabilistic concurrency testing (PCT): of the connections that have a command held, the one
+ * with the highest priority goes, until it is paused.
+ */
 export interface Plan {
-  /** Draws the priorities. With 0, older connections go first. */
+  /** The seed of the random priorities. With 0, older connections go first. */
   readonly seed: number;
   readonly changes: readonly Change[];
   /** In place of changes: the odds of a pause before each read and each write, and of a fault at each command. */
@@ -58,7 +61,7 @@ export class PlanPolicy implements Policy {
 
   async choose(scheduler: Scheduler): Promise<Move | undefined> {
     this.#observe(scheduler.steps);
-    // One more than have opened, since a late command may come on a new connection.
+    // One extra connection is ranked, since a late command may come on a connection that is not open yet.
     const ranked = Array.from({ length: scheduler.connections + 1 }, (_, connection) => connection).sort(
       (a, b) => this.#priorityOf(b) - this.#priorityOf(a),
     );

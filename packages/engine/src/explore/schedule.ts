@@ -27,7 +27,7 @@ export interface HeldCommand {
   /** Empty if the command names no keys, and so may depend on any. */
   readonly keys: readonly string[];
   readonly writes: boolean;
-  /** The name and first key, less anything that looks like an id. Equal for the same line of a program. */
+  /** The name and first key, with anything like an id masked, so that one line of a program has one shape. */
   readonly shape: string;
 }
 

@@ -102,17 +102,17 @@ export class Search {
       )
         add('pause', races[at] ? 1 : 4);
       for (const fault of mayFault ? step.possibleFaults : []) {
-        // To lose the reply of a read is the same as to cut it off.
+        // For a read, `loseReply` has the same effect as `cut`.
         if (fault !== 'loseReply' || step.writes) add(fault, fault === 'cut' ? 2 : 1);
       }
     }
   }
 
-  /** Changes are added in the order of time, so that no plan is reached twice. */
+  /** The first step after the plan's last change. Changes are added only from there, so no plan repeats. */
   #firstOpenStep(steps: readonly Step[], last: Change | undefined): number {
     if (!last) return 0;
     const isOwn = ({ connection }: Step): boolean => connection === last.connection;
-    // A paused command runs late. The pause itself came after the command before.
+    // A paused command runs late, so the pause itself is placed just after the connection's previous command.
     const position = last.action === 'pause' ? last.position - 1 : last.position;
     return steps.findIndex((step) => isOwn(step) && step.position === position) + 1;
   }

@@ -15,7 +15,10 @@ function grouped(schedule: Schedule): Move[] {
   return connections.flatMap((each) => schedule.filter(({ connection }) => connection === each));
 }
 
-/** Schedules that may be simpler, boldest first. What a schedule leaves out runs last, a connection at a time. */
+/**
+ * Schedules that may be simpler, largest change first. Commands that a schedule leaves out run last, a
+ * connection at a time.
+ */
 function* simplifications(schedule: Schedule): Generator<Schedule> {
   for (const [at, { connection, fault }] of schedule.entries())
     if (fault) yield schedule.with(at, { connection });

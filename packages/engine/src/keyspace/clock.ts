@@ -1,7 +1,7 @@
 import timers from 'node:timers';
 import { runInNewContext, runInThisContext } from 'node:vm';
 
-/** The engine's only source of time: expiry, TIME, stream ids, idle times and blocking timeouts. */
+/** The time behind expiry, TIME, stream ids, idle times and blocking timeouts. */
 export interface Clock {
   /** Whole milliseconds since the Unix epoch. */
   now(): number;
@@ -23,7 +23,7 @@ let firstReading = { millisecond: 0, at: 0n };
 
 export const systemClock: Required<Clock> = {
   now,
-  // Node's wall clock has none, so they count from the first reading in each millisecond.
+  // `Date.now` has no microseconds, so they are counted from the first call in each millisecond.
   microseconds(millisecond) {
     if (millisecond !== firstReading.millisecond) firstReading = { millisecond, at: nanoseconds() };
     return Math.min(999, Number((nanoseconds() - firstReading.at) / 1000n));

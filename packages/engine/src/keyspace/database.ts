@@ -21,7 +21,7 @@ export interface Shared {
   /** Frozen while a command, transaction or script runs, so that no key expires halfway through. */
   readonly now: number;
   readonly second: number;
-  /** While a log is replayed nothing expires: the log itself says when things did. */
+  /** Set while the log or a primary's effects are replayed. Nothing expires then: they hold the deletions. */
   readonly loading: boolean;
   /** During CLIENT PAUSE, reads pass over expired keys without removing them. */
   readonly paused: boolean;
@@ -74,7 +74,9 @@ export class Database {
     return this.#contents.due.minKey();
   }
 
-  /** The entries that have an expiry, about the soonest first. */
+  /**
+   * The entries that have an expiry, soonest first, except that an expiring field brings its hash forward.
+   */
   *expiringEntries(): Generator<Entry> {
     for (const entry of this.#contents.due.keys()) if (entry.expiresAt !== undefined) yield entry;
   }
@@ -156,7 +158,7 @@ export class Database {
   }
 
   notifyOverwritten(key: string, before: Value, after: Value): void {
-    // To look at the old value is a cache miss, which most writes can do without.
+    // Checked first: reading the old value's type costs a CPU cache miss, which most writes can avoid.
     if (!this.#shared.notifier.isOn) return;
     this.notify(key, 'overwritten', 'overwritten');
     if (typeOf(before) !== typeOf(after)) this.notify(key, 'typeChanged', 'type_changed');
@@ -203,7 +205,7 @@ export class Database {
     if (entry) this.setExpiry(entry, entry.expiresAt);
   }
 
-  /** The key-changed hook: every write ends here, for WATCH, blocked clients, notifications and the journal. */
+  /** Every write reports here, for WATCH, tracking, blocked clients, notifications and the journal. */
   changed(key: string, eventClass: EventClass, event: string): void {
     this.#shared.counters.changes++;
     this.#announce(key, eventClass, event);

@@ -60,7 +60,7 @@ export class Evictor {
     for (const db of this.#databases) {
       for (const entry of this.#onlyExpiring ? db.expiringEntries() : db.entries.rows()) {
         found.push({ db, entry, rank: this.#rank(db, entry) });
-        // These come in order already, and a key that is written later may expire sooner.
+        // Only the first is taken: the entries come in order, and a key written later may expire sooner.
         if (this.#order === 'ttl') break;
       }
     }

@@ -17,7 +17,10 @@ export interface Storage {
   info(): Record<string, string | number>;
 }
 
-/** Collects what commands did. It exists only while somebody listens, so handlers write `journal?.state(...)`. */
+/**
+ * Collects what commands did. Only a primary among nodes or an engine with a folder has a journal, so
+ * handlers write `journal?.state(...)`.
+ */
 export class Journal {
   /** Whether the running command has stated its own effects. If not, the executor records its request. */
   stated = false;

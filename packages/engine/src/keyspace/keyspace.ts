@@ -59,7 +59,10 @@ export class Keyspace implements Shared {
     this.ready.set(`${db.index} ${key}`, [db, key]);
   }
 
-  /** Ends a step: serves the clients blocked on the keys that it changed, and on those that they change. */
+  /**
+   * Ends an atomic step: serves the clients blocked on changed keys, until none is ready, and commits the
+   * journal.
+   */
   serveBlockedClients(): void {
     for (const [name, [db, key]] of this.ready) {
       this.ready.delete(name);

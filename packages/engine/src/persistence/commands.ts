@@ -51,7 +51,7 @@ export const persistenceCommands: Command[] = [
   command('lastsave', 1, 'loading stale fast', NO_KEYS, ({ server }) =>
     Math.floor((storeOf(server)?.savedAt ?? server.lastSave.at) / 1000),
   ),
-  // The reply waits for the fsync that it asks for. There are no replicas, so a wait for one runs out.
+  // The reply waits for the fsync requested here. No replica keeps a file, so waiting for one times out.
   command('waitaof', 4, 'blocking', NO_KEYS, (session, args) => {
     const local = toRange(args[1], 0, 1);
     const replicas = toCount(args[2]);

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import type { Effect } from '../keyspace/journal';
 
-// Redis skips a line that starts with '#', so these notes add what its commands cannot say.
+// A note is a line that starts with '#'. Redis skips it, so it can hold what no command can express.
 /** `#CRC:length:checksum` opens a block of that many bytes. */
 export const BLOCK_NOTE = '#CRC:';
 /** Takes the place of `BLOCK_NOTE` once a block has been cut short, so that it is no longer checked. */

@@ -39,7 +39,7 @@ export class LogReader {
     return new Error(`${this.#file.path} is damaged at offset ${offset}: ${reason}. It was left as it is.`);
   }
 
-  /** Gives nothing at the end of the file, and where it ends within a record. */
+  /** Gives undefined at the end of the file, also if the file ends inside a record. */
   next(): LogRecord | undefined {
     if (this.offset === 0 && this.#text(0, Math.min(5, this.#end)) === 'REDIS') {
       throw new Error(

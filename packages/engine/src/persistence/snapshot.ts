@@ -49,7 +49,9 @@ function valueRecords({ key, value }: Entry): Iterable<LogRecord> {
   }
 }
 
-/** Writes commands that rebuild the functions and every database. It does not yield, so they show one moment. */
+/**
+ * Writes commands that rebuild the functions and every database. Synchronous, so that no write intervenes.
+ */
 export function writeSnapshot(server: ServerState<Command>, file: LogFile): void {
   const block = new BlockBuilder();
   for (const request of libraryRequests(server)) block.command(0, request);

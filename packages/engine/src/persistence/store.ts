@@ -13,7 +13,7 @@ import { writeSnapshot } from './snapshot';
 
 const TICK_MS = 100;
 const TICKS_PER_SECOND = 1000 / TICK_MS;
-/** Writes resume when the one that failed would fit, within these bounds. */
+/** Writes resume once the disk has room for the group that failed, its size clamped to these bounds. */
 const MIN_ROOM_BYTES = 4096;
 const MAX_ROOM_BYTES = 4 * 2 ** 20;
 
@@ -161,7 +161,7 @@ export class Store implements Storage {
     });
   }
 
-  /** Any failure but that of a write is final. After a failed fsync, say, a second one proves nothing. */
+  /** Stops the store for good if the action throws. After a failed fsync, say, a retry proves nothing. */
   #guarded(action: () => void): void {
     if (this.#isClosed || this.failure) return;
     try {
@@ -178,7 +178,8 @@ export class Store implements Storage {
   #commit(): void {
     let undoneBy: ReplyError | undefined;
     this.#guarded(() => {
-      // While writes are refused only expiries gather. They can wait: a replay would come to the same.
+      // While writes are refused, the block holds only expiries. They can wait: after a replay the same keys
+      // would expire again.
       if (this.#block.size > 0 && !this.refusal) undoneBy = this.#write();
       const wantsSync = this.#mustSync || this.#server.config.appendfsync === 'always';
       if (wantsSync && this.#syncedSize !== this.#file.size) this.#sync();
@@ -221,7 +222,7 @@ export class Store implements Storage {
       this.requireSync();
   }
 
-  /** Tries it with empty notes, which do no harm if a crash leaves them there. */
+  /** Tests for disk space by appending empty notes, which do no harm if a crash leaves them in the file. */
   #hasRoom(): boolean {
     const { size } = this.#file;
     try {

@@ -5,7 +5,7 @@ import { compareIds, formatId, type StreamId } from '../values/stream-id';
 import { IDMP_NOTE, SEEN_NOTE } from './format';
 import type { LogRecord } from './reader';
 
-/** Counters can be set to the largest number that commands take, and then count on. */
+/** A counter can grow past the largest number that commands accept, so it is capped there. */
 const counter = (value: Int64): string => String(value > INT64_MAX ? INT64_MAX : value);
 
 /** Every mention of an entry by a group or a producer, with the command that restores it. */
@@ -38,7 +38,7 @@ export function* streamRecords(key: string, stream: Stream): Generator<LogRecord
     (isPresent ? ofPresent : ofDeleted).push(command);
     if (!isPresent) standIns.set(id, undefined);
   }
-  // No command makes a stream out of nothing.
+  // XADD is what creates the stream, so there must be at least one stand-in.
   if (standIns.size === 0) standIns.set({ ms: 0, seq: 1 }, undefined);
 
   for (const id of standIns.keys()) yield ['XADD', key, formatId(id), '', ''];

@@ -8,7 +8,7 @@ export const MAX_ARGUMENTS = 8 * 1024 * 1024;
 const MAX_ARGUMENTS_BEFORE_AUTH = 10;
 const MAX_BULK_BYTES_BEFORE_AUTH = 16 * 1024;
 
-/** V8 copies a slice shorter than this. A longer one would keep its whole chunk alive. */
+/** V8 copies a string slice shorter than this. A longer slice would keep its whole chunk alive. */
 const SHORTEST_SHARED_SLICE = 13;
 const MAX_DECODED_BYTES = 128 * 1024;
 

@@ -1,7 +1,8 @@
 /**
- * A script holds the only thread, so nobody can be told BUSY or send SCRIPT KILL while it runs. But one that has
- * changed nothing can be dropped unnoticed. Past `busy-reply-threshold` it is, and the server answers as a busy
- * Redis does for a while; then the request runs again from the start, for twice as long.
+ * A script holds the only thread, so no client can be told BUSY or send SCRIPT KILL while it runs. So a
+ * script that has changed nothing by `busy-reply-threshold` is suspended: its run is thrown away, the server
+ * answers BUSY for a while, and then the request runs again from the start, for twice as long. Once that
+ * time is no less than `Runner.timeLimit`, as it is by default, the script is stopped at the limit instead.
  */
 import { command, NO_KEYS } from '../commands/define';
 import type { Command, Session } from '../execution/session';
@@ -27,7 +28,7 @@ const MIN_PAUSE_MS = 100;
 const byRequest = new WeakMap<Args, Suspension>();
 const byServer = new WeakMap<ServerState, Suspension>();
 
-/** How long a request may run now before it gives way. Throws if it has been killed. */
+/** How many milliseconds a request's script may run before it is suspended. Throws if it has been killed. */
 export function nextSlice({ server, canBlock }: Session, request: Args, name: string): number {
   const last = byRequest.get(request);
   if (last?.killed) throw error(`Script killed by user with SCRIPT KILL... script: ${name}`);
@@ -60,7 +61,7 @@ export function suspend(session: Session, request: Args, family: Family, slice: 
   return NO_REPLY;
 }
 
-/** The script that keeps the server busy, if any. One of the other family refuses the command that asks. */
+/** The suspended script, if any. Throws BUSY if SCRIPT asks about a function, or FUNCTION about a script. */
 export function suspended(server: ServerState, family: Family): Suspension | undefined {
   const suspension = byServer.get(server);
   if (suspension && suspension.family !== family) throw server.busy?.refusal;

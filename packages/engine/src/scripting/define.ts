@@ -18,7 +18,7 @@ export type Flags = readonly string[] | undefined;
 export type Invocation = Job & { name: string; flags: Flags };
 
 export function needingLua(definition: Command): Command {
-  // A script can call any command, so it needs all that they need.
+  // A script may call DIGEST or SET IFDEQ, and cannot wait for their hash function to load.
   definition.prepare = loadDigest;
   return definition;
 }
@@ -45,7 +45,7 @@ function invoke(session: Session, definition: Command, request: Args, invocation
   }
 }
 
-/** A command of the form `NAME script numkeys key... arg...`, and its `_RO` twin. */
+/** A command of the form `NAME script numkeys key... arg...`, and its `_RO` form. */
 export const withReadOnlyTwin = (
   name: string,
   resolve: (session: Session, args: Args) => Invocation,

@@ -29,7 +29,7 @@ interface Library {
   readonly code: string;
   readonly source: string;
   readonly functions: Map<string, LuaFunction>;
-  /** The server's count of resets at the load. A library from before a reset gives way without REPLACE. */
+  /** `server.resets` at the load. A library from before a reset can be replaced without REPLACE. */
   readonly resets: number;
 }
 

@@ -71,7 +71,7 @@ function runCommand(context: ScriptContext, values: LuaValue[]): Reply {
   return reply as Reply;
 }
 
-/** A message without a code, which is to say of one word, gets the code ERR. */
+/** A message of one word is taken to have no error code, and gets ERR. */
 function errorReply(text: string): ReplyError {
   const message = cited(text)
     .replace(/^-/, '')

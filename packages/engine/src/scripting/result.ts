@@ -45,7 +45,7 @@ export class Result {
   }
 
   add([kind, value = null, format]: LuaValue[], scriptProtocol: Protocol): void {
-    // A small table can hold itself, or one string, any number of times.
+    // A small table can give a huge reply, by holding itself or the same string many times.
     this.#bytes += PIECE_OVERHEAD_BYTES + (typeof value === 'string' ? value.length : 0);
     if (this.#bytes > MAX_MEMORY_BYTES) throw new LimitReached('memory');
     if (!fitsResult(ELEMENT_BYTES.listed + (typeof value === 'string' ? value.length : 0)))

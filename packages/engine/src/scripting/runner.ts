@@ -46,7 +46,7 @@ export class Runner {
     }
     const { reply, countedError } = execution;
     if (!(reply instanceof ReplyError)) return reply;
-    // The executor counts an error that is thrown, and this one has been counted.
+    // The executor counts a thrown error for INFO. One that is counted already is returned instead.
     if (!command || !countedError || !reply.message.startsWith(countedError.message)) throw reply;
     caller.server.stats.of(command).failed++;
     return reply;

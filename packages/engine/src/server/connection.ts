@@ -55,9 +55,9 @@ export class Connection implements Peer {
   #congested = false;
   /** Tracking's invalidations keep coming to a congested client, so they have a limit of their own. */
   #bytesPushedWhileCongested = 0;
-  /** How many things the next request waits for. */
+  /** How many `holdRequests` calls are still waiting. While any is, no request is taken. */
   #holds = 0;
-  /** How many things the output waits for. */
+  /** How many `holdOutput` calls are still waiting. */
   #outputHolds = 0;
   #isFlushPlanned = false;
 
@@ -135,7 +135,7 @@ export class Connection implements Peer {
     this.resume();
   }
 
-  /** The same, and sends nothing from here on either. */
+  /** Takes no further request, and sends no further output, until the promise resolves. */
   holdOutput(until: Promise<void>): void {
     this.#flush();
     this.#unstored?.markHold();
@@ -176,7 +176,7 @@ export class Connection implements Peer {
     }
     this.#flushSoon();
     this.#pumping = false;
-    // A client that has hung up still gets what it sent run, unless that means waiting on others.
+    // The requests of a client that has hung up still run, up to one that blocks or is paused.
     if (this.#socket.readableEnded && !session.preparing && !this.#isWaiting) session.close();
     if (this.#parser.heldBytes + (session.transaction?.bytes ?? 0) > config['client-query-buffer-limit']) {
       this.#flush();
@@ -188,7 +188,7 @@ export class Connection implements Peer {
     return this.#holds > 0 || (this.#unstored !== undefined && this.#unstored.size >= WRITE_BYTES);
   }
 
-  /** Reads and messages wait too, since they may show a write of the same group. */
+  /** Holds output until the file has the current group of writes. Reads and messages may show those too. */
   #sendOnceStored(store: Store, text: string, reply: Reply): void {
     if (!this.#unstored) {
       const unstored = new UnstoredOutput();
@@ -209,7 +209,7 @@ export class Connection implements Peer {
       });
     }
     const { db, lastCommand } = this.session;
-    // To say that this EXEC did nothing would leave the client mistaken about its database.
+    // This EXEC ran a SELECT. If it were reported as aborted, the client would be wrong about its database.
     if (db.index !== this.#db && lastCommand?.name === 'exec') this.#unstored.canBeUndone = false;
     this.#db = db.index;
     this.#unstored.add(text, reply, this.session);

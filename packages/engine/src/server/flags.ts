@@ -54,7 +54,7 @@ const OWN_OPTIONS = {
 const SETTINGS = [...SETTING_NAMES.keys()].filter((name) => !Object.hasOwn(OWN_OPTIONS, name));
 const OPTIONS = { ...Object.fromEntries(SETTINGS.map((name) => [name, text])), ...OWN_OPTIONS };
 
-/** Flags in any letter case, after the `--` that a package script may pass on. */
+/** Puts flags in lower case, drops a package script's leading `--`, and joins settings to their numbers. */
 function tidy(argv: string[]): string[] {
   const args = argv[0] === '--' ? argv.slice(1) : argv;
   const words: string[] = [];
@@ -119,7 +119,7 @@ export interface Flags extends ServerOptions {
   sentinel?: { name?: string; replicas?: number; sentinelPassword?: string };
 }
 
-/** Flags that mean something only beside one of some others. */
+/** Flags that need another flag: any one of those listed. */
 const COMPANIONS = {
   shards: ['cluster'],
   replicas: ['cluster', 'sentinel'],

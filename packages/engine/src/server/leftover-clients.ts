@@ -5,7 +5,9 @@ import type { Engine } from './engine';
 
 const NEW_SOCKETS = 'net.client.socket';
 const CHECK_MS = 250;
-/** Checks without a connection before the engine closes: time for a client that was cut off to come back. */
+/**
+ * The engine closes after this many checks find it unused, which lets a client that was cut off reconnect.
+ */
 const IDLE_CHECKS = 8;
 
 /** What to do with each socket of this process that connects to an engine, by the engine's port. */

@@ -48,7 +48,7 @@ export class Listener {
     return (this.#acceptor.address() as AddressInfo).port;
   }
 
-  /** Takes no more connections at once, cuts the sockets after `lastWrites`, and resolves when the port is free. */
+  /** Stops accepting now, cuts the sockets after `lastWrites`, and resolves when the port is free. */
   async close(lastWrites?: Promise<unknown>): Promise<void> {
     const portFreed = new Promise((resolve) => this.#acceptor.close(resolve));
     await lastWrites;

@@ -6,7 +6,7 @@ import type { ReplyError } from '../protocol/reply';
 import type { Config } from '../state/config';
 import { randomId, type ServerState } from '../state/server-state';
 
-/** Scripts stay: a client that has sent one on its connection goes on to name it by its hash alone. */
+/** No SCRIPT FLUSH: a client that has sent a script on its connection goes on to call it by its hash. */
 const CLEANING = ['FLUSHALL', 'SLOWLOG RESET', 'CONFIG RESETSTAT'];
 
 /** Drops what a real server keeps only in its process. */

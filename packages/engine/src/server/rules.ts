@@ -82,7 +82,7 @@ export class Rules implements Interceptor {
   readonly #server: ServerState;
   readonly #beforeEach: (() => void) | undefined;
   readonly #entries = new Set<Entry>();
-  /** Ends each wait for a hook or a delay. */
+  /** For each wait on a hook or a delay, the function that ends it early. */
   readonly #waits = new Set<() => void>();
   #resets = 0;
 
@@ -144,7 +144,7 @@ export class Rules implements Interceptor {
     const seen = (): SeenCommand => (command ??= seenCommand(connection, request));
     const actions: Action[] = [];
     for (const entry of this.#entries) {
-      // One fault for each command, so that several set in a row meet its retries one by one.
+      // At most one fault strikes a command, so that several faults set in a row strike its retries in turn.
       if (isFault(entry) && actions.some(isFault)) continue;
       try {
         if (!entry.matches(request, seen)) continue;
@@ -170,7 +170,7 @@ export class Rules implements Interceptor {
     const resets = this.#resets;
     try {
       for (const { before } of actions) {
-        // After a turn, so that a hook never runs in the middle of its connection's work.
+        // In a microtask, so that a hook never runs while its connection is in the middle of taking requests.
         if (before) await this.#wait(Promise.resolve(command).then(before));
         if (this.#resets !== resets) break;
       }

@@ -74,7 +74,7 @@ export async function serve(
     throw failure;
   }
 
-  /** Stops, starts and the close take turns, so that none meets a port that is half open. */
+  /** `stop`, `start` and `close` run one at a time, so that none finds the port half open. */
   let lastChange: Promise<unknown> = Promise.resolve();
   function inTurn(change: () => Promise<void>): Promise<void> {
     const done = lastChange.then(change);
@@ -109,7 +109,7 @@ export async function serve(
   const closed = new Promise<void>((resolve) => {
     settle = resolve;
   });
-  // Not everybody waits for it, and a failed disk must not end the process that hosts the engine.
+  // Nobody may be awaiting `closed`, and a failed disk must not end the process that hosts the engine.
   closed.catch(() => {});
   const beginClosing = (): void => {
     const resolve = settle;

@@ -22,7 +22,7 @@ export const shutdownCommand: Command = command(
       throw SYNTAX_ERROR;
     if (flags.has('abort')) fail('No shutdown in progress.');
     session.closeAfterReply = true;
-    // Once this step has ended.
+    // In a microtask, so that the server closes after this command has ended.
     void Promise.resolve().then(closers.get(server));
     return NO_REPLY;
   },

@@ -29,7 +29,7 @@ export function checkMilliseconds(value: number, what: string): number {
 /** Real time, time that moves only when told, or the time that a function gives. */
 export type ClockMode = 'real' | 'manual' | (() => number);
 
-/** A function does not say when its time jumps, so it is asked this often while a timer is set. */
+/** A clock function gives no notice when its time jumps, so it is polled while a timer is set. */
 const POLL_MS = 10;
 
 /** Follows its source of time until told otherwise. */
@@ -104,7 +104,7 @@ export class TestClock implements Clock, EngineClock {
     return this.#source === systemClock.now;
   }
 
-  /** Each timer sees its own time, as if the wait had been real. */
+  /** Moves to `target`, stopping at each timer's time to fire it, as if the wait had been real. */
   #travel(target: number): void {
     for (let next = this.#timers.minKey(); next && next.time <= target; next = this.#timers.minKey()) {
       if (next.time > this.now()) this.#set(next.time);

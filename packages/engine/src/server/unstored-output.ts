@@ -21,7 +21,10 @@ interface Frame {
   readonly protocol: Protocol;
 }
 
-/** Whatever rested on an undone group's data becomes that error, and its messages were never sent. */
+/**
+ * What to send after the file refused a group of writes: the error in place of each reply that touched data,
+ * and nothing in place of a published message.
+ */
 function undo({ text, reply, command, protocol }: Frame, reason: ReplyError): string {
   if (reply instanceof Status && reply.text === 'QUEUED') return text;
   if (isPush(reply)) return isMessage(reply) ? '' : text;
@@ -41,7 +44,7 @@ export class UnstoredOutput {
     this.#frames.push({ text, reply, command: lastCommand, protocol });
   }
 
-  /** A delay begins here. What came before it waits for the file alone. */
+  /** A delay or a freeze begins here. Output added earlier waits only for the file. */
   markHold(): void {
     this.#framesBeforeHold = this.#frames.length;
   }

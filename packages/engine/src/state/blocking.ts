@@ -13,7 +13,7 @@ export class Block {
       timeoutReply: Reply;
       /** The request to run again, if not the original one. */
       retryArgs?: readonly string[];
-      /** Runs again whatever a changed key holds, so that the command can report its loss. */
+      /** Runs again on any change to a key, so that the command can report a deleted key or group. */
       retryOnAnyChange?: boolean;
       /** Also runs again at this time. */
       retryAt?: number;

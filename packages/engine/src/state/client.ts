@@ -86,7 +86,10 @@ export class Client {
   closed = false;
   transaction: Transaction | undefined;
   waiter: BlockedCommand | undefined;
-  /** A request held back by CLIENT PAUSE or, while `preparing`, by its command's `prepare`. */
+  /**
+   * A request to submit again later. CLIENT PAUSE holds it back or, while `preparing`, its command's
+   * `prepare` or the suspension of its script does.
+   */
   postponed: Args | undefined;
   preparing = false;
   lastCommand: CommandSpec | undefined;

@@ -12,7 +12,7 @@ const YOUNG_BYTES = (Number.parseInt(process.versions.node, 10) >= 24 ? 192 : 48
 const { heap_size_limit: HEAP_BYTES } = getHeapStatistics();
 const OLD_BYTES = Math.max(HEAP_BYTES - YOUNG_BYTES, HEAP_BYTES / 4);
 
-/** Past the first mark garbage is collected. If what is left is past the second, the heap is full. */
+/** Past `COLLECT_AT`, garbage is collected. If more than `FULL_AT` is left, the heap is full. */
 const COLLECT_AT = 0.75 * OLD_BYTES;
 const FULL_AT = 0.65 * OLD_BYTES;
 /** A reply may use room that data may not, so that a full heap can still be read. */
@@ -22,7 +22,7 @@ const NEW_KEY_BYTES = 600;
 const NEW_STREAM_BYTES = 1600;
 
 const BYTES_BETWEEN_CHECKS = MB;
-/** The process around the engine may free memory too. */
+/** How long a full heap is taken to stay full. Other code in the process may free memory meanwhile. */
 const RECHECK_MS = 1000;
 
 export const HEAP_FULL: ReplyError = new ReplyError(
@@ -33,7 +33,7 @@ export const RESULT_TOO_LARGE: ReplyError = new ReplyError(
   `OOM the result of this command might not fit in Node's heap of ${Math.round(OLD_BYTES / MB)} MB. Ask for less at a time, or raise --max-old-space-size.`,
 );
 
-/** Roughly the most heap that an element of a result takes: in a plain list, or with an object or pair of its own. */
+/** Roughly the most heap per element of a result: `listed` in a plain array, `built` as a new object. */
 export const ELEMENT_BYTES = { listed: 32, built: 320 } as const;
 
 /** Roughly the most that a request adds to the heap: a new key of any type, and an element for each argument. */
@@ -80,7 +80,7 @@ export function fitsResult(bytes: number): boolean {
   return getHeapStatistics().used_heap_size + bytes <= RESULTS_UP_TO || liveBytes() + bytes <= RESULTS_UP_TO;
 }
 
-/** A small request can build much, as COPY does. Its running time bounds how much. */
+/** A small request, such as COPY, can allocate much. So each microsecond of work counts as 1,000 bytes. */
 export function noteWork(microseconds: number): void {
   uncheckedBytes += microseconds * 1000;
 }

@@ -13,7 +13,7 @@ export class Tracker implements KeyObserver {
   readonly #readers = new MultiMap<Client>();
   /** Changed keys that each BCAST client has yet to hear of, by prefix. */
   readonly #unsent = new Map<Client, MultiMap<string>>();
-  /** Kept between evictions: a new iterator would step over every key deleted so far. */
+  /** Kept between calls of `trim`: a new iterator would step over every key deleted so far. */
   #oldest: Iterator<string> | undefined;
 
   constructor(server: ClientHost) {

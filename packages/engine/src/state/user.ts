@@ -56,7 +56,7 @@ export class User {
     else if (/^[~%][^ \t-\r\0]*$/.test(rule)) this.#addKeyPattern(rule);
     else if (/^&[^ \t-\r\0]*$/.test(rule)) this.#addChannelPattern(rule.slice(1));
     else if (rule.startsWith('(')) throw new RuleError('The engine does not support selectors');
-    // RESTORE checks every payload in full, so this one asks for nothing new.
+    // `sanitize-payload` is accepted and ignored, since RESTORE always checks a payload in full.
     else if (word !== 'sanitize-payload') throw new RuleError('Syntax error');
   }
 

@@ -16,7 +16,7 @@ export interface ClusterOptions extends NodeOptions {
 /** A slot's number, or a key that is in the slot. */
 export type SlotOrKey = number | string | Uint8Array;
 
-/** A slot on its way. Until `finish`, a key that has moved or is missing gets ASK. */
+/** A slot that is being moved. Until `finish`, a key that has moved or is missing gets ASK. */
 export interface SlotMove {
   readonly slot: number;
   readonly from: EngineNode;
@@ -122,7 +122,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Engine
     return Array.from({ length: count }, (_, index) => {
       const shard = new Shard(started.filter((_, i) => i % count === index));
       shard.epoch = slots.shards.push(shard);
-      // Only the first shards get slots.
+      // The initial shards share the slots. One from `addShard` gets none.
       const end = slots.shards.length > shards ? 0 : Math.round(((index + 1) * SLOT_COUNT) / shards);
       for (let slot = slots.assignedSlots; slot < end; slot++) slots.assign(slot, shard);
       for (const node of shard.nodes) node.engine?.thaw();

@@ -36,14 +36,17 @@ export interface EngineGroup extends AsyncDisposable {
   holdReplication(replica?: EngineNode): void;
   /** Lets one replica, or else all, catch up. */
   releaseReplication(replica?: EngineNode): void;
-  /** Starts, thaws and resets every node, and releases replication. Slots and roles stay where they are. */
+  /**
+   * Starts, thaws and resets every node, and releases replication. A slot move under way is completed, and a
+   * primary left by `keepOldPrimary` rejoins. Other slots and roles stay where they are.
+   */
   reset(): Promise<void>;
   close(): Promise<void>;
   /** Lets the process exit while the nodes are still running. */
   unref(): void;
 }
 
-/** Starts nodes on one clock, and gives each the face that tests see. */
+/** Starts nodes on one clock, and wraps each in its "face": the `EngineNode` that tests see. */
 export class NodeGroup {
   readonly #options: NodeOptions;
   readonly #clock: TestClock;

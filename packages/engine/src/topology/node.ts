@@ -24,7 +24,7 @@ export class Node implements Topology {
   router: SlotRouter | undefined;
   /** Present once it is on a port. */
   engine: Engine | undefined;
-  /** How many steps of its primary's history it holds. */
+  /** The replication offset, counted in atomic steps and not in bytes. */
   offset = 0;
   #isHeld = false;
   /** The steps that this replica has missed. */

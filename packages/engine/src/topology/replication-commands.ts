@@ -6,7 +6,7 @@ import { ALL_COMMANDS } from '../server/engine';
 import { CommandTable } from '../state/command-spec';
 import type { Node } from './node';
 
-/** A command of the lone engine with another handler, which is given the usual one to call. */
+/** A copy of a standard command with a new handler. `wrap` is given the standard handler to call. */
 export function override(name: string, wrap: (usual: Handler) => Handler): Command {
   const usual = ALL_COMMANDS.lookup([name]) as Command;
   return usual.with({ handler: wrap(usual.handler) });

@@ -9,7 +9,7 @@ import type { Shard } from './shard';
 
 /** What all the sentinels of a set-up know. */
 export interface Monitored {
-  /** With one byte in each character. */
+  /** The primary's name, as a latin1 string. */
   readonly name: string;
   readonly shard: Shard;
   readonly sentinels: readonly Node[];

@@ -50,9 +50,9 @@ export function copyKey(key: string, from: Node, to: Node): boolean {
 /** Which shard serves each slot. Every node reads this one map, so they never disagree. */
 export class SlotMap {
   readonly shards: Shard[] = [];
-  /** For each slot that its owner is giving away, the receiver. */
+  /** For each slot in the MIGRATING state, the shard that it goes to. */
   readonly migrating = new Map<number, Shard>();
-  /** For each slot on its way, the receiver that is ready for it. */
+  /** For each slot in the IMPORTING state, the shard that imports it. */
   readonly importing = new Map<number, Shard>();
   readonly #owners: (Shard | undefined)[] = Array(SLOT_COUNT).fill(undefined);
   #assigned = 0;

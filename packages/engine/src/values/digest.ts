@@ -7,7 +7,10 @@ async function load(): Promise<void> {
   hasher ??= await createXXHash3();
 }
 
-/** Must precede `digest`; gives nothing once loaded. Loading takes longer than starting the engine does. */
+/**
+ * Must finish before `digest` is called; gives undefined once loaded. It is loaded on demand because that
+ * takes longer than starting the engine.
+ */
 export const loadDigest = (): Promise<void> | undefined => (hasher ? undefined : load());
 
 /** The XXH3 hash as 16 hexadecimal digits. */

@@ -3,7 +3,7 @@ export interface Point {
   readonly latitude: number;
 }
 
-/** Redis's own figures, on which equal distances and scores depend. */
+/** Redis's own constants. Distances and scores match Redis's only with exactly these. */
 const EARTH_RADIUS_METRES = 6372797.560856;
 export const MAX_LATITUDE = 85.05112878;
 const BITS = 26;

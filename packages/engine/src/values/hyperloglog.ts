@@ -34,7 +34,7 @@ function getRegister(packed: ByteString, index: number): number {
   return ((packed.at(at) | (packed.at(at + 1) << 8)) >> ((index * 6) & 7)) & 63;
 }
 
-/** Tells whether the register was lower. */
+/** Raises a register to `rank`, and tells whether that changed it. */
 function raise(packed: ByteString, index: number, rank: number): boolean {
   const current = getRegister(packed, index);
   if (rank <= current) return false;

@@ -1,4 +1,4 @@
-/** Up to this size a Map's weaknesses do not show. */
+/** Up to this size, deleted entries do not slow a Map down, so keys are really deleted. */
 const SMALL_SIZE = 1024;
 
 /** V8 cannot grow a Map past 2^24 entries, counting deleted ones, of which there may be as many as live ones. */

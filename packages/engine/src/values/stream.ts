@@ -15,7 +15,7 @@ interface Block {
   readonly firstFields: readonly string[];
   lastId: StreamId;
   entries: StreamEntry[];
-  /** Like `bytes`, this includes entries since deleted. */
+  /** How many entries were appended. Like `bytes`, this still counts deleted entries. */
   added: number;
   bytes: number;
 }

@@ -36,7 +36,7 @@ const sequence = (tag: number, size: number, items: readonly Reply[], protocol: 
 
 export const isNull = (reply: Reply): boolean => reply === null || typeof reply === 'symbol';
 
-/** A reply as a script that speaks `protocol` sees it, but for nulls, which are always `false`. */
+/** Encodes a reply as a script using `protocol` sees it, except that a null always becomes `false`. */
 export function encodeForLua(reply: Reply | boolean, protocol: Protocol): string {
   if (typeof reply === 'string') return sized(TAG.string, reply);
   if (typeof reply === 'number' || typeof reply === 'bigint') {

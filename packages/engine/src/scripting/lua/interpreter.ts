@@ -22,7 +22,7 @@ export class Interpreter {
   readonly #heap: LuaHeap;
   /** The names of the host's functions, by the address of their closures. */
   readonly #names = new Map<number, string>();
-  /** What each of those closures called before. */
+  /** The C function that each of those closures had before it was bound, by name. */
   readonly #originals = new Map<string, CFunction>();
   #host: Host | undefined;
   #answer = '';
@@ -48,7 +48,10 @@ export class Interpreter {
     this.#answer = '';
   }
 
-  /** The runtime's first call names three C functions. The last is given up, to become the way to the host. */
+  /**
+   * The runtime's first call gives the addresses of `redis.pcall`, `error` and `redis.log`. The C function of
+   * `redis.log` is then replaced by `#dispatch`, which is how Lua calls the host.
+   */
   #connect(request: string): string {
     const machine = this.#machine;
     const [pcall, error, spare] = (request.match(/0x[\da-f]+/g) ?? []).map(Number) as [

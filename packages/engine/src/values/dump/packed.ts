@@ -14,7 +14,10 @@ function integer(input: Reader, width: number | undefined): string {
   return String(input.integer(width));
 }
 
-/** A listpack element ends with its own size, seven bits in each byte. Redis's steps come one early. */
+/**
+ * A listpack element ends with its own size, seven bits in each byte. From the second limit on, Redis takes
+ * another byte at one less than the power of two.
+ */
 export const trailerBytes = (size: number): number =>
   [128, 2 ** 14 - 1, 2 ** 21 - 1, 2 ** 28 - 1, Infinity].findIndex((limit) => size < limit) + 1;
 

@@ -43,7 +43,7 @@ function inRows(elements: string[], width: number): [string, string, string?][] 
   );
 }
 
-/** A collection that came out smaller than its rows had a repeated member. */
+/** Refuses an empty collection, and one that is smaller than its rows because a member was repeated. */
 function whole<T extends { size: number }>(collection: T, rows: unknown[]): T {
   ensure(rows.length > 0 && collection.size === rows.length);
   return collection;

@@ -49,7 +49,7 @@ function readNode(input: Reader, stream: Stream): void {
     take(1);
     if (flags & DELETED) continue;
     ensure(fields.length > 0 && compareIds(id, stream.lastId) > 0);
-    // A limit of one entry starts a new block, and no limit carries it on.
+    // Each node becomes one block: a limit of 1 starts a block at the node's first entry, and 0 continues it.
     stream.append(id, fields, stream.size === size ? 1 : 0, 0);
   }
 }
