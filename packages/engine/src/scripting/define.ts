@@ -17,7 +17,7 @@ export type Flags = readonly string[] | undefined;
 /** What a request asks to run. */
 export type Invocation = Job & { name: string; flags: Flags };
 
-export function needingLua(definition: Command): Command {
+export function needingDigest(definition: Command): Command {
   // A script may call DIGEST or SET IFDEQ, and cannot wait for their hash function to load.
   definition.prepare = loadDigest;
   return definition;
@@ -57,7 +57,7 @@ export const withReadOnlyTwin = (
       invoke(session, definition, args, resolve(session, args)),
     );
     definition.declaredFlags = (session, args) => flagsOf(session, args[1]);
-    return needingLua(definition);
+    return needingDigest(definition);
   });
 
 export function splitKeys(args: Args, count: number): { keys: string[]; args: string[] } {

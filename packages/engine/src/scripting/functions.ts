@@ -12,7 +12,7 @@ import { killCommand, suspended } from './busy';
 import {
   type Invocation,
   isFlushMode,
-  needingLua,
+  needingDigest,
   SCRIPT_FLAGS,
   splitKeys,
   splitShebang,
@@ -228,9 +228,9 @@ function list({ server }: Session, args: Args): Reply {
 export const functionCommands: Command[] = [
   ...withReadOnlyTwin('fcall', invocation, (session, name) => find(session, name)?.flags),
   container('function', [
-    needingLua(command('function|load', -3, 'write denyoom noscript', NO_KEYS, load)),
+    needingDigest(command('function|load', -3, 'write denyoom noscript', NO_KEYS, load)),
     command('function|dump', 2, 'noscript', NO_KEYS, dump),
-    needingLua(command('function|restore', -3, 'write denyoom noscript', NO_KEYS, restore)),
+    needingDigest(command('function|restore', -3, 'write denyoom noscript', NO_KEYS, restore)),
     command('function|list', -2, 'noscript', NO_KEYS, list),
     command('function|delete', 3, 'write noscript', NO_KEYS, (session, args) => {
       remove(session, registryOf(session.server).libraries.get(args[2]) ?? fail('Library not found'));

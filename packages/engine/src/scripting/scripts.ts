@@ -8,7 +8,7 @@ import {
   type Flags,
   type Invocation,
   isFlushMode,
-  needingLua,
+  needingDigest,
   SCRIPT_FLAGS,
   splitKeys,
   splitShebang,
@@ -104,7 +104,7 @@ export const scriptCommands: Command[] = [
     (session, sha) => cached(session, sha)?.flags,
   ),
   container('script', [
-    needingLua(
+    needingDigest(
       command(
         'script|load',
         3,

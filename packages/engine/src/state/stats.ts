@@ -17,7 +17,7 @@ export const stopwatch: () => number = performance.now.bind(performance);
 
 /** A request as logs may show it: without its passwords. */
 export function redacted({ name }: CommandSpec, args: Args): readonly string[] {
-  const authAt = name === 'auth' || name === 'hello' ? args.findIndex((arg) => /^auth$/i.test(arg)) : -1;
+  const authAt = /^(?:auth|hello|migrate)$/.test(name) ? args.findIndex((arg) => /^auth2?$/i.test(arg)) : -1;
   const isSecret = (i: number): boolean =>
     (authAt >= 0 && i > authAt && i <= authAt + 2) ||
     (/^acl\|(?:set|get|del)user$/.test(name) && i > 1) ||
