@@ -1,14 +1,11 @@
 import { withoutContext } from '../async-context';
 import type { Emit, LifecycleEvents } from '../endpoint/settings';
 import { UsageError } from '../errors';
+import { warn } from '../warn';
 
 export type EventName = keyof LifecycleEvents;
 export type EventListener<Name extends EventName> = (...args: LifecycleEvents[Name]) => unknown;
 type AnyListener = (...args: never[]) => unknown;
-
-function warn(error: unknown): void {
-  process.emitWarning(error instanceof Error ? error : String(error));
-}
 
 /** Calls user code from inside the client, where neither a throw nor a rejection may get out. */
 export function callSafely<Args extends unknown[]>(

@@ -4,6 +4,7 @@ import { ask, ownCall, ownWrite, tell } from '../connection/internal-commands';
 import { MultiRequest } from '../connection/multi-request';
 import { BatchError } from '../errors';
 import type { Dispatcher } from '../routing/dispatcher';
+import { wallClock } from '../timers';
 import { confirmOnOtherConnection } from './durability';
 import type { Durability } from './options';
 import { keyBeside } from './own-keys';
@@ -41,11 +42,11 @@ export async function commitDurably(
   try {
     const replies = await new Promise((resolve) => {
       const request = new MarkedRequest(calls, settings, resolve);
-      calls.push(ownCall(ZADD, [set, `${Date.now() + MARKER_TTL}`, marker]));
+      calls.push(ownCall(ZADD, [set, `${wallClock() + MARKER_TTL}`, marker]));
       dispatcher.submit(request);
     });
     await confirmOnOtherConnection(task, set, durability, replies, async (connection) => {
-      tell(connection, ZREMRANGEBYSCORE, [set, '0', `${Date.now()}`]);
+      tell(connection, ZREMRANGEBYSCORE, [set, '0', `${wallClock()}`]);
       return (await ask(connection, ZREM, [set, marker])) === 1;
     });
     return replies;

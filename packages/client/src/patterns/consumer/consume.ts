@@ -2,7 +2,7 @@ import type { Client } from '../../client/client';
 import type { Format } from '../../commands/public-types';
 import { Deadline } from '../../deadline';
 import { PipewatchError } from '../../errors';
-import { checkOptions, milliseconds } from '../../options-check';
+import { checkOptions, milliseconds, refuseSurplus } from '../../options-check';
 import { sleep } from '../../timers';
 import { isClientFinished } from '../client-finished';
 import { Acknowledger } from './acknowledger';
@@ -43,7 +43,12 @@ interface Joined {
 }
 
 /** Handles a stream's entries as one consumer of a group, at least once each. It starts at once. */
-export function consume<F extends Format>(redis: Client<F>, options: ConsumerOptions<F['text']>): Consumer {
+export function consume<F extends Format>(
+  redis: Client<F>,
+  options: ConsumerOptions<F['text']>,
+  ...surplus: []
+): Consumer {
+  refuseSurplus('consume(client, options)', surplus);
   const settings = settingsFrom(options as ConsumerOptions);
   // A replica may lag, and an entry that it lacks would pass for a deleted entry.
   const primary = (redis as Client).with({ bigint: false, cache: false, readFrom: 'primary' });

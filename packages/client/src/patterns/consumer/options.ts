@@ -9,6 +9,7 @@ import {
   type Rule,
   type Rules,
 } from '../../options-check';
+import { warn } from '../../warn';
 
 /** What a consumer's handler is given. */
 export interface ConsumedEntry<V = string> {
@@ -61,10 +62,6 @@ const RULES: Rules<ConsumerOptions> = {
   trim: aBoolean,
   onError: aFunction,
 };
-
-function warn(error: unknown): void {
-  process.emitWarning(error instanceof Error ? error : String(error));
-}
 
 /** Gives each call an async context of its own, so that a store that it enters does not reach the next entry. */
 function isolated<Args extends unknown[]>(callback: (...args: Args) => unknown): (...args: Args) => unknown {

@@ -1,11 +1,10 @@
 import { sleep } from '../../timers';
+import { warn } from '../../warn';
 import { isClientFinished } from '../client-finished';
 import { SaleError } from './sale-error';
 import type { ExpiryTimer, ExpiryTimerOptions } from './types';
 
 const INTERVAL = 250;
-
-const warn = (error: unknown): void => process.emitWarning(error instanceof Error ? error : String(error));
 
 /** Runs `release` until it is stopped or its client is finished. It does not keep the process alive. */
 export function startExpiryTimer(

@@ -1,3 +1,4 @@
+import { keyId } from '../../commands/key-positions';
 import { Deadline } from '../../deadline';
 import type { ReservedConnection } from '../../endpoint/reserved-connection';
 import { ConflictError } from '../../errors';
@@ -137,10 +138,6 @@ export class Turn {
   }
 }
 
-function keyText(key: Argument): string {
-  return typeof key === 'string' ? key : Buffer.from(key).toString();
-}
-
 /**
  * Makes one client's transactions on overlapping keys take turns, first come first served. This only saves
  * conflicts: WATCH alone is what keeps them right.
@@ -149,6 +146,6 @@ export class KeyQueue {
   readonly #tails: Tails = new Map();
 
   join(keys: readonly Argument[], patience: number): Turn {
-    return new Turn(this.#tails, keys.map(keyText), patience);
+    return new Turn(this.#tails, keys.map(keyId), patience);
   }
 }
