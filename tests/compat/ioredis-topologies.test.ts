@@ -9,7 +9,7 @@ import { hasRedisBinary } from '../support/targets';
 import { next, owned } from './support';
 
 describe.skipIf(!hasRedisBinary)('Cluster', () => {
-  const { cluster } = useCluster();
+  const { cluster, has } = useCluster();
   const open = (options = {}) => owned(new Cluster(cluster.urls, options));
 
   test('sends commands, scripts and pipelines to the nodes of their keys', async () => {
@@ -47,7 +47,8 @@ describe.skipIf(!hasRedisBinary)('Cluster', () => {
     expect(await commit()).toEqual([[null, 2]]);
   });
 
-  test('has sharded channels, and connects again after its end', async () => {
+  test('has sharded channels, and connects again after its end', async ({ skip }) => {
+    if (!(await has('ssubscribe'))) skip();
     const redis = open({ dnsLookup: (host, done) => done(null, host) });
     await redis.ssubscribe('news');
     await Promise.all([redis.quit(), next(redis, 'end')]);
