@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { COPIED_LENGTH } from '../resp/slicer';
 import type { Reply } from '../resp/types';
 import type { Tracker } from './tracker';
 
@@ -6,8 +7,6 @@ import type { Tracker } from './tracker';
 const ENTRY_OVERHEAD = 560;
 const ITEM_OVERHEAD = 32;
 const BYTES_OVERHEAD = 200;
-/** V8 copies a substring shorter than this; a longer one keeps its whole parent alive. */
-const COPIED_LENGTH = 13;
 
 /** A read's place in the cache, from when it is sent. It is dead once one of its keys has changed. */
 export interface Slot {

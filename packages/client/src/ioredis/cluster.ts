@@ -1,5 +1,5 @@
 import { UsageError } from '../index';
-import { ignore } from '../internals';
+import { ignore, SLOT_COUNT } from '../internals';
 import { Base, start } from './base';
 import { withCallback } from './commander';
 import { addressMapOf } from './native-options';
@@ -16,7 +16,6 @@ import { ClusterLifecycle } from './state/cluster-lifecycle';
 import { Session } from './state/session';
 import type { Callback } from './types';
 
-const SLOT_COUNT = 16_384;
 const SEED_DEFAULTS: RedisOptions = { host: '127.0.0.1', port: 6379 };
 
 const keyOf = ({ announced }: { announced: { host: string; port: number } }): string =>

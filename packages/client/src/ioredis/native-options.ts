@@ -10,6 +10,7 @@ import {
   type Connection,
   type InternalOptions,
   ignore,
+  MAX_DELAY,
   overrides,
   ownQuery,
 } from '../internals';
@@ -20,7 +21,6 @@ const READONLY = ownQuery('READONLY');
 /** ioredis waits for ever on a dead peer. This is long enough for the slow commands that its users may send. */
 const SILENCE_TIMEOUT = 30_000;
 const SHORTEST_SLOT_WAIT = 5000;
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 export const urlOf = ({ host = 'localhost', port }: { host?: string; port?: number }): string =>
   (host.includes(':') ? `[${host}]` : host) + (port === undefined ? '' : `:${port}`);
@@ -71,7 +71,7 @@ function commonOptions(options: RedisOptions): InternalOptions {
     family: (options.family || 0) as ClientOptions['family'],
     keyPrefix: options.keyPrefix ? String(options.keyPrefix) : undefined,
     timeout: options.commandTimeout || undefined,
-    connectTimeout: options.connectTimeout === 0 ? LONGEST_TIMEOUT : (options.connectTimeout ?? undefined),
+    connectTimeout: options.connectTimeout === 0 ? MAX_DELAY : (options.connectTimeout ?? undefined),
     silenceTimeout: options.socketTimeout || SILENCE_TIMEOUT,
     [overrides]: {
       excusesLogin,
@@ -121,7 +121,7 @@ export function clusterOptions(options: ClusterOptions, node: RedisOptions): Nat
     ...commonOptions(node),
     db: node.db || undefined,
     readFrom: options.scaleReads === 'master' ? 'primary' : 'replica',
-    reconnectWait: Math.min(Math.max(slotWait, SHORTEST_SLOT_WAIT), LONGEST_TIMEOUT),
+    reconnectWait: Math.min(Math.max(slotWait, SHORTEST_SLOT_WAIT), MAX_DELAY),
     mapAddress: addressMapOf(options.natMap),
     ...options.pipewatch,
   };

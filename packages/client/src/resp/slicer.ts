@@ -1,5 +1,5 @@
 /** V8 copies a substring shorter than this; a longer one keeps its whole parent alive. */
-const COPIED_LENGTH = 13;
+export const COPIED_LENGTH = 13;
 /**
  * Bytes to convert at once for a reply that is one short value. The replies after it are likely to be short
  * too.

@@ -1,3 +1,4 @@
+import { LONGEST_TIMEOUT } from '../keyspace/clock';
 import type { EngineOptions } from '../server/engine';
 import { checkOptionNames } from '../server/options';
 import { FAULT_KINDS, type FaultKind, fromToken, type Schedule } from './schedule';
@@ -30,7 +31,6 @@ export interface Settings {
 }
 
 const OPTIONS = ['runs', 'timeLimit', 'timeout', 'seed', 'faults', 'replay', 'engine'];
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 function checkLimit(name: string, value: number): number {
   if (value === Infinity || (Number.isInteger(value) && value >= 1)) return value;

@@ -16,7 +16,7 @@ export interface Clock {
 const { now }: DateConstructor = runInNewContext('Date');
 export const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate } = timers;
 
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
+export const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 const { bigint: nanoseconds } = (runInThisContext('process') as NodeJS.Process).hrtime;
 let firstReading = { millisecond: 0, at: 0n };
