@@ -22,6 +22,7 @@ describe.runIf(hasRedisBinary)('the cache on a cluster', () => {
       seed: Number(process.env.CACHE_SEED ?? 1),
       writes: Number(process.env.CACHE_WRITES ?? 300),
       faults: ['a', 'b', 'c', 'd'].map((tag) => () => cluster.moveSlot(slotOf(tag))),
+      faultsMoveSlots: true,
       flush: () => admin.flushall(),
     });
     expect(stale).toEqual([]);

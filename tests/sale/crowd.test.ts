@@ -144,10 +144,12 @@ describe.each(targets)('a crowd on $name', (target) => {
         },
       ),
     );
+    const orders = new Map();
     const handleAll = async () => {
       await Promise.all([...buyers, failingOver]);
-      const { orders } = await sale.stats();
-      await expect.poll(() => redis.hlen(handledKey), { timeout: TIMEOUT / 2 }).toBe(orders);
+      for await (const order of sale.orders()) orders.set(order.orderId, order);
+      const countsOfOrders = () => redis.hmget(handledKey, ...orders.keys());
+      await expect.poll(countsOfOrders, { timeout: TIMEOUT / 2 }).not.toContain(null);
     };
     await Promise.race([handleAll(), ...workers]);
 
@@ -160,9 +162,6 @@ describe.each(targets)('a crowd on $name', (target) => {
     // The rest does not rely on the audit: it goes by what the workers saw and the buyers were told.
     const handled = await redis.hgetall(handledKey);
     expect(new Set(Object.values(handled))).toEqual(new Set(['1']));
-    const orders = new Map(
-      await Promise.all(Object.keys(handled).map(async (id) => [id, await sale.order(id)])),
-    );
     const unitsByUser = new Map();
     for (const { user, quantity } of orders.values())
       unitsByUser.set(user, (unitsByUser.get(user) ?? 0) + quantity);
@@ -176,6 +175,8 @@ describe.each(targets)('a crowd on $name', (target) => {
     for await (const order of oldSale.orders())
       if (!orders.has(order.orderId)) lost.set(order.orderId, order);
     expect(lost.size).toBeGreaterThan(0);
+    // A handler that the failover interrupts goes on to count its order, though the new primary never had it.
+    expect(Object.keys(handled).filter((id) => !orders.has(id) && !lost.has(id))).toEqual([]);
     const orderByRequest = new Map();
     for (const [index, { orderId }] of purchases) {
       const { user, items, requestId } = attemptAt(index);

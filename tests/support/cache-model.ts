@@ -6,17 +6,21 @@ import { seededRandom } from './seeded-random';
 export const MAX_STALENESS = 300;
 const TTL = 20;
 
-const setUndeclared = defineScript("return redis.call('SET', ARGV[1], ARGV[2])");
+const setByScript = defineScript("return redis.call('SET', ARGV[1], ARGV[2])");
 
 type Road = [keepsItsPlace: boolean, write: (redis: Client, key: string, value: string) => Promise<unknown>];
-const ROADS: Road[] = [
+const DECLARED_ROADS: Road[] = [
   [true, (redis, key, value) => redis.set(key, value)],
   [true, (redis, key, value) => redis.pipeline().set(key, value).exec()],
   [true, (redis, key, value) => redis.multi().set(key, value).exec()],
   [true, (redis, key, value) => redis.atomic().set(key, value).exec()],
-  [true, (redis, key, value) => redis.run(setUndeclared, [`${key}:other`], [key, value])],
+  [true, (redis, key, value) => redis.run(setByScript, [key], [key, value])],
   [false, (redis, key, value) => redis.watch(key, (tx) => tx.multi().set(key, value))],
   [false, (redis, key, value) => redis.update(key, () => value)],
+];
+const ROADS: Road[] = [
+  ...DECLARED_ROADS,
+  [true, (redis, key, value) => redis.run(setByScript, [`${key}:other`], [key, value])],
 ];
 
 /** One value of a key. A key has one write at a time, so its versions are in order. */
@@ -32,12 +36,15 @@ export interface CacheModelSetup {
   writes: number;
   /** Each is run now and then, while reads and writes go on. */
   faults: (() => unknown)[];
+  /** While a slot moves, a script that writes an undeclared key can leave a copy of the key on both nodes. */
+  faultsMoveSlots?: boolean;
   /** Flushes through a client that no fault reaches. */
   flush(): Promise<unknown>;
 }
 
 /** Writes by every road while each client reads through its cache. Gives the reads that were staler than allowed. */
-export async function runCacheModel({ clients, seed, writes, faults, flush }: CacheModelSetup) {
+export async function runCacheModel(setup: CacheModelSetup) {
+  const { clients, seed, writes, faults, faultsMoveSlots, flush } = setup;
   const random = seededRandom(seed);
   const pick = <T>(items: readonly T[]): T => items[Math.floor(random() * items.length)] as T;
   const keys = ['a', 'b', 'c', 'd'].map((tag) => `{${tag}}:${seed}`);
@@ -69,7 +76,7 @@ export async function runCacheModel({ clients, seed, writes, faults, flush }: Ca
     await read(client, key);
   }
 
-  async function write(key: string, value: string): Promise<void> {
+  async function write(key: string, value: string, roads: Road[]): Promise<void> {
     const client = Math.floor(random() * clients.length);
     const redis = clients[client] as Client;
     const expires = random() < 0.1;
@@ -78,7 +85,7 @@ export async function runCacheModel({ clients, seed, writes, faults, flush }: Ca
     for (let isDone = false; !isDone; ) {
       const [keepsItsPlace, send]: Road = expires
         ? [true, () => redis.set(key, value, 'PX', TTL)]
-        : pick(ROADS);
+        : pick(roads);
       const calledAt = performance.now();
       const [outcome] = await Promise.allSettled([send(redis, key, value), read(client, key)]);
       isDone = outcome.status === 'fulfilled';
@@ -99,8 +106,9 @@ export async function runCacheModel({ clients, seed, writes, faults, flush }: Ca
   });
   for (let count = 0; count < writes; ) {
     const fault = random() < 0.3 ? pick(faults)() : undefined;
+    const roads = fault !== undefined && faultsMoveSlots ? DECLARED_ROADS : ROADS;
     const writers = keys.map(async (key) => {
-      for (let turn = 0; turn < 3; turn++) await write(key, `${++count}`);
+      for (let turn = 0; turn < 3; turn++) await write(key, `${++count}`, roads);
     });
     await Promise.all([...writers, fault]);
     if (random() > 0.15) continue;
