@@ -18,6 +18,7 @@ const DECLARED_ROADS: Road[] = [
   [false, (redis, key, value) => redis.watch(key, (tx) => tx.multi().set(key, value))],
   [false, (redis, key, value) => redis.update(key, () => value)],
 ];
+/** Not for a slot that is moving: a script that writes an undeclared key can then leave it on both nodes. */
 const ROADS: Road[] = [
   ...DECLARED_ROADS,
   [true, (redis, key, value) => redis.run(setByScript, [`${key}:other`], [key, value])],
@@ -36,7 +37,6 @@ export interface CacheModelSetup {
   writes: number;
   /** Each is run now and then, while reads and writes go on. */
   faults: (() => unknown)[];
-  /** While a slot moves, a script that writes an undeclared key can leave a copy of the key on both nodes. */
   faultsMoveSlots?: boolean;
   /** Flushes through a client that no fault reaches. */
   flush(): Promise<unknown>;
@@ -76,7 +76,7 @@ export async function runCacheModel(setup: CacheModelSetup) {
     await read(client, key);
   }
 
-  async function write(key: string, value: string, roads: Road[]): Promise<void> {
+  async function write(key: string, value: string, slotMove: unknown): Promise<void> {
     const client = Math.floor(random() * clients.length);
     const redis = clients[client] as Client;
     const expires = random() < 0.1;
@@ -85,12 +85,14 @@ export async function runCacheModel(setup: CacheModelSetup) {
     for (let isDone = false; !isDone; ) {
       const [keepsItsPlace, send]: Road = expires
         ? [true, () => redis.set(key, value, 'PX', TTL)]
-        : pick(roads);
+        : pick(slotMove === undefined ? ROADS : DECLARED_ROADS);
       const calledAt = performance.now();
       const [outcome] = await Promise.allSettled([send(redis, key, value), read(client, key)]);
       isDone = outcome.status === 'fulfilled';
       if (isDone) version.dueAt[client] = keepsItsPlace ? calledAt : performance.now();
     }
+    // MIGRATE sends the time that a key has left, so the key gains the time that it is on its way.
+    if (expires) await slotMove;
     const expiresBy = performance.now() + TTL + 2;
     await Promise.all([read(client, key), written(key, version)]);
     if (expiry === undefined) return;
@@ -106,9 +108,9 @@ export async function runCacheModel(setup: CacheModelSetup) {
   });
   for (let count = 0; count < writes; ) {
     const fault = random() < 0.3 ? pick(faults)() : undefined;
-    const roads = fault !== undefined && faultsMoveSlots ? DECLARED_ROADS : ROADS;
+    const slotMove = faultsMoveSlots ? fault : undefined;
     const writers = keys.map(async (key) => {
-      for (let turn = 0; turn < 3; turn++) await write(key, `${++count}`, roads);
+      for (let turn = 0; turn < 3; turn++) await write(key, `${++count}`, slotMove);
     });
     await Promise.all([...writers, fault]);
     if (random() > 0.15) continue;
