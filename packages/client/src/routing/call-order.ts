@@ -12,8 +12,12 @@ export class CallOrder {
   /** The operations that wait behind a `defer`, in order. Undefined while no `defer` is in force. */
   #deferred: (() => void)[] | undefined;
 
-  /** For each key of a commit that may have to be sent again, that commit, until a later call names the key. */
-  readonly #latestCommits = new Map<string, object>();
+  /**
+   * For each key of a commit that may have to be sent again, that commit's number, until a later call names the key.
+   * Not the commit itself: V8 keeps what a busy Map once held alive until its next full collection.
+   */
+  readonly #latestCommits = new Map<string, number>();
+  #commits = 0;
 
   get isEmpty(): boolean {
     return this.#tails.size === 0 && this.#allKeys === undefined && this.#deferred === undefined;
@@ -53,17 +57,19 @@ export class CallOrder {
     this.hold([], ready, () => {});
   }
 
-  /** Notes `commit` as the latest call on `keys`. Pair it with `forgetCommit`. */
-  noteCommit(keys: readonly Argument[], commit: object): void {
+  /** Notes a commit as the latest call on `keys`, and gives its number. Pair it with `forgetCommit`. */
+  noteCommit(keys: readonly Argument[]): number {
+    const commit = ++this.#commits;
     for (const key of keys) this.#latestCommits.set(keyId(key), commit);
+    return commit;
   }
 
   /** False once a later call has named one of `keys`, so that sending `commit` again would reverse the two. */
-  isLatest(keys: readonly Argument[], commit: object): boolean {
+  isLatest(keys: readonly Argument[], commit: number): boolean {
     return keys.every((key) => this.#latestCommits.get(keyId(key)) === commit);
   }
 
-  forgetCommit(keys: readonly Argument[], commit: object): void {
+  forgetCommit(keys: readonly Argument[], commit: number): void {
     for (const key of keys)
       if (this.#latestCommits.get(keyId(key)) === commit) this.#latestCommits.delete(keyId(key));
   }

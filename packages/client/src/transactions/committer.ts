@@ -85,30 +85,37 @@ export class Committer {
     const once = new Once(options);
     const run = this.prepare(step, settings, options, once);
     const { order } = this.#dispatcher;
-    order.noteCommit(step.keys, run);
+    const commit = order.noteCommit(step.keys);
+    const isLatest = (): boolean => order.isLatest(step.keys, commit);
     try {
-      const outcome = await this.#sendInOrder(task, run, once, options).catch((error) => {
+      const outcome = await this.#sendInOrder(task, run, once, options, isLatest).catch((error) => {
         if (!isCrossSlot(error) || !this.ids.noteShards(once)) throw error;
-        return this.#sendInOrder(task, run, once, options);
+        return this.#sendInOrder(task, run, once, options, isLatest);
       });
       if (isUnmet(outcome)) return outcome;
       if (options.durable !== undefined) await this.confirm(task, once, options.durable, outcome);
       this.ids.forget(once);
       return outcome;
     } finally {
-      order.forgetCommit(step.keys, run);
+      order.forgetCommit(step.keys, commit);
       task.end();
     }
   }
 
   /** Later calls on the step's keys wait while the place of its id is being found. */
-  #sendInOrder(task: Task, run: StepRun, once: Once, options: CommitOptions): Promise<StepOutcome> {
+  #sendInOrder(
+    task: Task,
+    run: StepRun,
+    once: Once,
+    options: CommitOptions,
+    isLatest: () => boolean,
+  ): Promise<StepOutcome> {
     const { order } = this.#dispatcher;
     task.check();
     const locating = this.ids.locate(once, run.settings.keyPrefix, run.step.keys);
-    if (locating === undefined && order.isEmpty) return this.#settle(task, run);
+    if (locating === undefined && order.isEmpty) return this.#settle(task, run, isLatest);
     return new Promise((resolve, reject) => {
-      let send = (): void => resolve(this.#settle(task, run));
+      let send = (): void => resolve(this.#settle(task, run, isLatest));
       const located = locating?.then(
         (isOwnSlot) => {
           if (!isOwnSlot) send = () => resolve(this.askOtherSlot(task, once, options));
@@ -129,8 +136,8 @@ export class Committer {
    * Sends `run`, and goes on while an earlier send of it is in doubt. Once a later call has named one of its
    * keys it is too late to commit in order, so the client only asks whether an earlier send committed.
    */
-  async #settle(task: Task, run: StepRun): Promise<StepOutcome> {
-    const { router, order } = this.#dispatcher;
+  async #settle(task: Task, run: StepRun, isLatest?: () => boolean): Promise<StepOutcome> {
+    const { router } = this.#dispatcher;
     let current = run;
     let giveUpAt: number | undefined;
     for (let failures = 1; ; failures++) {
@@ -152,7 +159,7 @@ export class Committer {
           throw new OutcomeUnknownError('The transaction', error as Error);
       }
       await task.wait(sleep(retryDelay(failures))).catch(ignore);
-      if (!order.isLatest(run.step.keys, run)) current = this.prepare(QUESTION, PLAIN, {}, run.once);
+      if (isLatest?.() === false) current = this.prepare(QUESTION, PLAIN, {}, run.once);
     }
   }
 }
