@@ -5,6 +5,12 @@ import type { ContestantQuestion } from './contestant';
 import { median, type Round } from './load';
 import type { Server } from './servers';
 
+/**
+ * After about eight idle seconds, V8 shrinks a process's heap and drops most of its optimised code. A client that
+ * had waited that long for its turn would spend its round being compiled again.
+ */
+const STAY_WARM = '--no-memory-reducer';
+
 export interface Score extends Omit<Round, 'seconds'> {
   /** The share of one core that Redis used. */
   serverLoad: number;
@@ -67,10 +73,10 @@ export async function measure(field: Entrant[], server: Server, options: RaceOpt
     children: Array.from(
       { length: workload.processes ?? 1 },
       (_, at) =>
-        new Child(
-          'contestant',
-          (client === 'pipewatch' || client === 'drop-in') && at === 0 ? profiling(workload) : [],
-        ),
+        new Child('contestant', [
+          STAY_WARM,
+          ...((client === 'pipewatch' || client === 'drop-in') && at === 0 ? profiling(workload) : []),
+        ]),
     ),
     samples: [] as Score[],
   }));
