@@ -1,11 +1,5 @@
 import { now } from '../timers';
-
-/** As many as Redis itself keeps of the scripts that came by EVAL. */
-const MAX_SCRIPTS = 500;
-/**
- * Redis evicts the least recently used scripts, so a script unused for this many ms is sent in full again.
- */
-const SCRIPT_TRUST = 1000;
+import { KnownScripts } from './known-scripts';
 
 /** What the server said of itself and of the connection in answer to HELLO. */
 export interface Hello {
@@ -22,8 +16,8 @@ export class Session {
   readonly startedAt: number = now();
   #hello: Hello | undefined;
   #isMultiConfirmed = false;
-  /** By source. Undefined on a connection that cannot resend after NOSCRIPT, and so never sends a hash. */
-  #scripts: Map<string, { hash: string; usedAt: number }> | undefined;
+  /** Undefined on a connection that cannot resend after NOSCRIPT, and so never sends a hash. */
+  #scripts: KnownScripts | undefined;
 
   /** Undefined behind a proxy that lacks HELLO. */
   get hello(): Hello | undefined {
@@ -44,24 +38,14 @@ export class Session {
   }
 
   allowScriptHashes(): void {
-    this.#scripts = new Map();
+    this.#scripts = new KnownScripts();
   }
 
-  /** The hash to send in place of `source`; undefined when the source itself must go. */
+  /** For a script that is being sent: its hash, or undefined when the source itself must go. */
   hashOf(source: string): string | undefined {
-    const scripts = this.#scripts;
-    if (scripts === undefined) return undefined;
     const time = now();
-    const known = scripts.get(source);
-    if (known !== undefined) {
-      const isRecent = time - known.usedAt < SCRIPT_TRUST;
-      known.usedAt = time;
-      return isRecent ? known.hash : undefined;
-    }
-    if (scripts.size >= MAX_SCRIPTS) scripts.clear();
-    // Loaded on first use, as most programs would pay for it at start-up for nothing.
-    const { createHash } = process.getBuiltinModule('node:crypto');
-    scripts.set(source, { hash: createHash('sha1').update(source).digest('hex'), usedAt: time });
-    return undefined;
+    const hash = this.#scripts?.hashOf(source, time);
+    this.#scripts?.noteRun(source, time);
+    return hash;
   }
 }

@@ -1,3 +1,4 @@
+import { KnownScripts } from '../connection/known-scripts';
 import type { Dispatcher } from '../routing/dispatcher';
 import { Committer } from './committer';
 import { KeyQueue } from './watch/key-queue';
@@ -8,8 +9,8 @@ export class TransactionContext {
   readonly keyQueue = new KeyQueue();
   /** False once the server has refused HPEXPIRETIME, as those do whose hash fields never expire. */
   hasFieldExpiry = true;
-  /** The commit scripts that have run under WATCH, by source, and until when their hash is taken to be known. */
-  readonly knownScripts = new Map<string, { hash: string; until: number }>();
+  /** The commit scripts that have run under WATCH. A wrong entry costs an attempt. */
+  readonly knownScripts = new KnownScripts();
   /** How many group commits have run without waiting for other processes. */
   unqueuedCommits = 0;
   /**

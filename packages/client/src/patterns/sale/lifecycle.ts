@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Client } from '../../client/client';
 import { DurabilityError } from '../../errors';
 import type { Atomic } from '../../transactions/atomic-types';
@@ -83,7 +82,7 @@ export async function openSale(
     step.hmget(keys.ledger, 'version', 'removed').expect([values[0] ?? null, header === 'none' ? null : '1']);
     step.hdel(keys.ledger, 'removed');
     step.hset(keys.ledger, [
-      ...['version', LAYOUT_VERSION, 'id', randomUUID().slice(-12)],
+      ...['version', LAYOUT_VERSION, 'id', crypto.randomUUID().slice(-12)],
       ...OPENING_FIELDS.flatMap((name, at) => [name, given[at] as string]),
       ...opening.stock.flatMap(([item, units]) => [counterField('available', item), units]),
     ]);

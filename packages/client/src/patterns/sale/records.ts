@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto';
+import { digest } from '../../digest';
 import {
   areLines,
   badField,
@@ -24,10 +24,10 @@ const V1_ORDER_ID = /^\w+-(\d{1,15})$/;
  * order of layout 1 has its number as its key.
  */
 export const keyOfRequest = (requestId: string): string =>
-  hash('sha256', requestId, 'base64url').slice(0, KEY_LENGTH);
+  digest('sha256', requestId, 'base64url').slice(0, KEY_LENGTH);
 
 /** Starts the ids of one commit's orders, so that a request repeated after a loss of data gets another id. */
-export const newNonce = (): string => keyOfRequest(randomUUID()).slice(0, NONCE_LENGTH);
+export const newNonce = (): string => keyOfRequest(crypto.randomUUID()).slice(0, NONCE_LENGTH);
 
 /** The key that an order id claims; one that no order has if it is not shaped like an id. */
 export function keyOfOrderId(orderId: string): string {

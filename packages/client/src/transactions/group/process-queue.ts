@@ -9,6 +9,7 @@ import {
   ownWrite,
   type Sender,
 } from '../../connection/internal-commands';
+import { digest } from '../../digest';
 import type { Argument } from '../../resp/types';
 import { now } from '../../timers';
 import type { TransactionContext } from '../context';
@@ -44,9 +45,7 @@ export interface QueueKeys {
 }
 
 export function queueKeys(prefix: string, keys: readonly Argument[]): QueueKeys {
-  const digest = process.getBuiltinModule('node:crypto').createHash('sha1');
-  for (const key of keys) digest.update(key).update('\n');
-  const id = digest.digest('hex');
+  const id = digest('sha1', Buffer.concat(keys.flatMap((key) => [Buffer.from(key), Buffer.from('\n')])));
   const named = (role: string): string => keyBeside(keys[0], `${prefix}pipewatch:turn:`, `${role}:${id}`);
   return { last: named('last'), next: named('next') };
 }

@@ -5,7 +5,6 @@ import type { ReservedConnection } from '../../endpoint/reserved-connection';
 import { BatchError, ExecAbortError, OutcomeUnknownError, ReplyError } from '../../errors';
 import type { Reply } from '../../resp/types';
 import { recoveryFor } from '../../retry';
-import { now } from '../../timers';
 import type { TransactionContext } from '../context';
 import { needsCommitStep } from '../options';
 import { type Batched, compile } from '../step/compile';
@@ -16,22 +15,11 @@ import type { AttemptOutcome } from './job';
 
 const EVAL = ownWrite('EVAL');
 const EVALSHA = ownWrite('EVALSHA');
-/** Milliseconds after its last run for which the server is taken to have the script. A miss costs an attempt. */
-const SCRIPT_TRUST = 1000;
 
 function stepCall(run: StepRun, { knownScripts }: TransactionContext): Call {
   const args = run.scriptArguments();
-  const known = knownScripts.get(run.step.script);
-  return known !== undefined && now() < known.until
-    ? ownCall(EVALSHA, args.with(0, known.hash))
-    : ownCall(EVAL, args);
-}
-
-function noteKnown(script: string, { knownScripts }: TransactionContext): void {
-  const hash =
-    knownScripts.get(script)?.hash ??
-    process.getBuiltinModule('node:crypto').createHash('sha1').update(script).digest('hex');
-  knownScripts.set(script, { hash, until: now() + SCRIPT_TRUST });
+  const hash = knownScripts.hashOf(run.step.script);
+  return hash === undefined ? ownCall(EVAL, args) : ownCall(EVALSHA, args.with(0, hash));
 }
 
 /**
@@ -86,7 +74,7 @@ export async function commitUnderWatch(
   if (replies === null) return { kind: 'conflict' };
   if (passCalls.length > 0) turns?.passed();
   if (run === undefined) return { kind: 'committed', result: replies };
-  noteKnown(run.step.script, context);
+  context.knownScripts.noteRun(run.step.script);
   return { kind: 'committed', result: repliesOf(run.step, run.conclude(replies[0] as Reply[])) };
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Draft, Job } from '../draft';
 import { toCart } from '../input';
 import {
@@ -77,7 +76,7 @@ export class Buy implements Job<BuyResult> {
     this.#user = `${request.user}`;
     this.#requestId = request.requestId;
     this.#data = request.data;
-    this.#key = keyOfRequest(request.requestId ?? randomUUID());
+    this.#key = keyOfRequest(request.requestId ?? crypto.randomUUID());
     this.#orderField = ORDER_PREFIX + this.#key;
     this.#userField = USER_PREFIX + this.#user;
   }
