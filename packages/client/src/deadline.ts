@@ -3,7 +3,7 @@ import { withoutContext } from './async-context';
 import { AbortError, TimeoutError } from './errors';
 import { clearTimeout, MAX_DELAY, now, setImmediate, setTimeout } from './timers';
 
-/** Most deadlines are cleared within this many milliseconds, and never need a timer or the clock. */
+/** Milliseconds between two looks at the new deadlines. Most are cleared before a second look, and need no timer. */
 const START_DELAY = 5;
 /** A shorter deadline starts at once, as the delay would distort it. */
 const SHORTEST_DELAYED = 25;
@@ -19,13 +19,15 @@ const STALL_GRACE = 100;
 export class Deadline<Subject = void> {
   /** The deadlines that have no timer yet, in no order. */
   static readonly #unstarted: Deadline<unknown>[] = [];
-  static #isStartPlanned = false;
+  static #isLookPlanned = false;
 
   readonly #ms: number;
   #onExpired: ((subject: never, ms: number) => void) | undefined;
   readonly #subject: Subject | undefined;
   /** The position in `#unstarted`, or -1. */
   #index = -1;
+  /** The time of the first look that found it unstarted. Its `ms` count from then. */
+  #seenAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** `subject` is passed to `onExpired`, which spares a closure per call. With `Infinity` it never expires. */
@@ -33,21 +35,8 @@ export class Deadline<Subject = void> {
     this.#ms = ms;
     this.#onExpired = onExpired;
     this.#subject = subject;
-    if (ms < SHORTEST_DELAYED) {
-      this.#start();
-    } else if (ms !== Number.POSITIVE_INFINITY) {
-      this.#index = Deadline.#unstarted.push(this) - 1;
-      if (!Deadline.#isStartPlanned) Deadline.#planStart();
-    }
-  }
-
-  static #planStart(): void {
-    Deadline.#isStartPlanned = true;
-    const startAll = (): void => {
-      Deadline.#isStartPlanned = false;
-      for (const deadline of Deadline.#unstarted.splice(0)) deadline.#start();
-    };
-    withoutContext(() => setTimeout(startAll, START_DELAY).unref());
+    if (ms < SHORTEST_DELAYED) this.#start(ms);
+    else if (ms !== Number.POSITIVE_INFINITY) this.#startLater();
   }
 
   clear(): void {
@@ -65,8 +54,31 @@ export class Deadline<Subject = void> {
     }
   }
 
-  #start(): void {
-    const ms = Math.min(Math.max(Math.ceil(this.#ms), 1), MAX_DELAY);
+  #startLater(): void {
+    this.#index = Deadline.#unstarted.push(this) - 1;
+    if (!Deadline.#isLookPlanned) Deadline.#planLook();
+  }
+
+  static #planLook(): void {
+    Deadline.#isLookPlanned = true;
+    withoutContext(() => setTimeout(Deadline.#look, START_DELAY).unref());
+  }
+
+  static #look(): void {
+    Deadline.#isLookPlanned = false;
+    const time = now();
+    for (const deadline of Deadline.#unstarted.splice(0)) {
+      if (deadline.#seenAt === undefined) {
+        deadline.#seenAt = time;
+        deadline.#startLater();
+      } else {
+        deadline.#start(deadline.#seenAt + deadline.#ms - time);
+      }
+    }
+  }
+
+  #start(timeLeft: number): void {
+    const ms = Math.min(Math.max(Math.ceil(timeLeft), 1), MAX_DELAY);
     this.#index = -1;
     this.#timer = setTimeout(Deadline.#due, ms, this, now() + ms).unref();
   }
