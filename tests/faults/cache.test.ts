@@ -59,22 +59,44 @@ describe.runIf(hasRedis)('the cache', () => {
     expect(await read).toBe('new');
   });
 
-  test('does not share a read whose key has expired since it was answered', async ({
-    redis,
-    proxy,
-    direct,
-  }) => {
-    const [key, other] = freshKeys();
+  test.for(['nothing', 'a write', 'a script'])(
+    'does not share a read whose key has expired since it was answered, with %s behind it',
+    async (behind, { redis, proxy, direct }) => {
+      const [key, other] = freshKeys();
+      const cached = redis.with({ cache: true });
+      await cached.get(other);
+      await direct.set(key, 'value', 'PX', 150);
+      proxy.hold('toClient');
+      const early = cached.get(key);
+      await expect.poll(() => direct.exists(key), { timeout: 10_000 }).toBe(0);
+      const late = cached.get(key);
+      const writes = {
+        'a write': () => redis.set(key, 'later'),
+        'a script': () => redis.call('EVAL', "redis.call('SET', ARGV[1], 'later')", 0, key),
+      };
+      const written = writes[behind]?.();
+      proxy.release();
+      await Promise.all([early, written]);
+      expect(await late).toBeNull();
+    },
+  );
+
+  test('refuses CLIENT TRACKING from when the client caches', async ({ redis, direct }) => {
+    const [key] = freshKeys();
+    expect(await redis.call('CLIENT', 'TRACKING', 'OFF')).toBe('OK');
     const cached = redis.with({ cache: true });
-    await cached.get(other);
-    await direct.set(key, 'value', 'PX', 300);
-    proxy.hold('toClient');
-    const early = cached.get(key);
-    await expect.poll(() => direct.exists(key), { timeout: 10_000 }).toBe(0);
-    const late = cached.get(key);
-    proxy.release();
-    await early;
-    expect(await late).toBeNull();
+    await cached.get(key);
+    for (const send of [
+      () => redis.call('client', Buffer.from('tracking'), 'off'),
+      () => redis.call('CLIENT TRACKING', 'ON', 'OPTIN', 'NOLOOP'),
+      () => redis.pipeline().incr(key).call('CLIENT', 'TRACKING', 'OFF').exec(),
+      () => redis.multi().incr(key).call('CLIENT', 'TRACKING', 'OFF').exec(),
+      () => redis.watch(key, (tx) => tx.multi().incr(key).call('CLIENT', 'TRACKING', 'OFF')),
+    ])
+      await expect(send()).rejects.toThrow(/cache relies on/);
+    expect(await direct.incr(key)).toBe(1);
+    await redis.ping();
+    expect(await cached.get(key)).toBe('1');
   });
 
   test('hears of a key that was cut in the middle of an emoji', async ({ redis, direct }) => {

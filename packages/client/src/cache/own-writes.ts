@@ -16,12 +16,14 @@ const isScript = ({ command }: Call): boolean => command.traits.runsScript === t
  */
 export class OwnWrites {
   readonly #store: Store;
+  readonly #onUnknown: () => void;
   /** Writes under way whose keys are not known. */
   #unknown = 0;
   #unknownEndedAt = Number.NEGATIVE_INFINITY;
-  #version = 0;
 
-  constructor(store: Store) {
+  /** `onUnknown` is called when a write of unknown keys begins or ends. */
+  constructor(store: Store, onUnknown: () => void) {
+    this.#onUnknown = onUnknown;
     this.#store = store;
   }
 
@@ -30,12 +32,7 @@ export class OwnWrites {
     return this.#unknown > 0 ? Number.POSITIVE_INFINITY : this.#unknownEndedAt;
   }
 
-  /** Changes when a write of unknown keys begins or ends. A read from before then cannot be shared. */
-  get version(): number {
-    return this.#version;
-  }
-
-  readonly note = (request: Request, calls: readonly Call[]): void => {
+  note(request: Request, calls: readonly Call[]): void {
     const writes = calls.filter(({ command }) => command.access === 'write' && !command.publishes);
     if (writes.length === 0) return;
     const keys = writes.map(keysOf);
@@ -47,10 +44,10 @@ export class OwnWrites {
       if (!isUnknown) return;
       this.#unknown += change;
       this.#unknownEndedAt = now();
-      this.#version++;
+      this.#onUnknown();
     };
     invalidate(1);
     if (request.settled) invalidate(-1);
     else request.observe(() => invalidate(-1));
-  };
+  }
 }

@@ -1,17 +1,19 @@
 import { withoutContext } from '../async-context';
 import { rejectWithCallerStack } from '../caller-stack';
-import { type Call, type Command, PLAIN } from '../commands/command';
+import type { Call, Command } from '../commands/command';
 import { strings } from '../commands/families/strings';
 import { keyId, keysOf } from '../commands/key-positions';
+import { wordOf } from '../commands/words';
 import type { Connection } from '../connection/connection';
 import { askHere, ownQuery } from '../connection/internal-commands';
 import { decodingOf, resultOf } from '../connection/request';
 import { limitCall } from '../deadline';
-import { ReplyError } from '../errors';
+import { ReplyError, UsageError } from '../errors';
 import type { Argument, Reply } from '../resp/types';
 import type { Dispatcher } from '../routing/dispatcher';
 import { now, setImmediate } from '../timers';
 import { OwnWrites } from './own-writes';
+import { SharedMisses } from './shared-misses';
 import { copyOf, type Entry, type Slot, Store } from './store';
 import {
   firstExpiry,
@@ -43,17 +45,15 @@ export interface CacheSettings {
   readonly isCluster: boolean;
 }
 
-interface Miss {
-  readonly slot: Slot;
-  /** `OwnWrites.version` when it was sent. */
-  readonly version: number;
-  readonly sentAt: number;
-  readonly reply: Promise<Reply>;
-}
-
 /** False for a command whose reply can change without a write to one of its keys. */
 const isCacheable = (command: Command): boolean =>
   command.access === 'read' && !command.volatile && command.blockingTime === undefined;
+
+const changesTracking = ({ command, args }: Call): boolean =>
+  command.word === 'CLIENT' && (command.subcommand ?? wordOf(args[0])) === 'TRACKING';
+
+const TRACKING_IN_USE =
+  "CLIENT TRACKING would end the reports that this client's cache relies on. Nothing was sent. Use another client.";
 
 function idOf(call: Call): string {
   const { command, args } = call;
@@ -84,7 +84,7 @@ export class ReadCache {
   readonly #dispatcher: Dispatcher;
   readonly #settings: CacheSettings;
   readonly #store: Store;
-  readonly #underWay = new Map<string, Miss>();
+  readonly #underWay: SharedMisses;
   readonly #trackers = new WeakMap<Connection, Tracker>();
   #hits = 0;
   #misses = 0;
@@ -94,10 +94,14 @@ export class ReadCache {
   constructor(dispatcher: Dispatcher, settings: CacheSettings) {
     this.#dispatcher = dispatcher;
     this.#settings = settings;
-    this.#store = new Store(settings.maxCacheBytes);
-    this.#ownWrites = new OwnWrites(this.#store);
     this.#maxUnheard = Math.min(MAX_UNHEARD, settings.silenceTimeout);
-    dispatcher.observeRequests(this.#ownWrites.note);
+    this.#underWay = new SharedMisses(this.#maxUnheard);
+    this.#store = new Store(settings.maxCacheBytes, this.#underWay.endSharing);
+    this.#ownWrites = new OwnWrites(this.#store, this.#underWay.endAllSharing);
+    dispatcher.observeRequests((request, calls) => {
+      if (calls.some(changesTracking)) request.reject(new UsageError(TRACKING_IN_USE));
+      else this.#ownWrites.note(request, calls);
+    });
   }
 
   get stats(): CacheStats {
@@ -137,7 +141,7 @@ export class ReadCache {
     // A call that is held back for order's sake has not yet been seen by `OwnWrites`.
     if (this.#dispatcher.order.isEmpty) {
       const entry = this.#store.get(id);
-      const known = entry && this.#isFresh(entry, time) ? entry.reply : this.#shareMiss(call, id, time);
+      const known = entry && this.#isFresh(entry, time) ? entry.reply : this.#underWay.join(id, time);
       if (known !== undefined) {
         this.#hits++;
         return known;
@@ -151,45 +155,39 @@ export class ReadCache {
     return time < slot.expiresAt && tracker.isCurrent(time, this.#ownWrites.reportedBy);
   }
 
-  #shareMiss(call: Call, id: string, time: number): Promise<Reply> | undefined {
-    const miss = this.#underWay.get(id);
-    if (miss?.version !== this.#ownWrites.version || time - miss.sentAt >= this.#maxUnheard) return undefined;
-    if (!this.#store.isAlive(miss.slot)) return undefined;
-    // The key may have expired between the server's answer and this call.
-    return miss.reply.then((reply) =>
-      miss.slot.expiresAt < time && miss.version === this.#ownWrites.version
-        ? (this.#lookUp(call, time) as Reply | Promise<Reply>)
-        : reply,
-    );
-  }
-
   #fetch(call: Call, id: string, keys: Argument[]): Promise<Reply> {
     const slot = this.#store.reserve(id, [...new Set(keys.map(keyId))]);
-    const sentAt = now();
-    // Other callers may come to share the read, so this caller's limits must not end it.
-    const settings = { ...PLAIN, binary: call.settings.binary };
-    const finish = (): void => {
-      if (this.#underWay.get(id)?.slot === slot) this.#underWay.delete(id);
-    };
     const reply = new Promise<Reply>((resolve, reject) => {
       const answered = ({ reply, validity }: TrackedReply): void => {
-        finish();
+        this.#underWay.remove(slot);
         resolve(this.#keep(slot, keys[0] as Argument, reply, validity));
       };
       const failed = (error: Error): void => {
-        finish();
+        this.#underWay.remove(slot);
         this.#store.abandon(slot);
         reject(error);
       };
-      this.#dispatcher.submit(new TrackedRead(call, keys, settings, this.#trackerOf, answered, failed));
+      this.#dispatcher.submit(new TrackedRead(call, keys, this.#trackerOf, answered, failed));
     });
     this.#misses++;
     if (this.#store.isAlive(slot))
-      this.#underWay.set(id, { slot, version: this.#ownWrites.version, sentAt, reply });
+      this.#underWay.add({ slot, sentAt: now(), reply, repeat: () => this.#repeat(call, keys) });
     return reply;
   }
 
+  /** Goes straight to the router, as every call that is held back was made after those that wait for this reply. */
+  #repeat(call: Call, keys: Argument[]): Promise<Reply> {
+    const dispatcher = this.#dispatcher;
+    return new Promise((resolve, reject) => {
+      const request = new TrackedRead(call, keys, this.#trackerOf, ({ reply }) => resolve(reply), reject);
+      dispatcher.beginTask();
+      request.observe(dispatcher.endTask);
+      dispatcher.router.send(request);
+    });
+  }
+
   #keep(slot: Slot, key: Argument, reply: Reply, validity: Validity | undefined): Reply | Promise<Reply> {
+    if (validity?.fieldNames.length === 0) slot.expiresAt = validity.expiresAt;
     // On a cluster, a missing key can be created on another node once its slot has moved, and nobody reports that.
     if (validity === undefined || (validity.hasMissingKey && this.#settings.isCluster)) {
       this.#store.abandon(slot);

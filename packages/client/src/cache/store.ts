@@ -12,7 +12,7 @@ const BYTES_OVERHEAD = 200;
 export interface Slot {
   readonly id: string;
   readonly keyNames: readonly string[];
-  /** Set if the reply comes while the slot is alive. */
+  /** In the past for as long as it is not known. */
   expiresAt: number;
 }
 
@@ -48,8 +48,10 @@ function sizeOf(reply: Reply): number {
 export class Store {
   readonly #entries: LRUCache<string, Entry>;
   readonly #slotsByKey = new Map<string, Set<Slot>>();
+  readonly #onKilled: (slot: Slot) => void;
 
-  constructor(maxBytes: number) {
+  constructor(maxBytes: number, onKilled: (slot: Slot) => void) {
+    this.#onKilled = onKilled;
     this.#entries = new LRUCache({
       maxSize: maxBytes,
       dispose: ({ slot, tracker }) => {
@@ -72,7 +74,7 @@ export class Store {
   }
 
   reserve(id: string, keyNames: readonly string[]): Slot {
-    const slot = { id, keyNames, expiresAt: Number.POSITIVE_INFINITY };
+    const slot = { id, keyNames, expiresAt: Number.NEGATIVE_INFINITY };
     for (const name of keyNames) {
       if (!this.#slotsByKey.get(name)?.add(slot)) this.#slotsByKey.set(name, new Set([slot]));
     }
@@ -120,5 +122,6 @@ export class Store {
   #kill(slot: Slot): void {
     if (this.#entries.peek(slot.id)?.slot === slot) this.#entries.delete(slot.id);
     else this.abandon(slot);
+    this.#onKilled(slot);
   }
 }

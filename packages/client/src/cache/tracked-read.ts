@@ -1,4 +1,4 @@
-import type { Call, CallSettings } from '../commands/command';
+import { type Call, PLAIN } from '../commands/command';
 import { CommandRequest } from '../connection/command-request';
 import type { Connection } from '../connection/connection';
 import type { Progress, Wire } from '../connection/request';
@@ -61,14 +61,14 @@ export class TrackedRead extends CommandRequest {
   #refusal: UsageError | undefined;
 
   constructor(
-    { command, args }: Call,
+    { command, args, settings }: Call,
     keys: readonly Argument[],
-    settings: CallSettings,
     trackerOf: (connection: Connection) => Tracker,
     resolve: (result: TrackedReply) => void,
     reject: (error: Error) => void,
   ) {
-    super(command, args, settings, resolve, reject);
+    // Other callers may come to share the read, so this caller's limits must not end it.
+    super(command, args, { ...PLAIN, binary: settings.binary }, resolve, reject);
     this.#keys = keys;
     this.#trackerOf = trackerOf;
   }

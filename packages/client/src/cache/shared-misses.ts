@@ -1,0 +1,75 @@
+import { ignore } from '../connection/internal-commands';
+import type { Reply } from '../resp/types';
+import type { Slot } from './store';
+
+/** A read that is under way. */
+export interface Miss {
+  readonly slot: Slot;
+  readonly sentAt: number;
+  readonly reply: Promise<Reply>;
+  /** Sends the same read again, ahead of any call that has not been sent yet. */
+  readonly repeat: () => Promise<Reply>;
+  secondReply?: Promise<Reply>;
+}
+
+/**
+ * Lets calls share a read that is under way. A key can expire between the server's answer and a call that joins,
+ * and such a call gets the reply of a second read. That read must not see the client's later writes, so it is sent
+ * before one of them is, even though it may turn out not to be needed.
+ */
+export class SharedMisses {
+  readonly #maxAge: number;
+  /** By the id of their slots. */
+  readonly #open = new Map<string, Miss>();
+  /** Those that joined calls wait for, and that have no second read yet. */
+  readonly #joined = new Map<Slot, Miss>();
+
+  constructor(maxAge: number) {
+    this.#maxAge = maxAge;
+  }
+
+  add(miss: Miss): void {
+    this.#open.set(miss.slot.id, miss);
+  }
+
+  /** The server has answered, or the read has failed. */
+  remove(slot: Slot): void {
+    if (this.#open.get(slot.id)?.slot === slot) this.#open.delete(slot.id);
+  }
+
+  /** The reply for a call made at `time`. Undefined if there is no read to share. */
+  join(id: string, time: number): Promise<Reply> | undefined {
+    const miss = this.#open.get(id);
+    if (miss === undefined || time - miss.sentAt >= this.#maxAge) return undefined;
+    this.#joined.set(miss.slot, miss);
+    return miss.reply.then(
+      (reply) => {
+        this.#joined.delete(miss.slot);
+        return miss.slot.expiresAt < time ? secondReplyOf(miss) : reply;
+      },
+      (error: Error) => {
+        this.#joined.delete(miss.slot);
+        throw error;
+      },
+    );
+  }
+
+  /** One of the slot's keys has changed, or is about to. */
+  readonly endSharing = (slot: Slot): void => {
+    const miss = this.#joined.get(slot);
+    this.remove(slot);
+    this.#joined.delete(slot);
+    if (miss !== undefined) secondReplyOf(miss).catch(ignore);
+  };
+
+  /** Any key may have changed, or be about to. */
+  readonly endAllSharing = (): void => {
+    this.#open.clear();
+    for (const slot of this.#joined.keys()) this.endSharing(slot);
+  };
+}
+
+function secondReplyOf(miss: Miss): Promise<Reply> {
+  miss.secondReply ??= miss.repeat();
+  return miss.secondReply;
+}
