@@ -4,6 +4,7 @@ import { Cluster, MaxRetriesPerRequestError, Redis, WatchError } from '@pipewatc
 import { describe, expect, vi } from 'vitest';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
+import { FaultProxy } from '../support/fault-proxy';
 import { freePort } from '../support/redis-process';
 import { hasRedis, hasRedisBinary } from '../support/targets';
 import { next, open, owned } from './support';
@@ -166,6 +167,57 @@ describe.skipIf(!hasRedis)('an instance', () => {
       ...commit(),
     ]);
     expect(outcomes.at(-1)).toEqual([[null, 5]]);
+  });
+
+  test('waits for a watched transaction without the connection that it came by', async ({
+    proxy,
+    direct,
+  }) => {
+    const [key] = freshKeys();
+    const redis = open(proxy.url, { pipewatch: { maxTransactionConnections: 1 } });
+    await redis.watch(key);
+    await redis.multi().incr(key).exec();
+    const traffic = proxy.record();
+    await redis.native.watch(key, async () => expect(await redis.wait(0, 0)).toBe(0));
+    await redis.wait(0, 0);
+    const onLinksThatWait = traffic.commands.filter(({ link }) =>
+      traffic.commands.some((each) => each.link === link && each.args[0] === 'WAIT'),
+    );
+    expect(onLinksThatWait.map(({ args }) => args[0])).toEqual(['SET', 'DEL', 'WAIT', 'WAIT']);
+    expect(await direct.keys(`*${key}*`)).toEqual([key]);
+  });
+
+  test.skipIf(!hasRedisBinary)(
+    'counts no replica that lacks a watched transaction, whose connection has since closed',
+    async ({ launch, own, connect }) => {
+      const primary = await launch('repl-diskless-sync no');
+      const link = own(await FaultProxy.start(primary));
+      await launch(`replicaof 127.0.0.1 ${new URL(link.url).port}`);
+      const [redis, admin] = [open(primary.url), connect(primary.url)];
+      await redis.set('key', 1);
+      await expect.poll(() => redis.wait(1, 50), { timeout: 30_000 }).toBe(1);
+      link.hold('toClient');
+      await redis.watch('key');
+      const [[, id]] = await redis.multi().client('ID').incr('key').exec();
+      await admin.call('CLIENT', 'KILL', 'ID', id as number);
+      await redis.ping();
+      expect(await redis.wait(1, 20)).toBe(0);
+      link.release();
+      expect(await redis.wait(1, 0)).toBe(1);
+    },
+  );
+
+  test("refuses what would end the reports to the native client's cache", async ({ server, direct }) => {
+    const [key] = freshKeys();
+    const redis = open(server.url);
+    const cached = redis.native.with({ cache: true });
+    expect((await failureOf(redis.hello(2))).message).toContain('protocol option');
+    await cached.get(key);
+    expect((await failureOf(redis.client('TRACKING', 'OFF'))).message).toContain('cache');
+    await redis.reset();
+    await direct.set(key, 'new');
+    await redis.hello(3);
+    expect(await cached.get(key)).toBe('new');
   });
 
   test('writes every digit of a large integer, as ioredis does', async ({ server }) => {

@@ -32,6 +32,7 @@ describe.skipIf(!hasRedisBinary)('Cluster', () => {
     const perNode = await Promise.all(redis.nodes('master').map((node) => node.keys('app:key:*')));
     expect(perNode.map((found) => found.length > 0)).toEqual([true, true, true]);
     expect(perNode.flat()).toHaveLength(keys.length);
+    expect((await failureOf(redis.scan(0))).message).toContain("nodes('master')");
   });
 
   test('watches keys, and cancels the transaction if their slot moves', async () => {
@@ -45,6 +46,11 @@ describe.skipIf(!hasRedisBinary)('Cluster', () => {
     expect(await commit()).toBeNull();
     await redis.watch(key);
     expect(await commit()).toEqual([[null, 2]]);
+
+    const [owner] = await cluster.shardOf(await cluster.slotOf(key));
+    await cluster.call(owner, 'CONFIG', 'RESETSTAT');
+    await redis.wait(0, 0);
+    expect(String(await cluster.call(owner, 'INFO', 'commandstats'))).toContain('cmdstat_wait:');
   });
 
   test('has sharded channels, and connects again after its end', async ({ skip }) => {

@@ -28,3 +28,4 @@ export { isLoading, replyErrorIn } from './retry';
 export type { ClusterRouter } from './routing/cluster/cluster-router';
 export type { StandaloneRouter } from './routing/standalone';
 export { MAX_DELAY, nextTick, setImmediate, sleep } from './timers';
+export { keyNamedAfter } from './transactions/own-keys';

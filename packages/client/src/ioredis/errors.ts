@@ -1,9 +1,19 @@
-import { ClosedError, ConnectionError, OutcomeUnknownError, ReplyError, TimeoutError } from '../index';
+import {
+  ClosedError,
+  ConnectionError,
+  OutcomeUnknownError,
+  ReplyError,
+  TimeoutError,
+  UsageError,
+} from '../index';
 import { replyErrorIn } from '../internals';
 
 /** Libraries compare the messages in this file with those of ioredis. */
 const CLOSED = 'Connection is closed.';
 const TIMED_OUT = 'Command timed out';
+
+const NATIVE_SCAN = 'use scanIterator()';
+const OWN_SCAN = "scan each of nodes('master'), or use native.scanIterator()";
 
 /** A command waited through `maxRetriesPerRequest` attempts to reconnect. It changed nothing. */
 export class MaxRetriesPerRequestError extends ConnectionError {
@@ -43,6 +53,7 @@ export function reworded(error: Error): Error {
   if (error instanceof ClosedError) return closedError();
   if (error instanceof TimeoutError) return new TimeoutError(TIMED_OUT, 'no', error);
   if (error instanceof ConnectionError && error.cause instanceof ReplyError) return error.cause;
+  if (error instanceof UsageError) error.message = error.message.replace(NATIVE_SCAN, OWN_SCAN);
   if (error instanceof OutcomeUnknownError) {
     if (error.cause instanceof ClosedError) error.message = CLOSED;
     else if (error.cause instanceof TimeoutError) error.message = TIMED_OUT;

@@ -5,15 +5,13 @@ import type { ScriptDefinition } from '../options';
 /** Commands that act on the state of a connection, which the instance keeps on their behalf. */
 const STATEFUL = new Set(
   (
-    'multi exec discard watch unwatch select auth reset quit wait waitaof client ' +
+    'multi exec discard watch unwatch select auth reset quit wait waitaof client hello ' +
     'subscribe psubscribe ssubscribe unsubscribe punsubscribe sunsubscribe'
   ).split(' '),
 );
 
 /** The native client refuses these, for the sake of callers that share its connection. An instance owns its own. */
-const OWNER_ONLY = new Set(
-  [...STATEFUL, 'hello', 'asking', 'readonly', 'readwrite'].filter((id) => id !== 'client'),
-);
+const OWNER_ONLY = new Set([...STATEFUL, 'asking', 'readonly', 'readwrite'].filter((id) => id !== 'client'));
 
 /** What one method of the ioredis surface sends. */
 export class Method {

@@ -1,7 +1,16 @@
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
 import { type Client, ConnectionError, createCluster, UsageError } from '../../index';
-import { type ClusterRouter, ignore, nextTick, sleep, within } from '../../internals';
+import {
+  type Argument,
+  type ClusterRouter,
+  ignore,
+  nextTick,
+  type Sender,
+  sleep,
+  slotOf,
+  within,
+} from '../../internals';
 import { ClusterAllFailedError, closedError } from '../errors';
 import { clusterOptions, urlOf } from '../native-options';
 import type { ClusterOptions, RedisOptions } from '../options';
@@ -53,6 +62,11 @@ export class ClusterLifecycle extends Lifecycle {
 
   /** Blocked commands have connections of their own, and closing ends them. */
   hangUp(): void {}
+
+  primaryOf(key: Argument): Sender {
+    const { topology } = this;
+    return topology.isKnown ? topology.primaryOf(slotOf(key)) : this.core.dispatcher.router;
+  }
 
   async select(db: number): Promise<void> {
     if (db !== this.db)

@@ -1,6 +1,14 @@
 import type { EventEmitter } from 'node:events';
 import { type Client, UsageError } from '../../index';
-import { type Argument, Barrier, type CallSettings, type Core, coreOf, nextTick } from '../../internals';
+import {
+  type Argument,
+  Barrier,
+  type CallSettings,
+  type Core,
+  coreOf,
+  nextTick,
+  type Sender,
+} from '../../internals';
 import { closedError, reworded, rootCause } from '../errors';
 import type { RedisOptions } from '../options';
 import { Turns } from './turns';
@@ -44,12 +52,18 @@ export abstract class Lifecycle {
   abstract reconnect(): void;
   /** Ends a command that is blocked on the connection that all calls share. */
   abstract hangUp(reason: Error): void;
+  /** The connection that all calls share, to the primary that has `key`. */
+  abstract primaryOf(key: Argument): Sender;
   /** Moves to another database. The calls made so far have been answered. */
   abstract select(db: number): Promise<void>;
 
   /** The selected database. */
   get db(): number {
     return this.options.db ?? 0;
+  }
+
+  get protocol(): number {
+    return this.options.pipewatch?.protocol ?? this.options.protocol ?? 3;
   }
 
   get status(): RedisStatus {

@@ -7,6 +7,7 @@ import {
   isLoading,
   nextTick,
   overrides,
+  type Sender,
   type StandaloneRouter,
   setImmediate,
   sleep,
@@ -40,6 +41,10 @@ export class ServerLifecycle extends Lifecycle {
     if (!this.isConnected) return;
     const reason = new ConnectionError('The connection was dropped on purpose, to connect again.');
     for (const client of this.#clients.values()) endpointOf(client).reset(reason);
+  }
+
+  primaryOf(): Sender {
+    return this.core.dispatcher.router;
   }
 
   async select(db: number): Promise<void> {

@@ -197,6 +197,11 @@ export class Session {
         if (/^reply$/i.test(String(args[0])))
           throw new UsageError('CLIENT REPLY is not supported: every command needs its reply.');
         return this.#sendInTurn(call);
+      case 'hello':
+        // The shapes of replies, subscriptions and the native client's cache all rely on the protocol.
+        if (String(args[0]) === (lifecycle.protocol === 2 ? '3' : '2'))
+          throw new UsageError('HELLO cannot change the protocol of an instance. Use the protocol option.');
+        return this.#sendInTurn(call);
       case 'reset':
         this.#discard();
         await this.#step(() => this.#subscriptions.removeAll().then(() => lifecycle.select(0)));

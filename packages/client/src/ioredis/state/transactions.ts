@@ -1,6 +1,7 @@
 import { type PipewatchError, UsageError } from '../../index';
-import { type Argument, ignore, type ReservedConnection } from '../../internals';
+import { type Argument, ignore, keyNamedAfter, keysOf } from '../../internals';
 import type { MethodCall } from '../calls/arguments';
+import { methodNamed } from '../calls/method';
 import type { Outcome } from '../calls/replies';
 import { WatchError } from '../errors';
 import type { Lifecycle } from './lifecycle';
@@ -10,6 +11,8 @@ import { WatchedKeys } from './watched-keys';
 
 /** Of the commands that act on a connection, these do no harm inside a transaction. */
 const ALLOWED_INSIDE = /^(unwatch|wait|waitaof|client)$/;
+/** Milliseconds after which the key that WAIT writes goes by itself, should its DEL be lost. */
+const MARKER_TTL = 1000;
 const RIVAL_WATCH =
   'Two callers are watching one key on this instance, so the exec() of one would leave the other unguarded. ' +
   'Use redis.native.watch(), or give each transaction its own instance with duplicate().';
@@ -23,8 +26,8 @@ export class Transactions {
   #isWatching = false;
   /** The keys of each `watch` that has no answer yet, and no `exec` or `unwatch` after it. */
   #unanswered = new Set<string>();
-  /** The reserved connection that has committed since the last WAIT. */
-  #committedOn: ReservedConnection | undefined;
+  /** A key of the latest watched transaction, until a WAIT has covered it. */
+  #committed: { key: Argument } | undefined;
 
   constructor(lifecycle: Lifecycle, sender: Sender) {
     this.#lifecycle = lifecycle;
@@ -87,19 +90,25 @@ export class Transactions {
     return replies && calls.map((call, at) => this.#sender.format.outcome(call, replies[at]));
   }
 
-  /** WAIT counts only the writes of its own connection, so it also goes where a watched transaction went. */
+  /**
+   * WAIT covers what the server had done by the last write of its own connection. A watched transaction came by
+   * another connection, so a key is first written and deleted on this one.
+   */
   async wait(call: MethodCall): Promise<unknown> {
-    const reserved = this.#committedOn?.failure === undefined ? this.#committedOn : undefined;
-    this.#committedOn = undefined;
-    const [own, other] = await Promise.all([
-      this.#sender.command(call),
-      reserved && this.#sender.command(call, reserved),
+    const sender = this.#sender;
+    const committed = this.#committed;
+    if (committed === undefined) return sender.command(call);
+    const via = this.#lifecycle.primaryOf(committed.key);
+    const marker = keyNamedAfter(committed.key, 'wait', String(this.#lifecycle.options.keyPrefix ?? ''));
+    const write = (name: string, ...args: unknown[]): Promise<unknown> =>
+      sender.command(sender.prepare(methodNamed(name, false), [marker, ...args], ''), via);
+    const [, , reply] = await Promise.all([
+      write('set', '', 'PX', MARKER_TTL),
+      write('del'),
+      sender.command(call, via),
     ]);
-    if (reserved === undefined) return own;
-    const least = (a: unknown, b: unknown): unknown => (Number(a) <= Number(b) ? a : b);
-    return Array.isArray(own)
-      ? own.map((count, at) => least(count, (other as unknown[])[at]))
-      : least(own, other);
+    if (this.#committed === committed) this.#committed = undefined;
+    return reply;
   }
 
   #execWatched(calls: MethodCall[], onRefused: OnRefused): Promise<Executed> {
@@ -127,7 +136,8 @@ export class Transactions {
     try {
       const connection = await watched.connectionFor(calls);
       if (connection === undefined) return null;
-      this.#committedOn = connection;
+      const written = calls.find((call) => call.command.access === 'write' && keysOf(call)?.length);
+      this.#committed = { key: (written && keysOf(written)?.[0]) ?? watched.firstKey };
       const replies = await this.#sender
         .transaction(calls, onRefused, connection)
         .catch((error: PipewatchError) => {

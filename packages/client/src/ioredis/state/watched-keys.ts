@@ -26,7 +26,7 @@ export class WatchedKeys {
   readonly #lifecycle: Lifecycle;
   readonly #settings: CallSettings;
   /** From the first WATCH on. `core` stands for the database. */
-  #held: { connection: ReservedConnection; core: Core; slot: number; closings: number } | undefined;
+  #held: { connection: ReservedConnection; core: Core; key: Argument; closings: number } | undefined;
   #failure: Error | undefined;
 
   constructor(lifecycle: Lifecycle, settings: CallSettings) {
@@ -36,6 +36,10 @@ export class WatchedKeys {
 
   get hasFailed(): boolean {
     return this.#failure !== undefined;
+  }
+
+  get firstKey(): Argument {
+    return this.#held?.key ?? '';
   }
 
   /** The reads went over the instance's main connection, which may lead to another server once it is replaced. */
@@ -54,11 +58,10 @@ export class WatchedKeys {
       // The transaction is cancelled already, and its caller will start again.
       if (this.isLost) return;
       const { core, closings } = lifecycle;
-      const slot = slotOf(keys[0] as Argument);
       this.#held ??= {
         connection: await core.dispatcher.router.reserve(keys, PATIENCE),
         core,
-        slot,
+        key: keys[0] as Argument,
         closings,
       };
       this.#checkPlace(keys);
@@ -99,7 +102,7 @@ export class WatchedKeys {
     const { core, isCluster } = this.#lifecycle;
     if (core !== this.#held?.core)
       throw new UsageError('Watched keys and their transaction must be in one database. Nothing was sent.');
-    if (isCluster && keys.some((key) => slotOf(key) !== this.#held?.slot))
+    if (isCluster && keys.some((key) => slotOf(key) !== slotOf(this.firstKey)))
       throw new UsageError(
         'On a cluster, watched keys and their transaction must share a slot. Give them one {hash tag}.',
       );
