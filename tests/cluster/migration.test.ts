@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { leaseLock } from '@pipewatch/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { Contender } from '../../packages/client/src/patterns/lock/store';
 import { failureOf, gate, times } from '../support/clients';
 import { RawConnection } from '../support/raw-connection';
 import { until } from '../support/redis-cluster';
@@ -127,6 +129,40 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
       await migration.finish();
       expect(await outcomes).toMatchObject([{ ok: false, reply: 'job' }, [1, 1]]);
       expect([await redis.lrange(a, 0, -1), await redis.smembers(b)]).toEqual([['job'], ['new']]);
+    });
+
+    test('atomic() that was turned away many times still loads its script on the new node', async () => {
+      const { redis, a, migration } = await halfway({ reconnectWait: 120_000 });
+      const retried = redirects(5);
+      const outcome = redis.atomic().del(a).exec();
+      await Promise.race([retried, outcome]);
+      await cluster.call(migration.to, 'SCRIPT', 'FLUSH');
+      await migration.finish();
+      expect(await outcome).toEqual([1]);
+    });
+
+    test('atomic() that can remove no key runs during the migration, and rolls back', async () => {
+      const { redis, a, b, migration } = await halfway();
+      for (const key of [a, b]) {
+        const changes = () => redis.atomic().set(key, 2, 'EX', 600).persist(key).expire(key, 600).incr(key);
+        expect(await changes().expect(0).tryExec()).toMatchObject({ ok: false, reply: 3 });
+        expect([await redis.get(key), await redis.ttl(key)]).toEqual(['1', -1]);
+        expect(await changes().exec()).toEqual(['OK', 1, 1, 3]);
+      }
+      await migration.finish();
+    });
+
+    test('a lock is renewed during the migration, before and after its key moves', async () => {
+      const { redis, slot, a } = await scene();
+      const key = `pipewatch:lock:${a}`;
+      const contender = new Contender(redis, a, 600_000, 'refuse');
+      await contender.take(false, undefined);
+      const migration = await cluster.beginMigration(slot);
+      expect(await contender.renew()).toBeDefined();
+      await migration.move(key);
+      expect(await contender.renew()).toBeDefined();
+      await migration.finish();
+      expect(await leaseLock(redis, a).tryAcquire()).toBeNull();
     });
 
     test('a once id that is remembered for ever stays bound to its slot', async () => {

@@ -47,6 +47,15 @@ export function lockSuite(connect: Connect): void {
     expect(await lock().run(() => 'free')).toBe('free');
   });
 
+  it('queues the waiters of all views of a client together, apart from those with another prefix', async () => {
+    const { redis, name, lock } = await setUp();
+    const lease = await lock.acquire();
+    // A view with an aborted signal fails as soon as it sends anything.
+    expect(await leaseLock(redis.with({ signal: AbortSignal.abort() }), name).tryAcquire()).toBeNull();
+    expect(await leaseLock(redis.with({ keyPrefix: unique() }), name).run(() => 'ran')).toBe('ran');
+    await lease.release();
+  });
+
   it('renews itself past its time to live', async () => {
     const { lock, rival } = await setUp({ ttl: 800 });
     const lease = await lock.acquire();

@@ -56,12 +56,13 @@ export function leaseLock<F extends Format>(
   });
   const { ttl = DEFAULT_TTL, eviction = 'refuse' } = options;
   const redis = (client as Client).with({ binary: false, bigint: false, cache: false, readFrom: 'primary' });
-  const waiters = waitersByClient.get(client) ?? new LockWaiters();
-  waitersByClient.set(client, waiters);
+  const waiters = waitersByClient.get(redis.root) ?? new LockWaiters();
+  waitersByClient.set(redis.root, waiters);
+  const id = JSON.stringify([redis.callOptions.keyPrefix, name]);
 
   async function obtain(wait: number, signal?: AbortSignal): Promise<LockLease | null> {
     const giveUpAt = now() + wait;
-    const endTurn = await waiters.turn(name, wait, signal);
+    const endTurn = await waiters.turn(id, wait, signal);
     if (endTurn === undefined) return null;
     const contender = new Contender(redis, name, ttl, eviction);
     const withdraw = async (): Promise<void> => {
