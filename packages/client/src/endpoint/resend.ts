@@ -6,7 +6,7 @@ import { reportRetry } from '../diagnostics';
  * Keeps a read that breaks connections, or a write to a server that stays a replica, from being resent for
  * ever.
  */
-const MAX_RESENDS = 3;
+export const MAX_RESENDS = 3;
 
 export function canResend(request: Request): boolean {
   return (

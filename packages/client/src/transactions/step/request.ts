@@ -1,6 +1,7 @@
 import type { Call, CallSettings } from '../../commands/command';
 import { runScript } from '../../commands/script';
 import { CommandRequest } from '../../connection/command-request';
+import { MAX_RESENDS } from '../../endpoint/resend';
 import { OutcomeUnknownError } from '../../errors';
 import type { Argument, Reply } from '../../resp/types';
 
@@ -40,10 +41,10 @@ export class StepRequest extends CommandRequest {
 
   /**
    * True for a resend too: a new connection sends the source once, and sending it with every step would flood
-   * it.
+   * it. Redirects can use up the resends, though, and NOSCRIPT would then be final.
    */
   override get mayGoByHash(): boolean {
-    return !this.#missedScript;
+    return !this.#missedScript && this.retries < MAX_RESENDS;
   }
 
   override takeReply(reply: Reply): boolean {
