@@ -220,6 +220,14 @@ describe.skipIf(!hasRedis)('an instance', () => {
     expect(await cached.get(key)).toBe('new');
   });
 
+  test('finishes calls that wait to learn of their command when the client closes', async ({ server }) => {
+    const redis = open(server.url);
+    await redis.ping();
+    const calls = [failureOf(redis.call('no.such')), redis.pipeline().call('no.other').exec()];
+    await redis.native.close();
+    expect(await Promise.all(calls)).toMatchObject([{ code: 'ERR' }, [[{ code: 'ERR' }]]]);
+  });
+
   test('writes every digit of a large integer, as ioredis does', async ({ server }) => {
     const redis = open(server.url);
     expect(await redis.echo(1e21)).toBe('1000000000000000000000');

@@ -25,6 +25,8 @@ const BY_CODE: ReadonlyMap<string, Recovery> = new Map([
 
 /** No connection was ever made, so a wrong address is likelier than an outage, and callers do not wait. */
 export class NeverConnectedError extends ConnectionError {}
+// Node prints an error under its class's name, and users know only the parent.
+Object.defineProperty(NeverConnectedError, 'name', { value: 'ConnectionError' });
 
 export function recoveryFor(error: unknown): Recovery {
   if (error instanceof ConnectionError) {

@@ -375,9 +375,10 @@ export class Client<F extends Format = DefaultFormat> {
     return await this.getCore().dispatcher.withComplete(
       [prepare(command, given, settings)],
       settings,
-      (calls) => {
+      (calls, admitted) => {
+        const view = admitted === settings ? this : new Client<F>(this.getCore, admitted);
         const [call] = calls as [Call];
-        return new Promise((resolve) => this.send(call.command, call.args, resolve));
+        return new Promise((resolve) => view.send(call.command, call.args, resolve));
       },
     );
   }

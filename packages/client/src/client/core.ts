@@ -122,7 +122,9 @@ export class Core {
   #completing(execute: Executor): Executor {
     return (calls, settings, options) =>
       calls.some(isIncomplete)
-        ? this.dispatcher.withComplete(calls, settings, (complete) => execute(complete, settings, options))
+        ? this.dispatcher.withComplete(calls, settings, (complete, admitted) =>
+            execute(complete, admitted, options),
+          )
         : execute(calls, settings, options);
   }
 

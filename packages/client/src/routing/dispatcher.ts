@@ -16,6 +16,8 @@ import type { Router } from './router';
 import { Tracer, type TraceSettings } from './tracer';
 
 const DRAIN_POLL = 2;
+/** For a call that was made before any `close`, and is sent later. */
+const ADMITTED: CallSettings['finishing'] = { isOver: false };
 
 export type RequestObserver = (request: Request, calls: readonly Call[]) => void;
 
@@ -96,16 +98,19 @@ export class Dispatcher {
     else this.order.send(barrier, this.router);
   }
 
-  /** Calls `proceed` with complete calls, in call order, after asking the server about any that it has to. */
+  /**
+   * Calls `proceed` with complete calls, in call order, after asking the server about any that it has to. It must
+   * send them with the settings that it gets, which pass a `close` that has begun meanwhile.
+   */
   withComplete(
     calls: readonly Call[],
     settings: CallSettings,
-    proceed: (calls: Call[]) => Promise<unknown>,
+    proceed: (calls: Call[], settings: CallSettings) => Promise<unknown>,
   ): Promise<unknown> {
     return new Promise((resolve) => {
       if (this.refuses(settings)) throw new ClosedError();
       const learning = this.catalog.learn(calls);
-      if (learning === undefined) return resolve(proceed(this.catalog.complete(calls)));
+      if (learning === undefined) return resolve(proceed(this.catalog.complete(calls), settings));
 
       let isOver = false;
       const cancel = (error: unknown): void => {
@@ -115,15 +120,11 @@ export class Dispatcher {
       const limit = limitCall({ cancel }, settings);
       const start = (): void => {
         limit?.clear();
-        // The call was made before any close(), so it is let through.
-        const state = this.#state;
-        if (state === 'closing') this.#state = 'open';
         try {
-          if (!isOver) resolve(proceed(this.catalog.complete(calls)));
+          if (!isOver) resolve(proceed(this.catalog.complete(calls), { ...settings, finishing: ADMITTED }));
         } catch (error) {
           cancel(error);
         }
-        if (state === 'closing') this.#state = state;
         this.endTask();
       };
       this.beginTask();

@@ -92,8 +92,14 @@ export class Sender {
     core: Core,
     send: (calls: MethodCall[]) => Promise<Result>,
   ): Promise<Result> {
-    const proceed = (whole: Call[]): Promise<Result> =>
-      send(calls.map((call, at) => ({ ...call, command: (whole[at] as Call).command })));
+    const proceed = (whole: Call[], { finishing }: CallSettings): Promise<Result> =>
+      send(
+        calls.map((call, at) => ({
+          ...call,
+          command: (whole[at] as Call).command,
+          settings: finishing === undefined ? call.settings : { ...call.settings, finishing },
+        })),
+      );
     return core.dispatcher
       .withComplete(calls, this.format.text, proceed)
       .catch((error: Error) => Promise.reject(reworded(error))) as Promise<Result>;
@@ -101,7 +107,7 @@ export class Sender {
 
   /** A batch is decoded one way, so with any Buffer in it the text is made afterwards. */
   #settingsOf(calls: MethodCall[]): CallSettings {
-    return calls.some(({ method }) => method.isBinary) ? this.format.binary : this.format.text;
+    return (calls.find(({ method }) => method.isBinary) ?? calls[0])?.settings ?? this.format.text;
   }
 
   #countBlocked(request: MethodRequest | BatchRequest): void {

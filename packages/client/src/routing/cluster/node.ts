@@ -20,7 +20,7 @@ export interface NodeEvents {
   /** A request on a reserved connection was redirected. */
   redirected(error: ReplyError, from: ClusterNode): void;
   /** The node will not answer this request, which has had no effect. They come in order. */
-  stranded(request: Request, from: ClusterNode): void;
+  stranded(request: Request): void;
   /** The node is down or slow, or is not what the map says. */
   troubled(): void;
 }
@@ -154,7 +154,7 @@ export class ClusterNode implements Sender {
       endpoint?.reset(reason);
       for (const request of endpoint?.evacuate() ?? []) {
         if (this.#pinned.has(request)) request.fail(reason);
-        else this.#options.events.stranded(request, this);
+        else this.#options.events.stranded(request);
       }
     }
     return reason;
@@ -188,7 +188,7 @@ export class ClusterNode implements Sender {
     const prepare: Locator['prepare'] = (connection) => ask(connection, READONLY).then(ignore, ignore);
     return openReplicaReader({ ...this.#locator, prepare }, settings, {
       troubled: () => this.#troubled(),
-      returned: (request) => events.stranded(request, this),
+      returned: (request) => events.stranded(request),
     });
   }
 }

@@ -1,11 +1,12 @@
 import { withoutContext } from '../../async-context';
 import { fieldOf, ignore, ownQuery } from '../../connection/internal-commands';
 import { formatAddress } from '../../connection/socket';
+import { Deadline } from '../../deadline';
 import { fixedLocator } from '../../endpoint/dialer';
 import { ClosedError, ConnectionError } from '../../errors';
 import { SLOT_COUNT } from '../../key-slot';
-import { NeverConnectedError, recoveryFor } from '../../retry';
-import { clearInterval, clearTimeout, now, setInterval, setTimeout } from '../../timers';
+import { NeverConnectedError, recoveryFor, retryDelay } from '../../retry';
+import { now } from '../../timers';
 import type { HostAndPort } from '../address-map';
 import { ControlConnection } from '../control-connection';
 import { firstAnswer } from '../first-answer';
@@ -54,8 +55,10 @@ export class Topology {
   #lastSource: Source | undefined;
   #refreshing: Promise<void> | undefined;
   #refreshedAt = Number.NEGATIVE_INFINITY;
-  #plannedRefresh: NodeJS.Timeout | undefined;
-  #checker: NodeJS.Timeout | undefined;
+  /** Refreshes that failed since the last that did not. */
+  #failures = 0;
+  #plannedRefresh: Deadline | undefined;
+  #plannedCheck: Deadline | undefined;
   #isClosing = false;
   #isClosed = false;
 
@@ -118,12 +121,13 @@ export class Topology {
   /** Whoever needs the result will see a failure through its own request. */
   refreshSoon(): void {
     if (this.#isClosed || this.#plannedRefresh !== undefined) return;
-    const wait = this.#refreshing ? MIN_REFRESH_GAP : this.#refreshedAt + MIN_REFRESH_GAP - now();
+    const gap = Math.max(MIN_REFRESH_GAP, retryDelay(this.#failures));
+    const wait = this.#refreshing ? gap : this.#refreshedAt + gap - now();
     const start = (): void => {
       this.#plannedRefresh = undefined;
       this.refresh().catch(ignore);
     };
-    this.#plannedRefresh = setTimeout(start, Math.max(wait, 0)).unref();
+    this.#plannedRefresh = new Deadline(wait, start);
   }
 
   /** A node that is cut off from the others still answers, with a map that never changes. */
@@ -139,8 +143,8 @@ export class Topology {
 
   close(): void {
     this.#isClosed = true;
-    clearInterval(this.#checker);
-    clearTimeout(this.#plannedRefresh);
+    this.#plannedCheck?.clear();
+    this.#plannedRefresh?.clear();
     for (const seed of this.#seeds) seed.control.close();
     for (const node of this.nodes.values()) node.close();
   }
@@ -180,12 +184,14 @@ export class Topology {
       question,
       "No node gave the cluster's slots.",
     ).catch((error: Error) => {
+      this.#failures++;
       const isFirstContact = !this.isKnown && recoveryFor(error) === 'wait';
       throw isFirstContact ? new NeverConnectedError(error.message, { cause: error.cause }) : error;
     });
     if (this.#isClosed) throw new ClosedError();
     this.#lastSource = source;
-    this.#checker ??= setInterval(() => this.#check(), CHECK_INTERVAL).unref();
+    this.#failures = 0;
+    this.#plannedCheck ??= new Deadline(CHECK_INTERVAL, this.#check);
     for (const seed of this.#seeds) seed.control.hangUp();
     this.#apply(ranges, source.announced.host);
     this.#leaveDeadNodes();
@@ -237,10 +243,11 @@ export class Topology {
     }
   }
 
-  #check(): void {
+  readonly #check = (): void => {
+    this.#plannedCheck = new Deadline(CHECK_INTERVAL, this.#check);
     if (now() - this.#refreshedAt > MAX_REFRESH_GAP) this.refreshSoon();
     for (const node of this.nodes.values()) {
       if (node.needsChecking || !this.listed.has(node)) void node.check();
     }
-  }
+  };
 }

@@ -3,7 +3,7 @@ import type { CallSettings } from '../../commands/command';
 import { keyId } from '../../commands/key-positions';
 import { badValue, toArgument, withPrefix } from '../../commands/prepare';
 import type { Value } from '../../commands/types';
-import { Deadline } from '../../deadline';
+import { within } from '../../deadline';
 import { TimeoutError } from '../../errors';
 import type { Argument } from '../../resp/types';
 import { now } from '../../timers';
@@ -32,31 +32,11 @@ class Update extends AsyncResource {
 
 type UpdateMember = Member<Update, Stored | null>;
 
-const TOO_SLOW = Symbol('too slow');
-
-function finishedWithin(ms: number, work: PromiseLike<unknown>): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const deadline = new Deadline(ms, () => resolve(TOO_SLOW));
-    Promise.resolve(work)
-      .then(resolve, reject)
-      .finally(() => deadline.clear());
-  });
-}
-
 /** A value as GET would give it back. Bytes are copied, as a callback may change them and then fail. */
 function asRead(value: Argument | null, binary: boolean): Stored | null {
   if (value === null) return null;
   if (binary) return Buffer.from(value);
   return typeof value === 'string' ? value : Buffer.from(value).toString();
-}
-
-/** Why what a callback gave cannot be stored. */
-function refusalOf(next: unknown, deadline: number): Error {
-  return next === TOO_SLOW
-    ? new TimeoutError(
-        `An update() callback took over ${deadline} ms (deadline). Does it await an update of the same key?`,
-      )
-    : badValue('What the update() callback returns (or null, to delete the key)', next);
 }
 
 async function applyAll(
@@ -68,6 +48,13 @@ async function applyAll(
   let changed = false;
   let deleted = false;
   let ttl: number | undefined;
+  let lateness: Error | undefined;
+  const late = (): Error => {
+    lateness = new TimeoutError(
+      `An update() callback took over ${deadline} ms (deadline). Does it await an update of the same key?`,
+    );
+    return lateness;
+  };
   const stopAt = now() + GROUP_TIME;
   for (const member of members) {
     if (member !== members[0] && now() > stopAt) member.postpone();
@@ -76,13 +63,12 @@ async function applyAll(
     try {
       let next: unknown = update.runInAsyncScope(update.updater, undefined, asRead(value, binary));
       if (typeof (next as PromiseLike<unknown> | undefined)?.then === 'function') {
-        next = await finishedWithin(deadline, next as PromiseLike<unknown>);
+        next = await within(deadline, Promise.resolve(next), late);
       }
       const stored = next === null ? null : toArgument(next);
       if (stored === undefined) {
-        // A bad value may come of a stale read, so it waits for the commit. Another run of a hung callback would not help.
-        if (next === TOO_SLOW) member.reject(refusalOf(next, deadline));
-        else member.refuse(refusalOf(next, deadline));
+        // A bad value may come of a stale read, so it waits for the commit.
+        member.refuse(badValue('What the update() callback returns (or null, to delete the key)', next));
         continue;
       }
       value = stored;
@@ -91,7 +77,9 @@ async function applyAll(
       ttl = value === null ? undefined : (update.ttl ?? ttl);
       member.accept(asRead(value, binary));
     } catch (error) {
-      member.fail(error);
+      // Another run of a hung callback would not help.
+      if (lateness !== undefined && error === lateness) member.reject(error);
+      else member.fail(error);
     }
   }
   if (!changed) return undefined;
