@@ -164,6 +164,32 @@ describe('replication that is held back', () => {
     set.clock.advance(100);
     expect(await run(promoted, 'DBSIZE')).toEqual([1]);
   });
+
+  test('and a paused primary hide expired hash fields, without deleting them', async () => {
+    const set = await closedAfterTest(startSentinels({ clock: 'manual' }));
+    const [primary, replica] = [await open(set.primary), await open(set.replicas[0])];
+    await run(primary, 'RPUSH l h', 'HSET h a 1 b 2', 'HSET g a 1');
+    await run(primary, 'HPEXPIRE h 10 FIELDS 1 a', 'HPEXPIRE g 10 FIELDS 1 a', 'CLIENT PAUSE 1000 WRITE');
+    set.holdReplication();
+    set.clock.advance(11);
+    // What Redis 8.8 gives in both places.
+    const replies = {
+      'HGET h a': null,
+      'HMGET h a b': [null, '2'],
+      'HEXISTS h a': 0,
+      'HGETALL h': ['b', '2'],
+      'HSCAN h 0': ['0', ['b', '2']],
+      'HTTL h FIELDS 2 a b': [-2, -1],
+      'SORT_RO l ALPHA GET *->a': [null],
+      'HKEYS g': [],
+      'EXISTS g': 1,
+      'HLEN h': 2,
+    };
+    for (const client of [replica, primary])
+      expect(await run(client, ...Object.keys(replies))).toEqual(Object.values(replies));
+    set.clock.advance(1000);
+    expect(await run(primary, 'HLEN h', 'EXISTS g')).toEqual([1, 0]);
+  });
 });
 
 test('a stopped replica catches up, and min-replicas-to-write counts it only while it is up', async () => {

@@ -86,13 +86,14 @@ class FieldExpiry {
 }
 
 function eachField(
+  { db }: Session,
   hash: Hash,
   names: string[],
   visit: (field: Field) => Reply,
   missing: Reply = NO_FIELD,
 ): Reply[] {
   return names.map((name) => {
-    const field = hash.get(name);
+    const field = db.liveField(hash, name);
     return field ? visit(field) : missing;
   });
 }
@@ -129,7 +130,7 @@ const expire = (name: string, unit: ExpiryUnit): Command =>
     if (!names) fail('missing FIELDS argument');
     if (conditions > 1) fail('Multiple condition flags specified');
     const expiry = new FieldExpiry(session, args[1], hash, time);
-    const replies = eachField(hash, names, (field) =>
+    const replies = eachField(session, hash, names, (field) =>
       condition && !permitsExpiry(condition, field.expiresAt, time) ? UNCHANGED : expiry.apply(field),
     );
     expiry.announce();
@@ -138,7 +139,7 @@ const expire = (name: string, unit: ExpiryUnit): Command =>
 
 const timeToLive = (name: string, unit: ExpiryUnit): Command =>
   command(name, -5, 'readonly fast', KEY, (session, args) =>
-    eachField(hashAt(session, args), fieldNames(args), ({ expiresAt }) => {
+    eachField(session, hashAt(session, args), fieldNames(args), ({ expiresAt }) => {
       if (expiresAt === undefined) return NO_EXPIRY;
       const ms = unit.endsWith('at') ? expiresAt : expiresAt - session.now;
       return unit.startsWith('p') ? ms : Math.ceil(ms / 1000);
@@ -220,7 +221,7 @@ export const hashExpiryCommands: Command[] = [
   command('hpersist', -5, 'write fast', KEY, (session, args) => {
     const hash = hashAt(session, args);
     const change = new FieldExpiry(session, args[1], hash, undefined);
-    const replies = eachField(hash, fieldNames(args), (field) => change.apply(field));
+    const replies = eachField(session, hash, fieldNames(args), (field) => change.apply(field));
     change.announce();
     return replies;
   }),
@@ -233,7 +234,7 @@ export const hashExpiryCommands: Command[] = [
       if (expiry) change.apply(field);
       return field.value;
     };
-    const values = eachField(hash, items, read, null);
+    const values = eachField(session, hash, items, read, null);
     change.announce();
     return values;
   }),

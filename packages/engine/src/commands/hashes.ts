@@ -11,10 +11,11 @@ import { scanCollection } from './scanning';
 function fieldsOf(session: Session, key: string): Field[] {
   const hash = session.db.get(key, Hash);
   requireRoom(session, 2 * (hash?.size ?? 0), 'listed');
-  return hash?.rows() ?? [];
+  return hash?.rows().filter((field) => session.db.isLive(field)) ?? [];
 }
 
-const fieldAt = ({ db }: Session, args: Args): Field | undefined => db.get(args[1], Hash)?.get(args[2]);
+const fieldAt = ({ db }: Session, args: Args): Field | undefined =>
+  db.liveField(db.get(args[1], Hash), args[2]);
 
 function setFields({ db }: Session, args: Args): number {
   if (args.length % 2 !== 0) throw arityError(args[0].toLowerCase());
@@ -45,8 +46,9 @@ export const hashCommands: Command[] = [
   command('hstrlen', 3, 'readonly fast', KEY, (session, args) => fieldAt(session, args)?.value.length ?? 0),
   command('hmget', -3, 'readonly fast', KEY, ({ db }, args) => {
     const hash = db.get(args[1], Hash);
-    return args.slice(2).map((name) => hash?.get(name)?.value ?? null);
+    return args.slice(2).map((name) => db.liveField(hash, name)?.value ?? null);
   }),
+  // As in Redis, HLEN and HRANDFIELD include expired fields until those are removed.
   command('hlen', 2, 'readonly fast', KEY, ({ db }, args) => db.get(args[1], Hash)?.size ?? 0),
   command('hkeys', 2, 'readonly', KEY, (session, args) =>
     fieldsOf(session, args[1]).map((field) => field.key),
@@ -107,6 +109,7 @@ export const hashCommands: Command[] = [
       () => session.db.get(args[1], Hash),
       (hash) => hash.rows(),
       (field) => field.value,
+      (field) => session.db.isLive(field),
     ),
   ),
 ];

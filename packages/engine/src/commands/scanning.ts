@@ -47,6 +47,7 @@ export function scanCollection<T extends Row, C extends Table<T> & Value>(
   getTable: () => (C & Table<T>) | undefined,
   inOrder: (table: C) => T[],
   getValue?: (row: T) => string,
+  isLive: (row: T) => boolean = () => true,
 ): Reply {
   const start = toCursor(args[2]);
   const table = getTable();
@@ -54,7 +55,7 @@ export function scanCollection<T extends Row, C extends Table<T> & Value>(
   const { count, matches, noValues } = parseScanOptions(args, 3);
   const isPaged = ['hashtable', 'skiplist'].includes(encodingOf(table, server.config));
   const { cursor, rows } = isPaged ? table.scan(start, count) : { cursor: 0, rows: inOrder(table) };
-  const found = rows.filter((row) => matches(row.key));
+  const found = rows.filter((row) => isLive(row) && matches(row.key));
   return [
     String(cursor),
     found.flatMap((row) => (getValue && !noValues ? [row.key, getValue(row)] : row.key)),

@@ -54,7 +54,7 @@ function follow(db: Database, pattern: string, element: string): string | undefi
   const value = db.find(
     pattern.slice(0, star) + element + pattern.slice(star + 1, field ? arrow : undefined),
   )?.value;
-  if (field) return value instanceof Hash ? value.get(field)?.value : undefined;
+  if (field) return value instanceof Hash ? db.liveField(value, field)?.value : undefined;
   return isString(value) ? value.toString() : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { WRONG_TYPE } from '../protocol/reply';
-import { Hash } from '../values/hash';
+import { type Field, Hash } from '../values/hash';
 import type { Int64 } from '../values/int64';
 import { MultiMap } from '../values/multi-map';
 import type { Table } from '../values/table';
@@ -23,9 +23,9 @@ export interface Shared {
   readonly second: number;
   /** Set while the log or a primary's effects are replayed. Nothing expires then: they hold the deletions. */
   readonly loading: boolean;
-  /** During CLIENT PAUSE, reads pass over expired keys without removing them. */
+  /** During CLIENT PAUSE, reads pass over expired keys and hash fields without removing them. */
   readonly paused: boolean;
-  /** A replica hides expired keys, and removes them only when its primary does. */
+  /** A replica hides expired keys and hash fields, and removes them only when its primary does. */
   readonly isReplica: boolean;
   /** Whether the running command only reads, so that its lookups count as hits and misses. */
   readonly reading: boolean;
@@ -122,6 +122,16 @@ export class Database {
   getString(key: string): string | undefined {
     const value = this.findString(key)?.value;
     return typeof value === 'string' ? value : value?.toString();
+  }
+
+  /** A hash keeps its expired fields on a replica and during a pause, so reads must pass over them. */
+  isLive({ expiresAt }: Field): boolean {
+    return expiresAt === undefined || expiresAt >= this.#shared.now || this.#shared.loading;
+  }
+
+  liveField(hash: Hash | undefined, name: string): Field | undefined {
+    const field = hash?.get(name);
+    return field && this.isLive(field) ? field : undefined;
   }
 
   /** The collection at the key, created if missing. The caller must not leave it empty. */
@@ -275,11 +285,10 @@ export class Database {
   /** Removes whatever is due in an entry, and returns the entry if something is left. */
   #expire(entry: Entry): Entry | undefined {
     const { key, value, expiresAt } = entry;
-    const { now, journal, counters } = this.#shared;
+    const { now, journal, counters, isReplica, paused, reading } = this.#shared;
     const hasExpired = expiresAt !== undefined && expiresAt < now;
-    if (this.#shared.isReplica) return hasExpired ? undefined : entry;
+    if (isReplica || (paused && reading)) return hasExpired ? undefined : entry;
     if (hasExpired) {
-      if (this.#shared.paused && this.#shared.reading) return undefined;
       this.remove(key);
       counters.expiredKeys++;
       journal?.append(this, ['DEL', key]);
