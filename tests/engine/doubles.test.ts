@@ -192,6 +192,36 @@ describe('replication that is held back', () => {
   });
 });
 
+test('reset ends the import of a slot whose owner never began to migrate it', async () => {
+  const cluster = await closedAfterTest(startCluster({ shards: 2, replicas: 0 }));
+  const [owner, importer] = await Promise.all(cluster.nodes.map((node) => open(node)));
+  const slot = cluster.slotOf('b');
+  const id = await owner.call('CLUSTER', 'MYID');
+  expect(await run(importer, `CLUSTER SETSLOT ${slot} IMPORTING ${id}`, 'ASKING', 'GET b')).toEqual([
+    'OK',
+    'OK',
+    null,
+  ]);
+  await cluster.reset();
+  expect(await run(importer, 'ASKING', 'GET b')).toEqual(['OK', refusal(/^MOVED/)]);
+});
+
+test.for([
+  'MIGRATE 127.0.0.1 1 k 0 1 AUTH secret COPY',
+  'MIGRATE 127.0.0.1 1 auth 0 1 AUTH2 ann secret',
+  'MIGRATE 127.0.0.1 1 k 0 1 AUTH secret COPY AUTH2 ann secret',
+  'HELLO 2 SETNAME auth AUTH ann secret',
+  'CONFIG SET masterauth secret',
+])('MONITOR and SLOWLOG hide the password of %s', async (request) => {
+  const config = { 'slowlog-log-slower-than': 0 };
+  const { nodes } = await closedAfterTest(startCluster({ shards: 1, replicas: 0, config }));
+  const [client, monitor] = [await open(nodes[0]), await open(nodes[0])];
+  await run(monitor, 'MONITOR');
+  const [, [[, , , logged]]] = await run(client, request, 'SLOWLOG GET 1', 'PING');
+  expect(logged).toContain('(redacted)');
+  expect(`${logged} ${await monitor.read()}`).not.toContain('secret');
+});
+
 test('a stopped replica catches up, and min-replicas-to-write counts it only while it is up', async () => {
   const set = await closedAfterTest(startSentinels());
   const [client, replica] = [await open(set.primary), set.replicas[0]];

@@ -15,15 +15,20 @@ const MAX_ERROR_CODES = 128;
 /** Real time in milliseconds, whatever the engine's clock or a test's fake timers say. */
 export const stopwatch: () => number = performance.now.bind(performance);
 
-/** A request as logs may show it: without its passwords. */
-export function redacted({ name }: CommandSpec, args: Args): readonly string[] {
-  const authAt = /^(?:auth|hello|migrate)$/.test(name) ? args.findIndex((arg) => /^auth2?$/i.test(arg)) : -1;
-  const isSecret = (i: number): boolean =>
-    (authAt >= 0 && i > authAt && i <= authAt + 2) ||
-    (/^acl\|(?:set|get|del)user$/.test(name) && i > 1) ||
-    (name === 'config|set' && i % 2 === 1 && /^requirepass$/i.test(args[i - 1] as string));
-  return args.map((arg, i) => (isSecret(i) ? '(redacted)' : arg));
+/** Whether an argument is a password, or the user name that goes with a password. */
+function isSecret(name: string, args: Args, i: number): boolean {
+  const follows = (word: string, distance: number, firstOption: number): boolean =>
+    i - distance >= firstOption && args[i - distance]?.toLowerCase() === word;
+  if (name === 'auth') return i > 0;
+  if (name === 'hello') return follows('auth', 1, 1) || follows('auth', 2, 1);
+  if (name === 'migrate') return follows('auth', 1, 6) || follows('auth2', 1, 6) || follows('auth2', 2, 6);
+  if (name === 'config|set') return i % 2 === 1 && /(?:pass|auth)$/i.test(args[i - 1] as string);
+  return i > 1 && /^acl\|(?:set|get|del)user$/.test(name);
 }
+
+/** A request as logs may show it: without its passwords. */
+export const redacted = ({ name }: CommandSpec, args: Args): readonly string[] =>
+  args.map((arg, i) => (isSecret(name, args, i) ? '(redacted)' : arg));
 
 /** The counters behind INFO. */
 export class Stats {

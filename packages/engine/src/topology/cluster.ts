@@ -160,6 +160,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Engine
     },
     async reset() {
       for (const [slot, receiver] of slots.migrating) handOver(slots, slot, receiver);
+      slots.importing.clear();
       await controls.reset();
     },
   };
