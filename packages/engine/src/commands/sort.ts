@@ -80,7 +80,7 @@ function ordered(db: Database, elements: string[], { by = '#', alpha, descending
 
 /** The elements that LIMIT selects. With nothing to sort, only those are read. */
 function page(session: Session, value: Value | undefined, sort: Sort): string[] {
-  const { db, peer } = session;
+  const { db } = session;
   const { offset, count, unsorted, target } = sort;
   const limit = count < 0 ? Infinity : offset + count;
   if (unsorted && (value instanceof List || value instanceof SortedSet)) {
@@ -95,14 +95,14 @@ function page(session: Session, value: Value | undefined, sort: Sort): string[] 
   let elements = elementsOf(value);
   if (!unsorted) elements = ordered(db, elements, sort);
   // A set has no order of its own, and what is stored or given to a script must not depend on chance.
-  else if (target !== undefined || peer.address === 'lua')
+  else if (target !== undefined || session.isScript)
     elements = ordered(db, elements, { ...sort, by: '#', alpha: true });
   return elements.slice(offset, limit);
 }
 
 /** BY and GET can reach any key, so only a user who may read them all can use these. */
 function checkPatterns(session: Session, { by, gets }: Sort): void {
-  const { user } = session.server.currentClient ?? session;
+  const { user } = session.caller;
   if (!user || user.keyPatterns.get('*')?.includes('R')) return;
   if (by?.includes('*')) fail('BY option of SORT denied due to insufficient ACL permissions.');
   if (gets.length > 0) fail('GET option of SORT denied due to insufficient ACL permissions.');

@@ -9,7 +9,7 @@ const ALLOWED_WHILE_SUBSCRIBED = /^(?:[ps]?(?:un)?subscribe|ping|quit|reset)$/;
 const READ_ONLY = new ReplyError("READONLY You can't write against a read only replica.");
 const NO_REPLICAS = new ReplyError('NOREPLICAS Not enough good replicas to write.');
 const SHORT_QUEUE = 10_000;
-const OUT_OF_MEMORY = new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
+export const OUT_OF_MEMORY = new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
 
 /** ACL DRYRUN names the key or channel. A refusal does not, since the name may be a secret. */
 export function explainDenial(user: User, { kind, name }: Denial, naming: boolean): string {
@@ -27,8 +27,7 @@ function needsMemory({ transaction }: Session, command: Command): boolean {
 
 /** Why the client's ACL user forbids a request, if it does. */
 export function refusalByAcl(session: Session, command: Command, args: Args): ReplyError | undefined {
-  // A script acts for the client that runs it.
-  const { user } = session.server.currentClient ?? session;
+  const { user } = session.caller;
   const denial = user?.denial(command, args);
   return user && denial && new ReplyError(`NOPERM ${explainDenial(user, denial, false)}`);
 }
@@ -88,9 +87,13 @@ export function refusalByRole(session: Session, command: Command, args: Args): R
   return keyspace.isReplica ? READ_ONLY : NO_REPLICAS;
 }
 
+/** A read-only script may not run these, and CLIENT PAUSE WRITE holds them back. */
+export const mayReplicate = ({ writes, name }: Command): boolean =>
+  writes || /^(?:s?publish|pfcount)$/.test(name);
+
 const changesAnything = (session: Session, command: Command, args: Args): boolean =>
-  command.writes ||
-  (/^(?:s?publish|pfcount|eval|evalsha|fcall)$/.test(command.name) &&
+  mayReplicate(command) ||
+  (/^(?:eval|evalsha|fcall)$/.test(command.name) &&
     !command.declaredFlags?.(session, args)?.includes('no-writes'));
 
 /** Whether CLIENT PAUSE holds a request back. */

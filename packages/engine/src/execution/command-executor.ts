@@ -84,12 +84,11 @@ export function submit(session: Session, request: readonly string[]): void {
 
 /** Runs an admitted command within the current step, as EXEC and scripts do. Errors are returned. */
 export function call(session: Session, command: Command, args: Args): Reply | Block {
-  const { currentClient = session, topology } = session.server;
-  if (currentClient !== session) {
+  if (session.isScript) {
     // A script's commands have not passed `submit`.
     const refusal =
       refusalByRole(session, command, args) ??
-      topology.router?.refusalInScript(currentClient, [command, args]);
+      session.server.topology.router?.refusalInScript(session.caller, [command, args]);
     if (refusal) return counted(session, command, refusal);
   }
   if (command.needsMemory) {
@@ -106,11 +105,6 @@ export function call(session: Session, command: Command, args: Args): Reply | Bl
   countCall(session, command, args, startedAt);
   if (isMonitored && !isShownFirst) showMonitors(session, command, args);
   return result;
-}
-
-/** Runs a command of the engine's own, such as one from its file. Nothing refuses, counts or shows it. */
-export function replay(session: Session, command: Command, args: Args): Reply | Block {
-  return run(session, command, args);
 }
 
 /** Answers a request with an error in place of running it, with the usual consequences for a transaction. */
@@ -131,7 +125,8 @@ function retry(session: Session, command: Command, args: Args): Reply | Block {
   return result;
 }
 
-function run(session: Session, command: Command, args: Args): Reply | Block {
+/** Runs a command without admitting, counting or showing it, as is right for the engine's file or a primary's writes. */
+export function run(session: Session, command: Command, args: Args): Reply | Block {
   const { keyspace, storage } = session.server;
   // Scripts and blocked commands get here without passing `refusalByMode`.
   if (storage?.refusal && command.writes) return storage.refusal;

@@ -53,6 +53,15 @@ export class Session extends Client {
     return this.server.keyspace.journal;
   }
 
+  /** The client that this session acts for: itself, or for a script's session the client that runs the script. */
+  get caller(): Client {
+    return this.server.currentClient ?? this;
+  }
+
+  get isScript(): boolean {
+    return this.caller !== this;
+  }
+
   get maxBulkBytes(): number {
     return this.server.config['proto-max-bulk-len'];
   }

@@ -49,7 +49,7 @@ export const persistenceCommands: Command[] = [
     return new Status('Background append only file rewriting started');
   }),
   command('lastsave', 1, 'loading stale fast', NO_KEYS, ({ server }) =>
-    Math.floor((storeOf(server)?.savedAt ?? server.lastSave.at) / 1000),
+    Math.floor(server.lastSave.at / 1000),
   ),
   // The reply waits for the fsync requested here. No replica keeps a file, so waiting for one times out.
   command('waitaof', 4, 'blocking', NO_KEYS, (session, args) => {

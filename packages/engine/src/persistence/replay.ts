@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { replay } from '../execution/command-executor';
+import { run } from '../execution/command-executor';
 import type { Command, Session } from '../execution/session';
 import { ReplyError } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
@@ -45,7 +45,7 @@ function* runSteps(server: ServerState<Command>, reader: LogReader): Generator<P
       }
       const preparation = command.prepare?.(args);
       if (preparation) yield preparation;
-      const reply = replay(session, command, args);
+      const reply = run(session, command, args);
       if (reply instanceof ReplyError)
         throw reader.damage(`${command.name} failed with ${reply.message}`, at);
       previous = args;

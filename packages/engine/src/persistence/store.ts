@@ -33,8 +33,6 @@ export class Store implements Storage {
   onFailure: (() => void) | undefined;
   /** The length of the torn tail that was cut off at the start. */
   tornBytes = 0;
-  /** When the last snapshot was taken, or else the engine started. */
-  savedAt: number;
   readonly #server: ServerState<Command>;
   readonly #folder: Folder;
   readonly #block = new BlockBuilder();
@@ -53,13 +51,11 @@ export class Store implements Storage {
   #compactions = 0;
   #compactionFailed = false;
   #baseSize = 0;
-  #changesAtSave = 0;
 
   private constructor(server: ServerState<Command>, folder: Folder) {
     this.#server = server;
     this.#folder = folder;
     this.#file = new LogFile(folder.logPath);
-    this.savedAt = server.keyspace.now;
   }
 
   /** Locks the folder, loads its data into the server, and from then on records the server's writes. */
@@ -87,7 +83,7 @@ export class Store implements Storage {
     this.#sync();
     this.#folder.sync();
     this.#baseSize = this.#file.size;
-    this.#changesAtSave = server.keyspace.counters.changes;
+    server.lastSave.changes = server.keyspace.counters.changes;
     server.storage = this;
     server.configure({ appendonly: 'yes', dir: Buffer.from(this.#folder.path).toString('latin1') });
     server.keyspace.journal = new Journal((effects) => {
@@ -122,9 +118,7 @@ export class Store implements Storage {
   info(): Record<string, string | number> {
     const compactionStatus = this.#compactionFailed ? 'err' : 'ok';
     return {
-      rdb_changes_since_last_save: this.#server.keyspace.counters.changes - this.#changesAtSave,
       rdb_bgsave_in_progress: Number(this.isCompacting),
-      rdb_last_save_time: Math.floor(this.savedAt / 1000),
       rdb_last_bgsave_status: compactionStatus,
       aof_enabled: 1,
       aof_rewrite_in_progress: Number(this.isCompacting),
@@ -280,8 +274,7 @@ export class Store implements Storage {
     this.#syncedSize = draft.size;
     this.#guarded(() => this.#folder.sync());
     replaced.close();
-    this.savedAt = takenAt;
-    this.#changesAtSave = changes;
+    this.#server.lastSave = { at: takenAt, changes };
     this.#compactions++;
     return undefined;
   }

@@ -1,7 +1,8 @@
 import { fail } from '../commands/arguments';
 import { command, countedKeys } from '../commands/define';
+import { OUT_OF_MEMORY } from '../execution/admission';
 import type { Command, Session } from '../execution/session';
-import { type Reply, ReplyError } from '../protocol/reply';
+import type { Reply } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
 import { loadDigest } from '../values/digest';
 import { nextSlice, suspend } from './busy';
@@ -29,8 +30,7 @@ function permissions({ server }: Session, flags: Flags, calledReadOnly: boolean)
   if (!flags) return { readOnly: calledReadOnly, ignoresMemory: !isFull };
   const readOnly = flags.includes('no-writes');
   if (calledReadOnly && !readOnly) fail('Can not execute a script with write flag using *_ro command.');
-  if (isFull && !readOnly && !flags.includes('allow-oom'))
-    throw new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
+  if (isFull && !readOnly && !flags.includes('allow-oom')) throw OUT_OF_MEMORY;
   return { readOnly, ignoresMemory: true };
 }
 

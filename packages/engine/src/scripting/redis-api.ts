@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { fail } from '../commands/arguments';
-import { admit } from '../execution/admission';
+import { admit, mayReplicate } from '../execution/admission';
 import { call } from '../execution/command-executor';
 import type { Command, Session } from '../execution/session';
 import { cited, error, type Reply, ReplyError, Status } from '../protocol/reply';
@@ -44,7 +44,7 @@ function refusal({ session, job }: ScriptContext, command: Command, args: Args):
   const denial = admit(session, command, args);
   if (denial?.message.startsWith('NOPERM '))
     return error(denial.message.replace('NOPERM', 'ACL failure in script:'));
-  if (job.readOnly && (command.writes || /^(?:s?publish|pfcount)$/.test(command.name)))
+  if (job.readOnly && mayReplicate(command))
     return error('Write commands are not allowed from read-only scripts.');
   return job.ignoresMemory ? undefined : denial;
 }
@@ -128,7 +128,7 @@ export const REDIS_API: Record<string, ApiFunction> = {
     const command =
       session.server.commands.lookup(args) ?? fail('Invalid command passed to redis.acl_check_cmd()');
     if (!command.accepts(args.length)) fail('Wrong number of args for redis.acl_check_cmd()');
-    return !session.server.currentClient?.user?.denial(command, args);
+    return !session.caller.user?.denial(command, args);
   },
   // These two do nothing outside Redis's debugger.
   breakpoint: () => false,

@@ -43,7 +43,7 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
   /** Present while `maxmemory` is set. */
   meter: Meter | undefined;
   #evictor: Evictor | undefined;
-  /** When SAVE last ran, in an engine without a folder. */
+  /** The time and the count of changes at the last save, or else at the start. */
   lastSave: { at: number; changes: number };
   /** Present in an engine with a folder. */
   storage: Storage | undefined;

@@ -1,4 +1,4 @@
-import { replay } from '../execution/command-executor';
+import { run } from '../execution/command-executor';
 import type { Command, Session } from '../execution/session';
 import type { Database } from '../keyspace/database';
 import { type Effect, Journal } from '../keyspace/journal';
@@ -161,7 +161,7 @@ export class Node implements Topology {
     keyspace.loading = true;
     for (const { db, args } of effects) {
       session.db = keyspace.databases[db] as Database;
-      replay(session, commands.full.lookup(args) as Command, args as Args);
+      run(session, commands.full.lookup(args) as Command, args as Args);
     }
     keyspace.loading = false;
     this.offset++;

@@ -1,3 +1,5 @@
+import { prefixLength } from './binary-search';
+
 export interface Scored {
   readonly key: string;
   readonly score: number;
@@ -113,16 +115,4 @@ export class ScoreTree {
       scores[i] === score ? (items[i] as Scored).key <= key : (scores[i] as number) < score,
     );
   }
-}
-
-/** The first index below `length` that fails a test which holds for a prefix, or else `length`. */
-function prefixLength(length: number, test: (index: number) => boolean): number {
-  let low = 0;
-  let high = length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (test(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

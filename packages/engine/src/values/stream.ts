@@ -1,3 +1,4 @@
+import { prefixLength } from './binary-search';
 import type { ConsumerGroup } from './consumer-group';
 import { add, type Int64, subtract } from './int64';
 import { compare, type OrderedMap, orderedMap } from './ordered-map';
@@ -33,16 +34,8 @@ export interface Trim {
 }
 
 /** The index of the first entry at or after the id. */
-function lowerBound(entries: readonly StreamEntry[], id: StreamId): number {
-  let low = 0;
-  let high = entries.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (compareIds(entries[middle] as StreamEntry, id) < 0) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const lowerBound = (entries: readonly StreamEntry[], id: StreamId): number =>
+  prefixLength(entries.length, (i) => compareIds(entries[i] as StreamEntry, id) < 0);
 
 export class Stream {
   readonly type = 'stream';
