@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { TUNING } from '../../packages/engine/src/state/config';
 import { missingCommandsTable, PAGE, withPart } from '../../scripts/conformance/page';
 import { faults, recordCases, serverSubject } from '../../scripts/conformance/scores';
 import { engineTarget, hasRedis, redisTarget, useServer } from '../support/targets';
-import { requireReferenceVersion } from './support';
+import { open, requireReferenceVersion, run } from './support';
 
 describe.skipIf(!hasRedis)('the compatibility page', () => {
   const engine = useServer(engineTarget);
@@ -22,6 +23,21 @@ describe.skipIf(!hasRedis)('the compatibility page', () => {
     expect(cases.length).toBeGreaterThan(100);
     expect(await faults(serverSubject(redis), cases)).toEqual([]);
     expect(await faults(serverSubject(engine), cases)).toEqual([]);
+  });
+
+  test('is right that tuning settings are checked and reported as in Redis', async (context) => {
+    await requireReferenceVersion(context, redis);
+    const clients = [await open(engine), await open(redis)];
+    // Whether Redis takes `activedefrag yes` depends on its allocator, and `save` takes pairs.
+    for (const name of Object.keys(TUNING).filter((name) => !['activedefrag', 'save'].includes(name))) {
+      const [, before] = await clients[1].call('CONFIG', 'GET', name);
+      const sets = [before, '-1', '0', '1', '1001', 'YES', 'often', before].flatMap((value) => [
+        `CONFIG SET ${name} ${value}`,
+        `CONFIG GET ${name}`,
+      ]);
+      const [own, real] = await Promise.all(clients.map((client) => run(client, ...sets)));
+      expect(own, name).toEqual(real);
+    }
   });
 
   test('counts a wrong value, a wrong type and a missing error as faults', async () => {

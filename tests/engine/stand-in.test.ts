@@ -324,7 +324,17 @@ test('with a certificate it speaks TLS', async () => {
   expect([engine.url.split(':')[0], await redis.incr('n')]).toEqual(['rediss', 1]);
 });
 
+test('a tuning setting that CONFIG SET cannot change is taken at the start', async () => {
+  await using engine = await startEngine({ config: { 'io-threads': 4 } });
+  expect(await run(await open(engine), 'CONFIG GET io-threads', 'CONFIG SET io-threads 2')).toEqual([
+    ['io-threads', '4'],
+    refusal(/immutable/),
+  ]);
+});
+
 test.for([
+  [{ config: { 'tcp-backlog': -1 } }, /tcp-backlog cannot be "-1"/],
+  [{ config: { 'replica-read-only': 'no' } }, /no setting "replica-read-only"/],
   [{ clok: 'manual' }, /no option "clok".*clock/],
   [{ maxmemory: '1mb' }, /goes in config/],
   [6379, /takes an object/],

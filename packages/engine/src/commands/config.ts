@@ -27,7 +27,7 @@ function set({ server, canBlock }: Session, args: Args): Reply {
       fail(`Unknown option or number of arguments for CONFIG SET - '${given}'`);
     if (changes.has(name)) throw refusal(given, 'duplicate parameter');
     try {
-      changes.set(name, parseSetting(name, args[i + 1] as string));
+      changes.set(name, parseSetting(name, args[i + 1] as string, 'running'));
     } catch (thrown) {
       throw thrown instanceof SettingError ? refusal(given, thrown.message) : thrown;
     }

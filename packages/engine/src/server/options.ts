@@ -110,7 +110,7 @@ export function parseConfig(given: CommonOptions['config'] = {}): Partial<Config
     if (OPTION_FOR[name])
       throw new TypeError(`Use the ${OPTION_FOR[name]} option in place of the setting ${name}.`);
     try {
-      return [name, parseSetting(name, text)];
+      return [name, parseSetting(name, text, 'starting')];
     } catch (thrown) {
       if (!(thrown instanceof SettingError)) throw thrown;
       throw new RangeError(`${name} cannot be ${JSON.stringify(text)}: ${thrown.message}`);

@@ -9,9 +9,12 @@ interface Setting<T> {
   initial: T;
   /** Throws a `SettingError` for a bad value. */
   parse(text: string): T;
+  /** CONFIG SET refuses it. */
+  isFixedAtStart?: boolean;
 }
 
 const MB = 1024 * 1024;
+const INT_MAX = 2 ** 31 - 1;
 const LONG_MAX = '9223372036854775807';
 const UNITS: Record<string, number> = {
   '': 1,
@@ -50,10 +53,11 @@ const bytes = (initial: number, min = 0): Setting<number> => ({
   parse: (text) => within(parseBytes(text), min, LONG_MAX),
 });
 
-const immutable = <T>(initial: T): Setting<T> => ({
-  initial,
-  parse: () => refuse("can't set immutable config"),
-});
+const IMMUTABLE = "can't set immutable config";
+
+const immutable = <T>(initial: T): Setting<T> => ({ initial, parse: () => refuse(IMMUTABLE) });
+
+const fixedAtStart = <T>(setting: Setting<T>): Setting<T> => ({ ...setting, isFixedAtStart: true });
 
 /** Names a Redis feature that the engine lacks: only the value that describes the engine is accepted. */
 const only = (initial: string): Setting<string> => ({
@@ -69,11 +73,75 @@ const oneOf = (initial: string, choices: readonly string[]): Setting<string> => 
     refuse(`argument(s) must be one of the following: ${choices.join(', ')}`),
 });
 
+const yesOrNo = (initial: 'yes' | 'no'): Setting<string> => ({
+  initial,
+  parse: (text) =>
+    /^(?:yes|no)$/i.test(text) ? text.toLowerCase() : refuse("argument must be 'yes' or 'no'"),
+});
+
+/** Checked and reported as in Redis, and otherwise unused: they tune work that the engine does not do. */
+export const TUNING = {
+  'active-defrag-cycle-max': integer(25, 1, 99),
+  'active-defrag-cycle-min': integer(1, 1, 99),
+  'active-defrag-ignore-bytes': bytes(100 * MB, 1),
+  'active-defrag-threshold-lower': integer(10, 0, 1000),
+  'active-defrag-threshold-upper': integer(100, 0, 1000),
+  'active-expire-effort': integer(1, 1, 10),
+  activedefrag: yesOrNo('no'),
+  activerehashing: yesOrNo('yes'),
+  'always-show-logo': fixedAtStart(yesOrNo('no')),
+  'aof-rewrite-incremental-fsync': yesOrNo('yes'),
+  'aof-use-rdb-preamble': yesOrNo('yes'),
+  'disable-thp': fixedAtStart(yesOrNo('yes')),
+  'dynamic-hz': yesOrNo('yes'),
+  hz: {
+    initial: 10,
+    parse: (text: string) => Math.min(Math.max(integer(10, 0, INT_MAX).parse(text), 1), 500),
+  },
+  'io-threads': fixedAtStart(integer(1, 1, 128)),
+  'jemalloc-bg-thread': yesOrNo('yes'),
+  'lazyfree-lazy-eviction': yesOrNo('no'),
+  'lazyfree-lazy-expire': yesOrNo('no'),
+  'lazyfree-lazy-server-del': yesOrNo('no'),
+  'lazyfree-lazy-user-del': yesOrNo('no'),
+  'lazyfree-lazy-user-flush': yesOrNo('no'),
+  'list-compress-depth': integer(0, 0, INT_MAX),
+  loglevel: oneOf('notice', ['debug', 'verbose', 'notice', 'warning', 'nothing']),
+  'maxmemory-eviction-tenacity': integer(10, 0, 100),
+  'maxmemory-samples': integer(5, 1, 64),
+  'no-appendfsync-on-rewrite': yesOrNo('no'),
+  // Beyond loopback the engine always needs a password.
+  'protected-mode': yesOrNo('yes'),
+  'rdb-del-sync-files': yesOrNo('no'),
+  'rdb-save-incremental-fsync': yesOrNo('yes'),
+  rdbchecksum: fixedAtStart(yesOrNo('yes')),
+  rdbcompression: yesOrNo('yes'),
+  'repl-backlog-size': bytes(MB, 1),
+  'repl-backlog-ttl': integer(3600),
+  'repl-disable-tcp-nodelay': yesOrNo('no'),
+  'repl-diskless-load': oneOf('disabled', ['disabled', 'on-empty-db', 'swapdb', 'flushdb']),
+  'repl-diskless-sync': yesOrNo('yes'),
+  'repl-diskless-sync-delay': integer(5, 0, INT_MAX),
+  'repl-ping-replica-period': integer(10, 1, INT_MAX),
+  'replica-lazy-flush': yesOrNo('no'),
+  // With a folder every write is saved, and without one nothing is.
+  save: {
+    initial: '',
+    parse: (text: string) =>
+      /^(?:[1-9]\d* \d+(?: (?!$)|$))*$/.test(text) ? text : refuse('Invalid save parameters'),
+  },
+  'set-proc-title': fixedAtStart(yesOrNo('yes')),
+  'stop-writes-on-bgsave-error': yesOrNo('yes'),
+  'tcp-backlog': fixedAtStart(integer(511, 0, INT_MAX)),
+  'tcp-keepalive': integer(300, 0, INT_MAX),
+};
+
 const SETTINGS = {
+  ...TUNING,
   appendfsync: oneOf('always', ['everysec', 'always', 'no']),
-  appendonly: oneOf('no', ['yes', 'no']),
+  appendonly: yesOrNo('no'),
   'auto-aof-rewrite-min-size': bytes(64 * MB),
-  'auto-aof-rewrite-percentage': integer(100, 0, 2 ** 31 - 1),
+  'auto-aof-rewrite-percentage': integer(100, 0, INT_MAX),
   bind: immutable(''),
   'busy-reply-threshold': integer(5000),
   'client-output-buffer-limit': immutable(`normal 0 0 0 slave 0 0 0 pubsub ${32 * MB} 0 0`),
@@ -85,10 +153,7 @@ const SETTINGS = {
   'hash-max-listpack-entries': integer(512),
   'hash-max-listpack-value': bytes(64),
   'key-load-delay': only('0'),
-  'list-compress-depth': integer(0, 0, 2 ** 31 - 1),
-  'list-max-listpack-size': integer(-2, -(2 ** 31), 2 ** 31 - 1),
-  // Unused: the engine keeps no log.
-  loglevel: oneOf('notice', ['debug', 'verbose', 'notice', 'warning', 'nothing']),
+  'list-max-listpack-size': integer(-2, -(2 ** 31), INT_MAX),
   maxclients: integer(10_000, 1, 2 ** 32 - 1),
   maxmemory: bytes(0),
   'maxmemory-clients': {
@@ -99,9 +164,7 @@ const SETTINGS = {
         : only('0').parse(text),
   },
   'maxmemory-policy': oneOf('noeviction', EVICTION_POLICIES),
-  // Unused: eviction looks at every key.
-  'maxmemory-samples': integer(5, 1, 64),
-  'min-replicas-to-write': integer(0, 0, 2 ** 31 - 1),
+  'min-replicas-to-write': integer(0, 0, INT_MAX),
   'notify-keyspace-events': {
     initial: '',
     parse: (text: string) =>
@@ -111,20 +174,10 @@ const SETTINGS = {
     initial: 0,
     parse: () => refuse('Unable to listen on this port: the engine keeps the one it started on'),
   },
-  // Unused: beyond loopback the engine always needs a password.
-  'protected-mode': oneOf('yes', ['yes', 'no']),
   'proto-max-bulk-len': bytes(512 * MB, MB),
-  // Unused: a replica that falls behind loses nothing.
-  'repl-backlog-size': bytes(MB, 1),
-  'replica-priority': integer(100, 0, 2 ** 31 - 1),
+  'replica-priority': integer(100, 0, INT_MAX),
   replicaof: immutable(''),
   requirepass: { initial: '', parse: (text: string) => text },
-  // Unused: with a folder every write is saved, and without one nothing is.
-  save: {
-    initial: '',
-    parse: (text: string) =>
-      /^(?:[1-9]\d* \d+(?: (?!$)|$))*$/.test(text) ? text : refuse('Invalid save parameters'),
-  },
   'set-max-intset-entries': integer(512),
   'set-max-listpack-entries': integer(128),
   'set-max-listpack-value': integer(64),
@@ -134,7 +187,7 @@ const SETTINGS = {
   'stream-idmp-maxsize': integer(100, 1, 10_000),
   'stream-node-max-bytes': bytes(4096),
   'stream-node-max-entries': integer(100),
-  timeout: integer(0, 0, 2 ** 31 - 1),
+  timeout: integer(0, 0, INT_MAX),
   'tracking-table-max-keys': integer(1_000_000),
   'zset-max-listpack-entries': integer(128),
   'zset-max-listpack-value': bytes(64),
@@ -164,4 +217,7 @@ export const defaultConfig = (): Config =>
 export const showSetting = (config: Config, name: SettingName): string =>
   name === 'notify-keyspace-events' ? showEventClasses(config[name]) : String(config[name]);
 
-export const parseSetting = (name: SettingName, text: string): string | number => SETTINGS[name].parse(text);
+export function parseSetting(name: SettingName, text: string, when: 'starting' | 'running'): string | number {
+  const setting: Setting<string | number> = SETTINGS[name];
+  return setting.isFixedAtStart && when === 'running' ? refuse(IMMUTABLE) : setting.parse(text);
+}
