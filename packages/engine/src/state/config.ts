@@ -53,6 +53,12 @@ const bytes = (initial: number, min = 0): Setting<number> => ({
   parse: (text) => within(parseBytes(text), min, LONG_MAX),
 });
 
+/** Redis takes a wider range for these than it keeps. */
+const clamped = ({ initial, parse }: Setting<number>, min: number, max = Infinity): Setting<number> => ({
+  initial,
+  parse: (text) => Math.min(Math.max(parse(text), min), max),
+});
+
 const IMMUTABLE = "can't set immutable config";
 
 const immutable = <T>(initial: T): Setting<T> => ({ initial, parse: () => refuse(IMMUTABLE) });
@@ -94,10 +100,7 @@ export const TUNING = {
   'aof-use-rdb-preamble': yesOrNo('yes'),
   'disable-thp': fixedAtStart(yesOrNo('yes')),
   'dynamic-hz': yesOrNo('yes'),
-  hz: {
-    initial: 10,
-    parse: (text: string) => Math.min(Math.max(integer(10, 0, INT_MAX).parse(text), 1), 500),
-  },
+  hz: clamped(integer(10, 0, INT_MAX), 1, 500),
   'io-threads': fixedAtStart(integer(1, 1, 128)),
   'jemalloc-bg-thread': yesOrNo('yes'),
   'lazyfree-lazy-eviction': yesOrNo('no'),
@@ -116,7 +119,7 @@ export const TUNING = {
   'rdb-save-incremental-fsync': yesOrNo('yes'),
   rdbchecksum: fixedAtStart(yesOrNo('yes')),
   rdbcompression: yesOrNo('yes'),
-  'repl-backlog-size': bytes(MB, 1),
+  'repl-backlog-size': clamped(bytes(MB, 1), 16 * 1024),
   'repl-backlog-ttl': integer(3600),
   'repl-disable-tcp-nodelay': yesOrNo('no'),
   'repl-diskless-load': oneOf('disabled', ['disabled', 'on-empty-db', 'swapdb', 'flushdb']),
