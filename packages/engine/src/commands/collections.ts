@@ -11,6 +11,12 @@ export function requireRoom({ server }: Session, count: number, form: keyof type
   if (!server.keyspace.loading && !fitsResult(count * ELEMENT_BYTES[form])) throw RESULT_TOO_LARGE;
 }
 
+/** Makes an element of a reply from each row, if the heap has room for them all. */
+export function replyForEach<T>(session: Session, rows: readonly T[], toReply: (row: T) => Reply): Reply[] {
+  requireRoom(session, rows.length, 'built');
+  return rows.map(toReply);
+}
+
 export const totalSize = (collections: readonly { size: number }[]): number =>
   collections.reduce((total, { size }) => total + size, 0);
 

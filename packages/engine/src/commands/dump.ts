@@ -2,7 +2,8 @@ import type { Command, Session } from '../execution/session';
 import { accessCountFor } from '../keyspace/eviction';
 import { OK, type Reply, ReplyError, SYNTAX_ERROR } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
-import { FormatError } from '../values/dump/bytes';
+import { ELEMENT_BYTES, heapBytesOfText } from '../state/heap';
+import { type ElementListener, FormatError } from '../values/dump/bytes';
 import { deserialize, isIntact, serialize } from '../values/dump/payload';
 import { add, fitsInt64 } from '../values/int64';
 import { isString, type Value } from '../values/value';
@@ -12,10 +13,24 @@ import { command, KEY } from './define';
 import { place } from './keys';
 import { defaultProducers } from './stream-support';
 
+const BYTES_BETWEEN_CHECKS = 2 ** 20;
+
+/** A payload may be compressed, so the size of its value shows only as it is read. */
+function heapGuard(session: Session): ElementListener {
+  let bytes = 0;
+  let checkAt = 0;
+  return (textBytes) => {
+    bytes += ELEMENT_BYTES.built + heapBytesOfText(textBytes);
+    if (bytes < checkAt) return;
+    checkAt = bytes + BYTES_BETWEEN_CHECKS;
+    requireRoom(session, bytes, 'byte');
+  };
+}
+
 function toValue(session: Session, payload: string): Value {
   if (!isIntact(payload)) fail('DUMP payload version or checksum are wrong');
   try {
-    return deserialize(payload, defaultProducers(session));
+    return deserialize(payload, defaultProducers(session), heapGuard(session));
   } catch (thrown) {
     if (thrown instanceof FormatError) fail('Bad data format');
     throw thrown;

@@ -12,7 +12,7 @@ import {
 } from '../values/geohash';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import { fail, Options, toDouble, toInteger } from './arguments';
-import { storeResult } from './collections';
+import { requireRoom, storeResult } from './collections';
 import { command, KEY, TWO_KEYS } from './define';
 import { addMembers } from './sorted-sets';
 
@@ -163,11 +163,13 @@ function search(session: Session, args: Args): Reply {
   const { centre, shape, count, order, target, flags } = parseSearch(args, members);
   let found: Found[] = [];
   for (const each of members && centre && shape ? within(members, centre, shape) : []) {
+    requireRoom(session, 1, 'built');
     if (found.push(each) === count && flags.has('any')) break;
   }
   if (order || (count && !flags.has('any')))
     found.sort((a, b) => (order === 'desc' ? b.metres - a.metres : a.metres - b.metres));
   found = found.slice(0, count);
+  requireRoom(session, found.length * (flags.has('withcoord') ? 2 : 1), 'built');
   const unit = shape?.unit ?? 1;
   if (target !== undefined) {
     const scored = flags.has('storedist')

@@ -50,6 +50,11 @@ function rename({ db }: Session, from: string, to: string, replace: boolean): nu
   return 1;
 }
 
+function namesOf(session: Session, entries: Entry[]): string[] {
+  requireRoom(session, entries.length, 'listed');
+  return entries.map((entry) => entry.key);
+}
+
 const del: Handler = ({ db }, args) => countArgs(args, 1, (key) => db.delete(key));
 
 const object = (name: string, describe: (session: Session, entry: Entry) => Reply): Command =>
@@ -104,20 +109,23 @@ export const keyCommands: Command[] = [
     if (replaced !== undefined) target.notifyOverwritten(args[2], replaced, copy);
     return 1;
   }),
-  command('keys', 2, 'readonly', NO_KEYS, ({ db }, args) =>
-    db.entries
-      .keys()
-      .filter(globFilter(args[1]))
-      .filter((key) => db.peek(key)),
-  ),
-  command('scan', -2, 'readonly', NO_KEYS, ({ db }, args) => {
+  command('keys', 2, 'readonly', NO_KEYS, (session, args) => {
+    const { db } = session;
+    const matches = globFilter(args[1]);
+    return namesOf(
+      session,
+      db.entries.rows().filter(({ key }) => matches(key) && db.peek(key)),
+    );
+  }),
+  command('scan', -2, 'readonly', NO_KEYS, (session, args) => {
+    const { db } = session;
     const start = toCursor(args[1]);
     const { count, matches, type } = parseScanOptions(args, 2);
     const { cursor, rows } = db.entries.scan(start, count);
     const found = rows.filter(
       ({ key, value }) => matches(key) && db.peek(key) && (type ?? typeOf(value)) === typeOf(value),
     );
-    return [String(cursor), found.map((entry) => entry.key)];
+    return [String(cursor), namesOf(session, found)];
   }),
   command('randomkey', 1, 'readonly', NO_KEYS, ({ db }) => {
     for (let tries = db.entries.size; tries > 0; tries--) {

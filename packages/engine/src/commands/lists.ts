@@ -32,8 +32,10 @@ const push = (name: string, end: End, mustExist = false): Command =>
     return list.size;
   });
 
-function take({ db, journal }: Session, key: string, list: List, end: End, count: number): string[] {
+function take(session: Session, key: string, list: List, end: End, count: number): string[] {
   if (count === 0) return [];
+  const { db, journal } = session;
+  requireRoom(session, Math.min(count, list.size), 'listed');
   const items = count === 1 ? [list.pop(end)] : list.popMany(end, count);
   db.shrunk(key, list, POP_EVENT[end]);
   journal?.state(db, [POP_EVENT[end].toUpperCase(), key, String(items.length)]);
@@ -85,7 +87,7 @@ function move(session: Session, args: Args, from: End, to: End, timeoutText?: st
   return item;
 }
 
-function positions({ db }: Session, args: Args): Reply {
+function positions(session: Session, args: Args): Reply {
   let rank = 1;
   let count: number | undefined;
   let maxLength = 0;
@@ -101,13 +103,15 @@ function positions({ db }: Session, args: Args): Reply {
       );
     }
   }
-  const list = db.get(args[1], List) ?? new List();
+  const list = session.db.get(args[1], List) ?? new List();
   const wanted = (count ?? 1) || Infinity;
   const found: number[] = [];
   let toSkip = Math.abs(rank) - 1;
   for (let i = 0; i < Math.min(list.size, maxLength || Infinity) && found.length < wanted; i++) {
     const index = rank > 0 ? i : list.size - 1 - i;
-    if (list.at(index) === args[2] && toSkip-- <= 0) found.push(index);
+    if (list.at(index) !== args[2] || toSkip-- > 0) continue;
+    requireRoom(session, 1, 'listed');
+    found.push(index);
   }
   return count === undefined ? (found[0] ?? null) : found;
 }
@@ -184,8 +188,8 @@ export const listCommands: Command[] = [
     const list = db.get(args[1], List);
     if (!list) return OK;
     const [from, to] = clampRange(start, stop, list.size);
-    list.popMany('right', list.size - to);
-    list.popMany('left', from);
+    while (list.size > to) list.pop('right');
+    while (list.size > to - from) list.pop('left');
     db.shrunk(args[1], list, 'ltrim');
     return OK;
   }),

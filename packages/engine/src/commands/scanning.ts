@@ -6,6 +6,7 @@ import { parseUint64 } from '../values/int64';
 import type { Row, Table } from '../values/table';
 import type { Value } from '../values/value';
 import { fail, Options, toInteger } from './arguments';
+import { requireRoom } from './collections';
 import { encodingOf } from './encoding';
 
 export const toCursor = (text: string): number =>
@@ -42,7 +43,7 @@ export function parseScanOptions(args: Args, position: number): ScanOptions {
 
 /** HSCAN, SSCAN and ZSCAN. As in Redis, a collection in a compact encoding comes whole, in its usual order. */
 export function scanCollection<T extends Row, C extends Table<T> & Value>(
-  { server }: Session,
+  session: Session,
   args: Args,
   getTable: () => (C & Table<T>) | undefined,
   inOrder: (table: C) => T[],
@@ -53,8 +54,10 @@ export function scanCollection<T extends Row, C extends Table<T> & Value>(
   const table = getTable();
   if (!table) return ['0', []];
   const { count, matches, noValues } = parseScanOptions(args, 3);
-  const isPaged = ['hashtable', 'skiplist'].includes(encodingOf(table, server.config));
+  const isPaged = ['hashtable', 'skiplist'].includes(encodingOf(table, session.server.config));
   const { cursor, rows } = isPaged ? table.scan(start, count) : { cursor: 0, rows: inOrder(table) };
+  // A name, a value, and the text of a score.
+  requireRoom(session, rows.length * (getValue ? 3 : 1), 'listed');
   const found = rows.filter((row) => isLive(row) && matches(row.key));
   return [
     String(cursor),

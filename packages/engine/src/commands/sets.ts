@@ -95,11 +95,12 @@ export const setCommands: Command[] = [
     const members = db.get(args[1], MemberSet);
     return args.slice(2).map((member) => (members?.has(member) ? 1 : 0));
   }),
-  command('spop', -2, 'write fast', KEY, ({ db, journal }, args) => {
+  command('spop', -2, 'write fast', KEY, (session, args) => {
     if (args.length > 3) throw SYNTAX_ERROR;
+    const { db, journal } = session;
     const count = args.length === 3 ? toCount(args[2]) : 1;
     const members = db.get(args[1], MemberSet) ?? EMPTY;
-    const popped = members.sample(count).map((row) => row.key);
+    const popped = pickRandom(session, members, count).map((row) => row.key);
     for (const member of popped) members.delete(member);
     if (popped.length > 0) {
       db.shrunk(args[1], members, 'spop');

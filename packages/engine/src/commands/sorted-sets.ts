@@ -5,7 +5,7 @@ import type { Args } from '../state/command-spec';
 import { type Scored, SortedSet } from '../values/sorted-set';
 import type { Row } from '../values/table';
 import { fail, toCount, toDouble, toKeyword, toTimeout } from './arguments';
-import { countArgs, firstExisting, pairs, parseMultiPop } from './collections';
+import { countArgs, firstExisting, pairs, parseMultiPop, requireRoom } from './collections';
 import { command, countedKeys, KEY } from './define';
 import { randomElements } from './random-picks';
 import { scanCollection } from './scanning';
@@ -62,14 +62,10 @@ export function addMembers({ db }: Session, args: Args, incr: boolean): Reply {
   return flags.ch ? added + updated : added;
 }
 
-function take(
-  { db, journal }: Session,
-  key: string,
-  members: SortedSet,
-  side: Side,
-  count: number,
-): Scored[] {
+function take(session: Session, key: string, members: SortedSet, side: Side, count: number): Scored[] {
+  const { db, journal } = session;
   const { size } = members;
+  requireRoom(session, Math.min(count, size), 'built');
   const taken = side === 'min' ? members.slice(0, count) : members.slice(Math.max(size - count, 0)).reverse();
   if (taken.length === 0) return taken;
   for (const member of taken) members.delete(member.key);

@@ -6,6 +6,7 @@ import type { Int64 } from '../values/int64';
 import { Stream } from '../values/stream';
 import { formatId, MIN_ID } from '../values/stream-id';
 import { fail, Options, subcommandError, toInt64, toInteger } from './arguments';
+import { replyForEach } from './collections';
 import { command, container, SUBCOMMAND_KEY } from './define';
 import {
   createStream,
@@ -101,26 +102,26 @@ const progressOf = (stream: Stream, group: ConsumerGroup): Record<string, Reply>
   lag: stream.lag(group) ?? null,
 });
 
-function describeGroupFully(stream: Stream, group: ConsumerGroup, count: number): Reply {
+function describeGroupFully(session: Session, stream: Stream, group: ConsumerGroup, count: number): Reply {
   const consumers = group.consumers.valuesArray();
   return record({
     name: group.name,
     ...progressOf(stream, group),
     'pel-count': group.pending.size,
     'nacked-count': consumers.reduce((unowned, { pending }) => unowned - pending.size, group.pending.size),
-    pending: firstPending(group.pending, count).map((pending) => [
+    pending: replyForEach(session, firstPending(group.pending, count), (pending) => [
       formatId(pending.id),
       pending.consumer?.name ?? '',
       pending.deliveredAt,
       pending.deliveries,
     ]),
-    consumers: consumers.map(({ name, seenAt, activeAt, pending }) =>
+    consumers: replyForEach(session, consumers, ({ name, seenAt, activeAt, pending }) =>
       record({
         name,
         'seen-time': seenAt,
         'active-time': activeAt,
         'pel-count': pending.size,
-        pending: firstPending(pending, count).map((each) => [
+        pending: replyForEach(session, firstPending(pending, count), (each) => [
           formatId(each.id),
           each.deliveredAt,
           each.deliveries,
@@ -143,8 +144,10 @@ function describeStream(session: Session, args: Args): Reply {
   producers.forgetStale(session.now);
   const details: Record<string, Reply> = isFull
     ? {
-        entries: stream.range(undefined, undefined, count).map(entryReply),
-        groups: groups.valuesArray().map((group) => describeGroupFully(stream, group, count)),
+        entries: replyForEach(session, stream.range(undefined, undefined, count), entryReply),
+        groups: replyForEach(session, groups.valuesArray(), (group) =>
+          describeGroupFully(session, stream, group, count),
+        ),
       }
     : {
         groups: groups.size,
@@ -174,7 +177,7 @@ const xinfo = container('xinfo', [
   command('xinfo|stream', -3, 'readonly', SUBCOMMAND_KEY, describeStream),
   command('xinfo|groups', 3, 'readonly', SUBCOMMAND_KEY, (session, args) => {
     const stream = requireStream(session, args[2]);
-    return stream.groups.valuesArray().map((group) =>
+    return replyForEach(session, stream.groups.valuesArray(), (group) =>
       record({
         name: group.name,
         consumers: group.consumers.size,
@@ -185,7 +188,7 @@ const xinfo = container('xinfo', [
   }),
   command('xinfo|consumers', 4, 'readonly', SUBCOMMAND_KEY, (session, args) => {
     const { consumers } = groupOf(requireStream(session, args[2]), args[2], args[3]);
-    return consumers.valuesArray().map(({ name, pending, seenAt, activeAt }) =>
+    return replyForEach(session, consumers.valuesArray(), ({ name, pending, seenAt, activeAt }) =>
       record({
         name,
         pending: pending.size,

@@ -6,6 +6,7 @@ import { INT64_MAX, type Int64, subtract } from '../values/int64';
 import { Stream } from '../values/stream';
 import { compareIds, formatId, MIN_ID, type StreamId } from '../values/stream-id';
 import { fail, Options, toAtLeast, toInt64, toInteger, toKeyword, toRange } from './arguments';
+import { requireRoom } from './collections';
 import { command, KEY } from './define';
 import {
   deliver,
@@ -50,6 +51,7 @@ function listPending(session: Session, args: Args): Reply {
   const found: Reply[] = [];
   for (const { id, consumer, deliveredAt, deliveries } of list?.values(start) ?? []) {
     if (found.length >= count || compareIds(id, end) > 0) break;
+    requireRoom(session, 1, 'built');
     const idle = Math.max(session.now - deliveredAt, 0);
     if (!consumer) found.push([formatId(id), '', -1, deliveries]);
     else if (idle >= minIdle) found.push([formatId(id), consumer.name, idle, deliveries]);
@@ -118,6 +120,7 @@ function autoClaim(session: Session, args: Args): Reply {
     else count = toRange(options.value(), 1, INT64_MAX / 16n, 'COUNT must be > 0');
   }
   const at = requireGroup(session, args[1], args[2]);
+  requireRoom(session, Math.min(count, at.group.pending.size), 'delivered');
   const consumer = meetConsumer(session, at, args[3]);
   const claimed: Reply[] = [];
   const deleted: string[] = [];

@@ -6,7 +6,7 @@ import type { Consumer, Pending } from '../values/consumer-group';
 import { Stream, type StreamEntry } from '../values/stream';
 import { formatId, MIN_ID, nextId, previousId, type StreamId } from '../values/stream-id';
 import { fail, Options, toInteger, toTimeoutInMs } from './arguments';
-import { requireRoom } from './collections';
+import { replyForEach, requireRoom } from './collections';
 import { command } from './define';
 import {
   deliver,
@@ -67,16 +67,9 @@ function parseRead(session: Session, args: Args, grouped: boolean): Read {
   return read;
 }
 
-function entriesAfter(
-  session: Session,
-  stream: Stream | undefined,
-  id: StreamId,
-  count: number,
-): StreamEntry[] {
+function entriesAfter(stream: Stream | undefined, id: StreamId, count: number): StreamEntry[] {
   const start = nextId(id);
-  const entries = stream && start && count > 0 ? stream.range(start, undefined, count) : [];
-  requireRoom(session, entries.length, 'built');
-  return entries;
+  return stream && start && count > 0 ? stream.range(start, undefined, count) : [];
 }
 
 const streamsReply = (session: Session, found: [string, Reply[]][]): Reply =>
@@ -96,8 +89,8 @@ function read(session: Session, args: Args): Reply | Block {
   });
   const found: [string, Reply[]][] = [];
   for (const { key, stream, after } of sources) {
-    const entries = entriesAfter(session, stream, after, count);
-    if (entries.length > 0) found.push([key, entries.map(entryReply)]);
+    const entries = entriesAfter(stream, after, count);
+    if (entries.length > 0) found.push([key, replyForEach(session, entries, entryReply)]);
   }
   if (found.length > 0) return streamsReply(session, found);
   if (timeout === undefined) return NULL_ARRAY;
@@ -156,7 +149,7 @@ function readNew(
 ): Reply[] {
   const { stream, group } = at;
   const replies = minIdle === undefined ? [] : claimIdle(session, at, consumer, minIdle, count);
-  const entries = entriesAfter(session, stream, group.lastId, count - replies.length);
+  const entries = entriesAfter(stream, group.lastId, count - replies.length);
   for (const entry of entries) {
     stream.advance(group, entry);
     replies.push(minIdle === undefined ? entryReply(entry) : [...entryReply(entry), 0, 0]);
@@ -181,6 +174,16 @@ function nextClaimTime(groups: GroupAt[], minIdle: number, now: number): number 
   return earliest + Math.max(minIdle, 1);
 }
 
+/** The most entries that a read can deliver from one stream: its history after an id, or else what is new. */
+function mostDelivered(
+  { stream, group, after }: GroupAt & { after?: StreamId },
+  { count, consumer, minIdle }: Read,
+): number {
+  if (after) return Math.min(count, group.consumers.get(consumer)?.pending.size ?? 0);
+  const claimable = minIdle === undefined ? 0 : group.pending.size;
+  return Math.min(count, claimable + entriesAfter(stream, group.lastId, count).length);
+}
+
 function readGroup(session: Session, args: Args): Reply | Block {
   const request = parseRead(session, args, true);
   const { keys, ids, timeout, minIdle } = request;
@@ -194,6 +197,12 @@ function readGroup(session: Session, args: Args): Reply | Block {
     }
     return { ...at, after: text === '>' ? undefined : toId(text) };
   });
+  // For all streams at once: a refusal after the first delivery would lose that delivery.
+  requireRoom(
+    session,
+    sources.reduce((total, source) => total + mostDelivered(source, request), 0),
+    'delivered',
+  );
   const found: [string, Reply[]][] = [];
   for (const source of sources) {
     const consumer = meetConsumer(session, source, request.consumer);

@@ -6,7 +6,7 @@ import type { Int64 } from '../values/int64';
 import { type ReferencePolicy, Stream } from '../values/stream';
 import { compareIds, isMinId, MIN_ID, type StreamId } from '../values/stream-id';
 import { fail, Options, toAtLeast, toInt64, toInteger, toKeyword } from './arguments';
-import { requireRoom } from './collections';
+import { replyForEach } from './collections';
 import { command, KEY } from './define';
 import { entryReply, isPolicy, requireStream, toId, toRangeEnd, toRangeStart } from './stream-support';
 
@@ -22,9 +22,7 @@ const range = (name: string, reverse: boolean): Command =>
     const stream = session.db.get(args[1], Stream);
     if (!stream) return [];
     if (count <= 0) return NULL_ARRAY;
-    const entries = stream.range(start, end, count, reverse);
-    requireRoom(session, entries.length, 'built');
-    return entries.map(entryReply);
+    return replyForEach(session, stream.range(start, end, count, reverse), entryReply);
   });
 
 /** The `[policy] IDS n id...` of XDELEX and XACKDEL. */

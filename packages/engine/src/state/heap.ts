@@ -17,6 +17,8 @@ const COLLECT_AT = 0.75 * OLD_BYTES;
 const FULL_AT = 0.65 * OLD_BYTES;
 /** A reply may use room that data may not, so that a full heap can still be read. */
 const RESULTS_UP_TO = 0.9 * OLD_BYTES;
+/** V8 ends the process after a few collections in quick succession that each leave more than this. */
+const INEFFECTIVE_AT = 0.8 * OLD_BYTES;
 
 const NEW_KEY_BYTES = 600;
 const NEW_STREAM_BYTES = 1600;
@@ -33,14 +35,25 @@ export const RESULT_TOO_LARGE: ReplyError = new ReplyError(
   `OOM the result of this command might not fit in Node's heap of ${Math.round(OLD_BYTES / MB)} MB. Ask for less at a time, or raise --max-old-space-size.`,
 );
 
-/** Roughly the most heap per element of a result: `listed` in a plain array, `built` as a new object. */
-export const ELEMENT_BYTES = { listed: 32, built: 320 } as const;
+/** Roughly the most heap per element of a result. */
+export const ELEMENT_BYTES = {
+  /** For a size that is already in bytes. */
+  byte: 1,
+  /** An existing value in a plain array. */
+  listed: 32,
+  /** A new object. */
+  built: 320,
+  /** A stream entry that goes to a consumer: its reply, its pending entry and its effect for the journal. */
+  delivered: 800,
+} as const;
+
+/** Node keeps a string of more than about a megabyte outside the heap. */
+export const heapBytesOfText = (length: number): number => Math.min(length, MB);
 
 /** Roughly the most that a request adds to the heap: a new key of any type, and an element for each argument. */
 export function heapCostOf({ category }: CommandSpec, args: readonly string[]): number {
   let bytes = category === 'stream' ? NEW_STREAM_BYTES : NEW_KEY_BYTES;
-  // Node keeps a string of more than about a megabyte outside the heap.
-  for (const arg of args) bytes += Math.min(arg.length, MB) + 64;
+  for (const arg of args) bytes += heapBytesOfText(arg.length) + 64;
   return bytes;
 }
 
@@ -77,7 +90,9 @@ export function fitsResult(bytes: number): boolean {
   uncheckedResultBytes += bytes;
   if (uncheckedResultBytes < BYTES_BETWEEN_CHECKS) return true;
   uncheckedResultBytes = 0;
-  return getHeapStatistics().used_heap_size + bytes <= RESULTS_UP_TO || liveBytes() + bytes <= RESULTS_UP_TO;
+  if (getHeapStatistics().used_heap_size + bytes <= RESULTS_UP_TO) return true;
+  const live = liveBytes();
+  return live < INEFFECTIVE_AT && live + bytes <= RESULTS_UP_TO;
 }
 
 /** A small request, such as COPY, can allocate much. So each microsecond of work counts as 1,000 bytes. */

@@ -65,14 +65,16 @@ export class List {
 
   /** Removes up to `limit` matches, looking no further from `end` than it must. */
   remove(end: End, item: string, limit: number): number {
-    const kept: string[] = [];
+    const indexOf = (distance: number): number => (end === 'left' ? distance : this.size - 1 - distance);
     let removed = 0;
-    while (removed < limit && this.size > 0) {
-      const next = this.pop(end);
-      if (next === item) removed++;
-      else kept.push(next);
+    let seen = 0;
+    for (; removed < limit && seen < this.size; seen++) if (this.at(indexOf(seen)) === item) removed++;
+    // The others close up in place, away from `end`, since a copy of a long list might not fit in the heap.
+    for (let from = seen - 1, to = from; to >= removed; from--) {
+      const other = this.at(indexOf(from));
+      if (other !== item) this.set(indexOf(to--), other);
     }
-    for (const each of kept.reverse()) this.push(end, each);
+    for (let i = 0; i < removed; i++) this.pop(end);
     return removed;
   }
 

@@ -37,12 +37,18 @@ function decompress(input: Reader, length: number): Buffer {
   return output;
 }
 
+/** Told of each element as it is read, with the length of its text. It may throw to end the reading. */
+export type ElementListener = (textBytes: number) => void;
+
 /** Reads the primitives of Redis's RDB format. Reading past the end throws a `FormatError`. */
 export class Reader {
   readonly #bytes: Buffer;
   #at = 0;
 
-  constructor(bytes: Buffer) {
+  constructor(
+    bytes: Buffer,
+    readonly onElement: ElementListener = () => {},
+  ) {
     this.#bytes = bytes;
   }
 
@@ -95,7 +101,13 @@ export class Reader {
   }
 
   string(): string {
-    return this.blob().toString('latin1');
+    return this.element(this.blob().toString('latin1'));
+  }
+
+  /** Reports a text that was read, and returns it. */
+  element(text: string): string {
+    this.onElement(text.length);
+    return text;
   }
 }
 

@@ -31,13 +31,14 @@ function listpackElement(input: Reader, tag: number): string {
     : integer(input, LISTPACK_INTEGER_WIDTHS[tag]);
 }
 
-export function readListpack(blob: Buffer): string[] {
+export function readListpack(payload: Reader): string[] {
+  const blob = payload.blob();
   const input = new Reader(blob);
   ensure(input.take(LISTPACK_HEADER_BYTES).readUInt32LE() === blob.length);
   const elements: string[] = [];
   for (let tag = input.byte(); tag !== END; tag = input.byte()) {
     const before = input.remaining + 1;
-    elements.push(listpackElement(input, tag));
+    elements.push(payload.element(listpackElement(input, tag)));
     input.take(trailerBytes(before - input.remaining));
   }
   ensure(input.remaining === 0);
@@ -52,23 +53,24 @@ function ziplistElement(input: Reader, tag: number): string {
 }
 
 /** What Redis 6 and older wrote in place of a listpack. */
-export function readZiplist(blob: Buffer): string[] {
+export function readZiplist(payload: Reader): string[] {
+  const blob = payload.blob();
   const input = new Reader(blob);
   ensure(input.take(ZIPLIST_HEADER_BYTES).readUInt32LE() === blob.length);
   const elements: string[] = [];
   for (let previousSize = input.byte(); previousSize !== END; previousSize = input.byte()) {
     if (previousSize === 0xfe) input.take(4);
-    elements.push(ziplistElement(input, input.byte()));
+    elements.push(payload.element(ziplistElement(input, input.byte())));
   }
   ensure(input.remaining === 0);
   return elements;
 }
 
-export function readIntset(blob: Buffer): string[] {
-  const input = new Reader(blob);
+export function readIntset(payload: Reader): string[] {
+  const input = new Reader(payload.blob());
   const [width, count] = [input.take(4).readUInt32LE(), input.take(4).readUInt32LE()];
   ensure([2, 4, 8].includes(width) && width * count === input.remaining);
-  return Array.from({ length: count }, () => integer(input, width));
+  return Array.from({ length: count }, () => payload.element(integer(input, width)));
 }
 
 function writeElement(element: string | Int64): string {

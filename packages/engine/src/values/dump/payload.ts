@@ -5,7 +5,16 @@ import { MemberSet } from '../member-set';
 import type { Producers } from '../producers';
 import { SortedSet } from '../sorted-set';
 import { isString, type Value } from '../value';
-import { ensure, littleEndian, Reader, writeDouble, writeLength, writeMany, writeString } from './bytes';
+import {
+  type ElementListener,
+  ensure,
+  littleEndian,
+  Reader,
+  writeDouble,
+  writeLength,
+  writeMany,
+  writeString,
+} from './bytes';
 import { checksum } from './checksum';
 import { readIntset, readListpack, readZiplist } from './packed';
 import { readStream, StreamLayout, writeStream } from './streams';
@@ -84,24 +93,22 @@ function readExpiringHash(input: Reader): Hash {
 const READERS: Record<number, (input: Reader) => Value> = {
   [Layout.string]: (input) => input.string(),
   [Layout.list]: (input) => toList(input.many(() => input.string())),
-  [Layout.listOfZiplists]: (input) => toList(input.many(() => readZiplist(input.blob())).flat()),
+  [Layout.listOfZiplists]: (input) => toList(input.many(() => readZiplist(input)).flat()),
   [Layout.listOfListpacks]: (input) =>
-    toList(
-      input.many(() => (input.length() === PLAIN_NODE ? input.string() : readListpack(input.blob()))).flat(),
-    ),
+    toList(input.many(() => (input.length() === PLAIN_NODE ? input.string() : readListpack(input))).flat()),
   [Layout.set]: (input) => toSet(input.many(() => input.string())),
-  [Layout.intset]: (input) => toSet(readIntset(input.blob())),
-  [Layout.setListpack]: (input) => toSet(readListpack(input.blob())),
+  [Layout.intset]: (input) => toSet(readIntset(input)),
+  [Layout.setListpack]: (input) => toSet(readListpack(input)),
   [Layout.zset]: (input) => toSortedSet(input.many(() => [input.string(), input.take(8).readDoubleLE()])),
-  [Layout.zsetZiplist]: (input) => toSortedSet(inRows(readZiplist(input.blob()), 2)),
-  [Layout.zsetListpack]: (input) => toSortedSet(inRows(readListpack(input.blob()), 2)),
+  [Layout.zsetZiplist]: (input) => toSortedSet(inRows(readZiplist(input), 2)),
+  [Layout.zsetListpack]: (input) => toSortedSet(inRows(readListpack(input), 2)),
   [Layout.hash]: (input) => toHash(input.many(() => [input.string(), input.string()])),
-  [Layout.hashZiplist]: (input) => toHash(inRows(readZiplist(input.blob()), 2)),
-  [Layout.hashListpack]: (input) => toHash(inRows(readListpack(input.blob()), 2)),
+  [Layout.hashZiplist]: (input) => toHash(inRows(readZiplist(input), 2)),
+  [Layout.hashListpack]: (input) => toHash(inRows(readListpack(input), 2)),
   [Layout.expiringHash]: readExpiringHash,
   [Layout.expiringHashListpack]: (input) => {
     input.take(8);
-    return toHash(inRows(readListpack(input.blob()), 3));
+    return toHash(inRows(readListpack(input), 3));
   },
 };
 
@@ -133,8 +140,8 @@ export function withFooter(body: string): string {
   return payload + checksum(payload);
 }
 
-export const bodyOf = (payload: string): Reader =>
-  new Reader(Buffer.from(payload.slice(0, -FOOTER_BYTES), 'latin1'));
+export const bodyOf = (payload: string, onElement?: ElementListener): Reader =>
+  new Reader(Buffer.from(payload.slice(0, -FOOTER_BYTES), 'latin1'), onElement);
 
 export function serialize(value: Value): string {
   const [layout, body] = write(value);
@@ -148,8 +155,8 @@ export function isIntact(payload: string): boolean {
 }
 
 /** Throws a `FormatError` for a malformed value. `producers` serves a stream that brings no settings of its own. */
-export function deserialize(payload: string, producers: Producers): Value {
-  const input = bodyOf(payload);
+export function deserialize(payload: string, producers: Producers, onElement: ElementListener): Value {
+  const input = bodyOf(payload, onElement);
   const layout = input.byte();
   if (Object.values<number>(StreamLayout).includes(layout)) return readStream(input, layout, producers);
   const read = READERS[layout];

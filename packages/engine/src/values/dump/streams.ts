@@ -21,7 +21,7 @@ const writeRawId = ({ ms, seq }: StreamId): string => bigEndian(ms) + bigEndian(
 /** A node lists its entries relative to a base id and to a shared list of field names. */
 function readNode(input: Reader, stream: Stream): void {
   const base = readRawId(new Reader(input.blob()));
-  const elements = readListpack(input.blob());
+  const elements = readListpack(input);
   let at = 0;
   const take = (count: Int64): string[] => {
     ensure(count >= 0 && count <= elements.length - at);
@@ -59,7 +59,10 @@ function readGroup(input: Reader, layout: number, stream: Stream): void {
   const entriesRead = layout >= StreamLayout.withCounters ? input.length() : stream.entriesUpTo(group.lastId);
   if (entriesRead !== undefined && entriesRead <= INT64_MAX) group.entriesRead = entriesRead;
   ensure(stream.groups.set(group.name, group));
-  input.many(() => group.assign(readRawId(input), undefined, readTime(input), input.length()));
+  input.many(() => {
+    input.onElement(0);
+    group.assign(readRawId(input), undefined, readTime(input), input.length());
+  });
   let unplaced = group.pending.size;
   const place = (consumer: Consumer | undefined): void => {
     const pending = group.pending.get(readRawId(input));
