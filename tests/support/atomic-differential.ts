@@ -130,7 +130,13 @@ async function round(redis: Client, seed: string, lane: number, tally: Tally): P
     if (at > 0)
       await mustRollBack(add(start().expect('no reply is this'), calls.slice(at)), at - 1, undefined);
   }
-  const batch = add(subject.atomic(), calls);
+  const batch = subject.atomic();
+  calls.forEach((call, at) => {
+    add(batch, [call]);
+    const { value } = outcomes[at] as { value?: unknown };
+    // An expectation changes how its command is run, and one that is met must change nothing else.
+    if (typeof value === 'bigint' && draws.below(4) === 0) batch.expect(value);
+  });
   const failure = outcomes[firstFailure];
   if (failure?.status === 'rejected')
     return mustRollBack(batch, firstFailure, (failure.reason as { code?: string }).code);

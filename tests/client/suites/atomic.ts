@@ -178,8 +178,31 @@ export function atomicSuite(connect: Connect): void {
       .xdel(stream, '5-2')
       .xtrim(stream, 'MINID', '5-2')
       .exec();
-    expect(await redis.atomic().del(stream).expect(0).tryExec()).toMatchObject({ ok: false });
+    expect(await redis.atomic().del(stream).exists(stream).expect(1).tryExec()).toMatchObject({ ok: false });
     expect(await redis.xinfoStream(stream)).toMatchObject({ length: 0, lastGeneratedId: '5-2' });
+  });
+
+  test('checks the reply of a deletion before it deletes, so that there is nothing to undo', async () => {
+    const redis = connect();
+    const [stream, set, missing] = freshKeys();
+    await redis.multi().xadd(stream, '5-0', { a: 1 }).xadd(stream, '5-1', { a: 1 }).sadd(set, 'a').exec();
+    const deleting = (entries, keys) =>
+      redis
+        .atomic()
+        .xdel(stream, '5', '05-0', '6-0')
+        .expect(entries)
+        .unlink(set, set, missing)
+        .expect(keys)
+        .tryExec();
+    // An undone write would trip this WATCH.
+    const watching = async (tx) => {
+      expect(await deleting(2, 1)).toMatchObject({ ok: false, index: 0, reply: 1 });
+      expect(await deleting(1, 2)).toMatchObject({ ok: false, index: 1, reply: 1 });
+      return tx.multi().exists(set);
+    };
+    expect(await redis.watch([stream, set], watching, { retries: 0 })).toEqual([1]);
+    expect(await deleting(1, 1)).toEqual({ ok: true, replies: [1, 1] });
+    expect(await redis.multi().xlen(stream).exists(set).exec()).toEqual([1, 0]);
   });
 
   test('applies nothing when a stream has run out of ids', async () => {

@@ -55,6 +55,8 @@ export interface Unfailing {
   mayDelete?: boolean;
   /** It generates a stream id, so the stream must have ids left. */
   generatesId?: boolean;
+  /** Its reply is how many of the keys or stream entries that it names exist, so it can be checked beforehand. */
+  counts?: 'keys' | 'entries';
 }
 
 /** What the commit step must know of a command to run it all or nothing. */

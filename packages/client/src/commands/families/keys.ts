@@ -93,6 +93,7 @@ const keysToCount: Trait = { keys: allKeys, splitBySlot: 'sum' };
 const undoDelete = undoneBy((args) => args.map((key) => ['key', key]), {
   accepts: (args) => args.length > 0,
   replacesWith: 'none',
+  counts: 'keys',
 });
 const undoExpire = (unit: string): Undoable =>
   undoneBy(([key, time]) => saveForExpiry(key, unit, time), {

@@ -243,7 +243,7 @@ export const streams = {
     'XDEL',
     takes<[key: Key, ...ids: Many<Id>]>(listAt(1)),
     integer,
-    undoneBy(saveFirstKey, givenIdsFrom(1)),
+    undoneBy(saveFirstKey, { ...givenIdsFrom(1), counts: 'entries' }),
   ),
   /** Deletes entries. For each: 1 deleted, -1 missing, 2 kept since a group still needs it. Redis 8.2. */
   xdelex: write('XDELEX', takes<[key: Key, ...References, ...Ids]>(countedAfter('IDS', 1)), integers),

@@ -90,7 +90,9 @@ function findDeferred(
     if (repeats[at]) continue;
     const { command, args } = calls[at] as Call;
     const ids = (keys[at] as Argument[]).map(keyId);
-    const rule = checks?.[at] === undefined ? command.undo?.unfailing : undefined;
+    const isChecked = checks?.[at] !== undefined;
+    const unfailing = command.undo?.unfailing;
+    const rule = isChecked && unfailing?.counts === undefined ? undefined : unfailing;
     const leaves = rule?.replacesWith ?? rule?.needs;
     const fits = (id: string): boolean => {
       const need = needs.get(id);
@@ -98,12 +100,10 @@ function findDeferred(
       if (need === 'in place' || rule?.mayDelete) return false;
       return leaves === undefined || leaves === 'none' || leaves === need;
     };
-    if (rule?.accepts(args) && ids.every(fits)) {
-      deferred[at] = rule;
-      if (leaves !== undefined) for (const id of ids) needs.set(id, rule.needs);
-    } else {
-      for (const id of ids) needs.set(id, 'in place');
-    }
+    if (rule?.accepts(args) && ids.every(fits)) deferred[at] = rule;
+    // A reply that is counted ahead has to show the effects of the commands before it.
+    if (deferred[at] === undefined || isChecked) for (const id of ids) needs.set(id, 'in place');
+    else if (leaves !== undefined) for (const id of ids) needs.set(id, rule?.needs);
   }
   return deferred;
 }
@@ -149,6 +149,8 @@ class StepBuilder implements Step {
     const isFinal = at === this.calls.length - 1 && !this.#hasDeferred && !checks && largeIntegers !== 'list';
     if (rule !== undefined && !isFinal) {
       this.#defer(call, keys, rule);
+      if (checks !== undefined) this.#emit(OP.countAhead, [rule.counts]);
+      this.#check(checks);
       return;
     }
     for (const save of isFinal ? [] : (saves ?? [])) {
@@ -159,9 +161,7 @@ class StepBuilder implements Step {
     }
     this.#emit(largeIntegers === 'counter' ? OP.runCounter : OP.run, args, command.word);
     if (largeIntegers === 'list') this.#emit(OP.requireSafeIntegers, NO_KEYS);
-    if (checks === undefined) return;
-    this.codes += checks.codes;
-    for (const arg of checks.args) this.args.push(arg);
+    this.#check(checks);
   }
 
   /** Adds commands that are like the deferred one before them, with only the arguments in which they differ. */
@@ -182,6 +182,12 @@ class StepBuilder implements Step {
       const own = (calls[at] as Call).args;
       for (const place of places) args.push(own[place] as Argument);
     }
+  }
+
+  #check(checks: Instructions | undefined): void {
+    if (checks === undefined) return;
+    this.codes += checks.codes;
+    for (const arg of checks.args) this.args.push(arg);
   }
 
   #defer({ command, args }: Call, keys: readonly Argument[], rule: Unfailing): void {

@@ -71,6 +71,23 @@ return function(op, first, last)
       end
     end
 
+  elseif op == ${OP.countAhead} then
+    -- The reply that the command just deferred is going to give. What it names twice counts once.
+    local from, to, found = deferred[#deferred - 1], deferred[#deferred], {}
+    local stream = args[first] == 'entries' and args[from + 1]
+    subject = 0
+    for i = from + (stream and 2 or 1), to do
+      local name = args[i]
+      if stream then
+        local id = name:find('-', 1, true) and name or name .. '-0'
+        name = (call('XRANGE', stream, id, id)[1] or {})[1]
+      elseif call('EXISTS', name) == 0 then
+        name = nil
+      end
+      if name and not found[name] then found[name], subject = true, subject + 1 end
+    end
+    replies[count] = subject
+
   elseif op == ${OP.requireNoEviction} then
     local info = try('INFO', 'memory')
     local policy = type(info) == 'string' and info:find('%smaxmemory:[1-9]') and info:match('policy:(allkeys%S+)')

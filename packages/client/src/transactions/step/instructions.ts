@@ -15,6 +15,7 @@ const INSTRUCTIONS = [
   'requireType',
   'requireFreeIds',
   'requireSafeIntegers',
+  'countAhead',
   'checkOnce',
   'fence',
   'requireNoEviction',

@@ -80,7 +80,7 @@ export function outcomeOf(step: Step, replies: Reply[]): StepOutcome {
   const index = Number(replies.pop());
   if (ending !== ENDING.unmet) throw failure(step, ending, index, detail);
   const earlier = replies.map((_, at) => {
-    const result = step.deferred[at] === undefined ? resultAt(step, replies, at) : undefined;
+    const result = step.deferred[at] === undefined || at === index ? resultAt(step, replies, at) : undefined;
     // The write was undone, so an error that says otherwise must not be handed on.
     return result instanceof Error ? replies[at] : result;
   });

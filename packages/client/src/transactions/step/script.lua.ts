@@ -106,7 +106,7 @@ if op ~= ${OP.defer} or not (permitted and permitted[args[first]] == args[first 
   isDone, ending, detail = pcall(guard, op, first, last)
   if not isDone then ending, detail = ${ENDING.failed}, ending.err or ending end
   if ending then
-    position = op >= ${OP.checkOnce} and -1 or op == ${OP.requireSafeIntegers} and count - 1 or count
+    position = op >= ${OP.checkOnce} and -1 or op >= ${OP.requireSafeIntegers} and count - 1 or count
     break
   end
 end
