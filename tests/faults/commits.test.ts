@@ -274,7 +274,7 @@ describe.runIf(hasRedisBinary)('a rollback', () => {
       .set(key, 1)
       .pexpireat(key, 2n ** 63n - 1n)
       .exec();
-    expect(await direct.atomic().del(key).expect(0).tryExec()).toMatchObject({ ok: false });
+    expect(await direct.atomic().del(key).exists(key).expect(1).tryExec()).toMatchObject({ ok: false });
     expect(await direct.with({ bigint: true }).pttl(key)).toBeGreaterThan(2n ** 62n);
     expect(await direct.get(key)).toBe('1');
   });
@@ -284,7 +284,7 @@ describe.runIf(hasRedisBinary)('a rollback', () => {
     await connect(url).call('ACL', 'SETUSER', 'app', 'on', '>secret', '~*', '+@all', '-@dangerous');
     const redis = connect(url, { username: 'app', password: 'secret' });
     await redis.hset('cart', 'tea', 1);
-    await expect(redis.atomic().del('cart').expect(0).exec()).rejects.toMatchObject({
+    await expect(redis.atomic().del('cart').exists('cart').expect(1).exec()).rejects.toMatchObject({
       applied: 'no',
       message: expect.stringContaining('may not run RESTORE'),
     });
