@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
+import { inspect } from 'node:util';
 import { createClient } from '@pipewatch/client';
 import { afterAll, beforeAll, describe, expect, vi } from 'vitest';
 import { type SelfSigned, selfSignedCertificate } from '../support/certificate';
@@ -97,7 +98,9 @@ describe.runIf(hasRedisBinary)('real Redis on TCP, TLS and a Unix socket', () =>
   });
 
   test('a socket file that is not there is named', async ({ connect }) => {
-    await expect(connect(join(redis.dir, 'absent.sock')).ping()).rejects.toThrow(/absent\.sock.*ENOENT/);
+    const failing = connect(join(redis.dir, 'absent.sock')).ping();
+    await expect(failing).rejects.toThrow(/absent\.sock.*ENOENT/);
+    expect(await failing.catch(inspect)).toMatch(/^ConnectionError: /);
   });
 
   test.for(['localhost', '127.0.0.1'])('TLS to %s carries every kind of call', async (host, { connect }) => {

@@ -6,6 +6,7 @@ import { failureOf, freshKeys, times } from '../support/clients';
 import { test } from '../support/fault-fixtures';
 import { FaultProxy } from '../support/fault-proxy';
 import { freePort } from '../support/redis-process';
+import { startScriptedPeer } from '../support/scripted-peer';
 import { hasRedis, hasRedisBinary } from '../support/targets';
 import { next, open, owned } from './support';
 
@@ -357,6 +358,22 @@ describe.skipIf(!hasRedis)('a silent server', () => {
     const redis = owned(new Redis({ sentinels, name: 'main', ...options }));
     expect((await failureOf(redis.get('key'))).message).toMatch(/^All sentinels are unreachable.* 50 ms/);
   });
+});
+
+test('himportFieldsets are prepared on each connection, and a refusal is an error event', async ({ own }) => {
+  const peer = own(await startScriptedPeer((args) => (args[2] === 'bad' ? '-ERR no fields\r\n' : undefined)));
+  const himportFieldsets = [
+    { name: 'bad', fields: [] },
+    { name: 'user', fields: ['name', 'age'] },
+  ];
+  const redis = open(peer.url, { himportFieldsets });
+  const [[error]] = await Promise.all([next(redis, 'error'), next(redis, 'ready')]);
+  expect(error).toMatchObject({ message: 'ERR no fields' });
+  redis.disconnect(true);
+  await next(redis, 'ready');
+  expect(peer.commands.filter((args) => args[2] === 'user')).toEqual(
+    times(2, () => ['HIMPORT', 'PREPARE', 'user', 'name', 'age']),
+  );
 });
 
 describe('the constructor', () => {

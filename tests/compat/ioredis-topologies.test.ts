@@ -5,6 +5,7 @@ import { useCluster } from '../cluster/support';
 import { useSentinels } from '../sentinel/support';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { freePort } from '../support/redis-process';
+import { startScriptedPeer } from '../support/scripted-peer';
 import { hasRedisBinary } from '../support/targets';
 import { next, owned } from './support';
 
@@ -63,6 +64,31 @@ describe.skipIf(!hasRedisBinary)('Cluster', () => {
     expect(message).toEqual(['news', 'hello']);
   });
 
+  test('answers quit() after the earlier commands to every node', async () => {
+    const redis = open();
+    await next(redis, 'ready');
+    const keys = times(30, (index) => `key:${index}`);
+    await redis.nodes('master').at(-1).client('PAUSE', 50);
+    let answered = 0;
+    for (const key of keys) void redis.set(key, 1).then(() => answered++);
+    await redis.quit();
+    expect(answered).toBe(keys.length);
+  });
+
+  test('finds its nodes by SRV records', async () => {
+    const port = cluster.nodes[0].port;
+    const records = ['gone.test', 'node.test'].map((name, priority) => ({ name, port, priority, weight: 1 }));
+    const options = {
+      useSRVRecords: true,
+      resolveSrv: (name, done) => done(null, name === 'service.test' ? records : []),
+      dnsLookup: (host, done) => (host === 'node.test' ? done(null, '127.0.0.1') : done(new Error(host))),
+      clusterRetryStrategy: () => null,
+    };
+    expect(await owned(new Cluster([{ host: 'service.test' }], options)).set('key', 1)).toBe('OK');
+    const misnamed = owned(new Cluster([{ host: 'other.test' }], options));
+    expect((await failureOf(misnamed.get('key'))).message).toContain('No SRV record of other.test');
+  });
+
   test('runs BullMQ', async () => {
     const options = { connection: open(), prefix: '{bull}' };
     const queue = new Queue('sums', options);
@@ -90,6 +116,25 @@ describe.skipIf(!hasRedisBinary)('Cluster', () => {
     );
     expect(redis.status).toBe('end');
   });
+});
+
+test('a Cluster is ready once the cluster is up, and tells of nodes that join later', async () => {
+  const states = ['fail', 'fail', 'ok'];
+  const bulk = (text: string) => `$${text.length}\r\n${text}\r\n`;
+  const peer = await startScriptedPeer(([name, what]) => {
+    if (name !== 'CLUSTER') return undefined;
+    if (what === 'INFO') return bulk(`cluster_state:${states.shift() ?? 'ok'}`);
+    const nodes = ports.map((port) => `*2\r\n${bulk('127.0.0.1')}:${port}\r\n`);
+    return `*1\r\n*${2 + nodes.length}\r\n:0\r\n:16383\r\n${nodes.join('')}`;
+  });
+  onTestFinished(() => peer.close());
+  const ports = [Number(new URL(peer.url).port)];
+  const redis = owned(new Cluster([peer.url], { clusterRetryStrategy: () => 1, slotsRefreshInterval: 10 }));
+  await next(redis, 'ready');
+  expect(states).toEqual([]);
+  const joined = next(redis, '+node');
+  ports.push(await freePort());
+  expect(await joined).toMatchObject([{ options: { port: ports[1] } }]);
 });
 
 describe.skipIf(!hasRedisBinary)('Sentinel', () => {

@@ -11,6 +11,8 @@ const AUTH = ownQuery('AUTH');
 /** The login itself is wrong. Any other answer to AUTH, such as a quota error, may pass. */
 const WRONG_LOGIN =
   /^(WRONGPASS|NOAUTH|DENIED)|^ERR (AUTH <|Client sent AUTH|invalid (user|pass)|wrong number)/i;
+/** Redis's own texts, which quote nothing. Masking a password such as "pass" in them would give it away. */
+const FIXED_REFUSAL = /^(WRONGPASS invalid username-password pair|ERR invalid password$)/;
 /** The shortest piece of a password that is taken out of a message. */
 const SECRET_PIECE = 4;
 /** The share of a token's remaining life after which the next is fetched. */
@@ -37,10 +39,7 @@ export async function logIn(connection: Connection, { username, password }: Cred
 
   const isUnknown = /unknown command|unsupported command/i.test(reply.message);
   const isWrong = WRONG_LOGIN.test(reply.message);
-  // Masking a password such as "user" in Redis's fixed WRONGPASS text would give it away.
-  const said = reply.message.startsWith('WRONGPASS invalid username-password pair')
-    ? reply.message
-    : withoutSecret(reply.message, password);
+  const said = FIXED_REFUSAL.test(reply.message) ? reply.message : withoutSecret(reply.message, password);
   const cause = new ReplyError(isUnknown ? `${reply.code} (AUTH failed: the server lacks it)` : said);
   const hint = isWrong ? ' Check the username and password.' : '';
   throw new ConnectionError(`${connection.address} refused the connection: ${cause.message}${hint}`, {

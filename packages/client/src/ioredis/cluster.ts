@@ -46,6 +46,7 @@ export class Cluster extends Base {
     // A login in a node's URL holds for the nodes that are found later too.
     const shared = [
       { keyPrefix, enableOfflineQueue, enableReadyCheck, showFriendlyErrorStack, pipewatch },
+      { himportFieldsets: options.himportFieldsets },
       options.redisOptions,
       ...seeds,
     ];
@@ -58,6 +59,10 @@ export class Cluster extends Base {
       options,
       parseArguments(shared, Redis.defaultOptions),
     );
+    this.#lifecycle.onRefreshed = () => {
+      this.#updateNodes();
+      this.emit('refresh');
+    };
     this.on('connect', () => this.#updateNodes()).on('end', () => this.#updateNodes());
     start(this, new Session(this.#lifecycle, scaleReads === 'master' ? 'primary' : 'replica'), options);
   }
@@ -81,10 +86,7 @@ export class Cluster extends Base {
   }
 
   refreshSlotsCache(callback?: Callback<void>): void {
-    const refreshed = this.#lifecycle.refreshSlots().then(() => {
-      this.#updateNodes();
-      this.emit('refresh');
-    });
+    const refreshed = this.#lifecycle.refreshSlots().then(() => this.#updateNodes());
     withCallback(refreshed, callback).catch(ignore);
   }
 

@@ -17,6 +17,7 @@ import {
 import { type ClusterOptions, type NatMap, REDIS_DEFAULTS, type RedisOptions } from './options';
 
 const INFO = ownQuery('INFO');
+const HIMPORT = ownQuery('HIMPORT');
 const READONLY = ownQuery('READONLY');
 /** ioredis waits for ever on a dead peer. This is long enough for the slow commands that its users may send. */
 const SILENCE_TIMEOUT = 30_000;
@@ -32,6 +33,23 @@ export function addressMapOf(natMap: NatMap | null | undefined): AddressMap | un
     const { host, port } = (typeof natMap === 'function' ? natMap(key) : natMap[key]) ?? address;
     return { host, port: Number(port) };
   };
+}
+
+/** Hears of a failure that leaves the connection fit for use. */
+type Report = (error: Error) => void;
+
+/** A fieldset belongs to its connection. If the server refuses one, only the commands that name it fail. */
+function prepareFieldsets(connection: Connection, options: RedisOptions, report: Report): Promise<unknown> {
+  const refused = (error: Error): void => {
+    if (!(error instanceof ReplyError)) throw error;
+    // A replica is asked only in case it is promoted.
+    if (!connection.session.hello?.isReplica) report(error);
+  };
+  return Promise.all(
+    (options.himportFieldsets ?? []).map(({ name, fields }) =>
+      ask(connection, HIMPORT, ['PREPARE', name, ...fields]).catch(refused),
+    ),
+  );
 }
 
 async function prepare(connection: Connection, options: RedisOptions): Promise<void> {
@@ -60,7 +78,7 @@ function excusesLogin(refusal: Error): boolean {
 }
 
 /** In ioredis, null, 0 and the empty string all stand for an option that is not set. */
-function commonOptions(options: RedisOptions): InternalOptions {
+function commonOptions(options: RedisOptions, report: Report): InternalOptions {
   return {
     username: options.username || undefined,
     password: options.password ? String(options.password) : undefined,
@@ -76,7 +94,10 @@ function commonOptions(options: RedisOptions): InternalOptions {
     [overrides]: {
       excusesLogin,
       writesAtOnce: true,
-      prepare: (connection) => prepare(connection, options),
+      prepare: async (connection) => {
+        await prepare(connection, options);
+        await prepareFieldsets(connection, options, report);
+      },
       keepAliveDelay: typeof options.keepAlive === 'number' ? options.keepAlive : undefined,
     },
   };
@@ -97,11 +118,11 @@ function sentinelOptions(options: RedisOptions): ClientOptions {
   };
 }
 
-export function serverOptions(options: RedisOptions): InternalOptions {
+export function serverOptions(options: RedisOptions, report: Report = ignore): InternalOptions {
   const { sentinels, path, host, port } = options;
   const address = path ? { path } : { host: host || undefined, port: port ?? 6379 };
   const place = sentinels ? sentinelOptions(options) : { ...address, direct: true };
-  const native = { ...commonOptions(options), ...place, ...options.pipewatch };
+  const native = { ...commonOptions(options, report), ...place, ...options.pipewatch };
   const limit = options.sentinelCommandTimeout;
   return sentinels && limit ? withSentinelTimeout(native, limit) : native;
 }
@@ -113,12 +134,16 @@ function withSentinelTimeout(native: InternalOptions, limit: number): InternalOp
   return { ...native, connectTimeout: limit, silenceTimeout: limit, [overrides]: forServers };
 }
 
-export function clusterOptions(options: ClusterOptions, node: RedisOptions): NativeClusterOptions {
+export function clusterOptions(
+  options: ClusterOptions,
+  node: RedisOptions,
+  report: Report,
+): NativeClusterOptions {
   const { retryDelayOnFailover, retryDelayOnClusterDown, retryDelayOnTryAgain, retryDelayOnMoved } = options;
   const delays = [retryDelayOnFailover, retryDelayOnClusterDown, retryDelayOnTryAgain, retryDelayOnMoved];
   const slotWait = Number(options.maxRedirections) * Math.max(...delays.map((delay) => delay ?? 0));
   return {
-    ...commonOptions(node),
+    ...commonOptions(node, report),
     db: node.db || undefined,
     readFrom: options.scaleReads === 'master' ? 'primary' : 'replica',
     reconnectWait: Math.min(Math.max(slotWait, SHORTEST_SLOT_WAIT), MAX_DELAY),

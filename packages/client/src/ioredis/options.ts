@@ -1,3 +1,4 @@
+import type { SrvRecord } from 'node:dns';
 import type { ConnectionOptions } from 'node:tls';
 import type { ClientOptions, HostAndPort } from '../index';
 
@@ -36,6 +37,8 @@ interface SharedOptions {
   enableReadyCheck: boolean;
   natMap: NatMap | null;
   scripts: Record<string, ScriptDefinition>;
+  /** Prepared by HIMPORT PREPARE on every connection. Redis 8.10. */
+  himportFieldsets: readonly { name: string | Buffer; fields: readonly (string | Buffer)[] }[];
   /** Commands are always pipelined. */
   enableAutoPipelining: boolean;
   autoPipeliningIgnoredCommands: string[];
@@ -102,6 +105,12 @@ export interface ClusterOptions
       scaleReads: NodeRole;
       clusterRetryStrategy: RetryStrategy | null;
       dnsLookup: DNSLookupFunction;
+      /** Takes the host names of the startup nodes for names of SRV records. */
+      useSRVRecords: boolean;
+      resolveSrv: (
+        name: string,
+        callback: (error: Error | null | undefined, records?: SrvRecord[]) => void,
+      ) => void;
       /** With the longest of the delays, this sets how long a command waits for its slot. */
       maxRedirections: number;
       retryDelayOnFailover: number;

@@ -7,7 +7,6 @@ type Refusal = [applies: (value: unknown) => boolean, advice: string];
 const always = (advice: string): Refusal => [() => true, advice];
 const unless = (allowed: unknown, advice: string): Refusal => [(value) => value !== allowed, advice];
 const FOLLOWS_SENTINELS = 'The client keeps one connection to every sentinel that it learns of.';
-const GIVE_NODES = 'Look the records up first, and give the nodes.';
 const NO_MAINTENANCE = 'Maintenance notifications are not supported.';
 const TLS_PROFILE: Refusal = [
   (value) => typeof value === 'string' || Object.hasOwn(Object(value), 'profile'),
@@ -17,7 +16,6 @@ const TLS_PROFILE: Refusal = [
 /** Options of ioredis that would not do here what they do there. */
 const REFUSED: Record<string, Refusal> = {
   Connector: always('Give a host and a port, a path, or sentinels.'),
-  himportFieldsets: [(value) => (value as unknown[]).length > 0, 'Send HIMPORT PREPARE yourself.'],
   maintNotifications: [(value) => value === 'enabled', NO_MAINTENANCE],
   maintEndpointType: unless('auto', NO_MAINTENANCE),
   maintRelaxedCommandTimeout: always(NO_MAINTENANCE),
@@ -33,8 +31,6 @@ const REFUSED: Record<string, Refusal> = {
   subscriberNodeRole: [(value) => value === 'slave', 'Subscriptions go to a primary.'],
   clusterNodeRetryStrategy: always('The client reconnects to each node by itself.'),
   shardedSubscriberHealthCheckInterval: always('Idle subscribers are checked every 2 seconds.'),
-  useSRVRecords: unless(false, GIVE_NODES),
-  resolveSrv: always(GIVE_NODES),
 };
 
 /** Names that ioredis does not know pass, as they do there: libraries keep their own among the options. */

@@ -1,9 +1,9 @@
-import { isIP } from 'node:net';
-import { promisify } from 'node:util';
 import { type Client, ConnectionError, createCluster, UsageError } from '../../index';
 import {
   type Argument,
+  type CallSettings,
   type ClusterRouter,
+  coreOf,
   ignore,
   nextTick,
   type Sender,
@@ -15,12 +15,18 @@ import { ClusterAllFailedError, closedError } from '../errors';
 import { clusterOptions, urlOf } from '../native-options';
 import type { ClusterOptions, RedisOptions } from '../options';
 import { type Instance, Lifecycle } from './lifecycle';
+import { lookUpSeeds } from './seeds';
+
+const topologyOf = (client: Client): ClusterRouter['topology'] =>
+  (coreOf(client).dispatcher.router as ClusterRouter).topology;
 
 /**
- * `clusterRetryStrategy` applies until a node has given the slots. From then on the core follows the cluster.
+ * `clusterRetryStrategy` applies until the cluster is ready. From then on the core follows the cluster.
  */
 export class ClusterLifecycle extends Lifecycle {
   readonly isCluster = true;
+  /** Runs after each time that the slots have been loaded. */
+  onRefreshed: () => void = ignore;
   readonly #clusterOptions: ClusterOptions;
   readonly #givenSeeds: () => readonly RedisOptions[];
   #seeds: readonly RedisOptions[];
@@ -41,7 +47,7 @@ export class ClusterLifecycle extends Lifecycle {
   }
 
   get topology(): ClusterRouter['topology'] {
-    return (this.core.dispatcher.router as ClusterRouter).topology;
+    return topologyOf(this.client);
   }
 
   reconnect(): void {
@@ -58,6 +64,12 @@ export class ClusterLifecycle extends Lifecycle {
 
   refreshSlots(): Promise<void> {
     return this.#withinSlotsTimeout(this.topology.refresh());
+  }
+
+  override async afterAllCalls(settings: CallSettings): Promise<unknown> {
+    await this.afterEarlierCalls(settings);
+    const busy = [...this.topology.nodes.values()].filter((node) => node.endpoint.hasCallsUnderWay);
+    return Promise.allSettled(busy.map((node) => this.afterEarlierCalls(settings, [], node)));
   }
 
   /** Blocked commands have connections of their own, and closing ends them. */
@@ -77,11 +89,12 @@ export class ClusterLifecycle extends Lifecycle {
 
   protected createClient(): Client {
     const urls = this.#seeds.length > 0 ? this.#seeds.map(urlOf) : ['localhost'];
-    const client = createCluster(urls, clusterOptions(this.#clusterOptions, this.options));
-    client.on(
-      'error',
-      (error) => this.isInUse(client) && nextTick(() => this.instance.emit('node error', error)),
-    );
+    const report = (error: Error): void => {
+      if (this.isInUse(client)) nextTick(() => this.instance.emit('node error', error));
+    };
+    const client: Client = createCluster(urls, clusterOptions(this.#clusterOptions, this.options, report));
+    topologyOf(client).onRefreshed = () => nextTick(() => this.isInUse(client) && this.onRefreshed());
+    client.on('error', report);
     client.on('close', () => this.isInUse(client) && this.disconnect());
     return client;
   }
@@ -102,7 +115,7 @@ export class ClusterLifecycle extends Lifecycle {
     for (let { client } = this; this.isInUse(client); ) {
       try {
         client = await this.#withSeedsLookedUp(client);
-        await this.#withinSlotsTimeout(client.connect());
+        await this.#withinSlotsTimeout(this.#makeReady(client));
         if (this.isInUse(client)) this.#found();
         return;
       } catch (error) {
@@ -129,6 +142,12 @@ export class ClusterLifecycle extends Lifecycle {
     }
   }
 
+  async #makeReady(client: Client): Promise<void> {
+    await client.connect();
+    if (this.#clusterOptions.enableReadyCheck && (await topologyOf(client).isDown()))
+      throw new ConnectionError('The cluster reports that it is down (cluster_state:fail).');
+  }
+
   /** `slotsRefreshTimeout` is for each node that can be asked. The core does not wait that long to ask the next. */
   #withinSlotsTimeout<Result>(asking: Promise<Result>): Promise<Result> {
     const { slotsRefreshTimeout } = this.#clusterOptions;
@@ -146,19 +165,11 @@ export class ClusterLifecycle extends Lifecycle {
     this.connected();
   }
 
-  /** Gives another client if the startup nodes have been changed, or `dnsLookup` gives other hosts. */
+  /** Gives another client if the startup nodes have been changed, or their names now lead elsewhere. */
   async #withSeedsLookedUp(client: Client): Promise<Client> {
-    const { dnsLookup } = this.#clusterOptions;
     const given = this.#givenSeeds();
     if (given.length === 0) throw new UsageError('A Cluster needs at least one startup node.');
-    const lookUp =
-      dnsLookup && promisify(dnsLookup as (host: string, done: (error: unknown, ip: string) => void) => void);
-    const seeds = await Promise.all(
-      given.map(async ({ host = '', port }) => ({
-        host: lookUp && !isIP(host) ? await lookUp(host) : host,
-        port,
-      })),
-    );
+    const seeds = await lookUpSeeds(given, this.#clusterOptions);
     if (!this.isInUse(client)) throw closedError();
     if (seeds.map(urlOf).join() === this.#seeds.map(urlOf).join()) return client;
     this.#seeds = seeds;

@@ -117,10 +117,18 @@ export abstract class Lifecycle {
   }
 
   /** Resolves once the calls made so far to the server of `keys` have been answered. */
-  afterEarlierCalls(settings: CallSettings, keys: readonly Argument[] = []): Promise<void> {
+  afterEarlierCalls(settings: CallSettings, keys: readonly Argument[] = [], via?: Sender): Promise<void> {
     return new Promise((resolve, reject) =>
-      this.core.dispatcher.submit(new Barrier(keys, settings, resolve, (error) => reject(reworded(error)))),
+      this.core.dispatcher.submit(
+        new Barrier(keys, settings, resolve, (error) => reject(reworded(error))),
+        via,
+      ),
     );
+  }
+
+  /** The same for the calls to every server. */
+  afterAllCalls(settings: CallSettings): Promise<unknown> {
+    return this.afterEarlierCalls(settings);
   }
 
   /** Unlike `emit`, this does not throw when nobody listens. */

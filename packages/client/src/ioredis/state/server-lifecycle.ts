@@ -92,7 +92,7 @@ export class ServerLifecycle extends Lifecycle {
 
   #add(db: number): Client {
     const { options } = this;
-    const given = serverOptions(options);
+    const given = serverOptions(options, (error) => this.reportError(error));
     const settings: InternalOptions[typeof overrides] = {
       ...given[overrides],
       reconnectWait: given.reconnectWait ?? Number.POSITIVE_INFINITY,

@@ -245,7 +245,8 @@ export class Session {
     const { lifecycle } = this;
     if (lifecycle.isEnding) throw closedError();
     const close = async (): Promise<void> => void lifecycle.disconnect(QUIT_TIMEOUT);
-    await (lifecycle.isConnected || this.#hasOfflineCalls ? this.#step(close) : close());
+    const finish = (): Promise<void> => lifecycle.afterAllCalls(this.sender.format.text).then(close);
+    await (lifecycle.isConnected || this.#hasOfflineCalls ? lifecycle.turns.step(finish) : close());
   }
 
   #resume(): void {

@@ -1,5 +1,5 @@
 import { withoutContext } from '../../async-context';
-import { fieldOf, ignore, ownQuery } from '../../connection/internal-commands';
+import { fieldOf, ignore, keepReplyError, ownQuery } from '../../connection/internal-commands';
 import { formatAddress } from '../../connection/socket';
 import { Deadline } from '../../deadline';
 import { fixedLocator } from '../../endpoint/dialer';
@@ -45,6 +45,8 @@ export class Topology {
   primaries: ClusterNode[] = [];
   /** The primaries and their replicas. */
   listed = new Set<ClusterNode>();
+  /** Called each time that a map has been loaded. */
+  onRefreshed: () => void = ignore;
   /** Undefined for a slot that nobody serves. */
   #shards = new Array<Shard | undefined>(SLOT_COUNT).fill(undefined);
   /** The replicas of each primary. */
@@ -136,6 +138,14 @@ export class Topology {
     this.refreshSoon();
   }
 
+  /** Whether a node says that the cluster takes no commands. One that refuses the question does not. */
+  async isDown(): Promise<boolean> {
+    const question = (node: ClusterNode): Promise<unknown> =>
+      node.control.ask(CLUSTER, ['INFO']).catch(keepReplyError);
+    const info = await firstAnswer([...this.listed], question, "No node gave the cluster's state.");
+    return /^cluster_state:fail/m.test(String(info));
+  }
+
   beginClose(): void {
     this.#isClosing = true;
     for (const node of this.nodes.values()) node.beginClose();
@@ -195,6 +205,7 @@ export class Topology {
     for (const seed of this.#seeds) seed.control.hangUp();
     this.#apply(ranges, source.announced.host);
     this.#leaveDeadNodes();
+    this.onRefreshed();
     // Requests are waiting for a failover, and no node will announce it.
     if (this.primaries.some((node) => node.isTroubled && node.isBusy && node.isAway)) this.refreshSoon();
   }
