@@ -38,8 +38,8 @@ const SECTIONS: Record<string, (server: ServerState) => Fields> = {
     total_watched_keys: sum(server.keyspace.databases, (db) => db.watchers.size),
     total_blocking_keys: sum(server.keyspace.databases, (db) => db.waiters.size),
     total_blocking_keys_on_nokey: sum(server.keyspace.databases, (db) =>
-      sum(db.waiters.values(), (waiters) =>
-        Number([...waiters].some((each) => each.options.retryOnAnyChange)),
+      sum(db.waiters.rows(), ({ values }) =>
+        Number([...values].some((each) => each.options.retryOnAnyChange)),
       ),
     ),
   }),

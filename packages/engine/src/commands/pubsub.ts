@@ -34,12 +34,12 @@ function subscription(prefix: string, kind: SubscriptionKind): Command[] {
 const introspection = (prefix: string, kind: SubscriptionKind): Command[] => [
   command(`pubsub|${prefix}channels`, -2, FLAGS, NO_KEYS, ({ server }, args) => {
     if (args.length > 3) throw subcommandError(args);
-    return [...server.pubsub.subscribers[kind].keys()].filter(
-      (name) => args.length === 2 || matchesGlob(args[2], name),
-    );
+    return server.pubsub.subscribers[kind]
+      .keys()
+      .filter((name) => args.length === 2 || matchesGlob(args[2], name));
   }),
   command(`pubsub|${prefix}numsub`, -2, FLAGS, NO_KEYS, ({ server }, args) =>
-    args.slice(2).flatMap((name) => [name, server.pubsub.subscribers[kind].get(name)?.size ?? 0]),
+    args.slice(2).flatMap((name) => [name, server.pubsub.subscribers[kind].valuesOf(name)?.size ?? 0]),
   ),
 ];
 

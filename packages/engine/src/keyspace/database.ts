@@ -270,7 +270,7 @@ export class Database {
   }
 
   #invalidate(key: string): void {
-    const watchers = this.watchers.get(key);
+    const watchers = this.watchers.valuesOf(key);
     if (watchers) for (const watcher of watchers) watcher.dirty = true;
   }
 

@@ -66,7 +66,7 @@ export class Keyspace implements Shared {
   serveBlockedClients(): void {
     for (const [name, [db, key]] of this.ready) {
       this.ready.delete(name);
-      for (const waiter of db.waiters.get(key) ?? []) waiter.retry(key);
+      for (const waiter of db.waiters.valuesOf(key) ?? []) waiter.retry(key);
     }
     this.journal?.commit();
   }

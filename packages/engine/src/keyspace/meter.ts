@@ -1,5 +1,5 @@
 import { footprint } from '../values/footprint';
-import { KeyMap } from '../values/key-map';
+import { type Row, Table } from '../values/table';
 import type { Database, KeyObserver } from './database';
 
 /** About what an empty Redis uses, so that the usual `maxmemory 1` refuses even the first write. */
@@ -17,7 +17,7 @@ export function measure(databases: readonly Database[]): number {
 export class Meter implements KeyObserver {
   readonly #ledgers = new Map<
     Database,
-    { bytes: number; byKey: KeyMap<{ bytes: number; changeOrder: number }> }
+    { bytes: number; byKey: Table<Row & { bytes: number; changeOrder: number }> }
   >();
   #changes = 0;
 
@@ -42,11 +42,11 @@ export class Meter implements KeyObserver {
     const entry = db.entries.get(key);
     const bytes = entry ? footprint(key, entry.value) : 0;
     ledger.bytes += bytes - (ledger.byKey.delete(key)?.bytes ?? 0);
-    if (entry) ledger.byKey.insert(key, { bytes, changeOrder: ++this.#changes });
+    if (entry) ledger.byKey.insert({ key, slot: 0, bytes, changeOrder: ++this.#changes });
   }
 
   replaced(db: Database): void {
-    this.#ledgers.set(db, { bytes: 0, byKey: new KeyMap() });
+    this.#ledgers.set(db, { bytes: 0, byKey: new Table() });
     for (const { key } of db.entries.rows()) this.changed(db, key);
   }
 }

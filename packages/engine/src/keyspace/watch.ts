@@ -10,7 +10,7 @@ export class Watch {
   }
 
   add(db: Database, key: string): void {
-    if (db.watchers.get(key)?.has(this)) return;
+    if (db.watchers.valuesOf(key)?.has(this)) return;
     // A key whose time is already up goes now, so that its removal is not taken for a change.
     db.peek(key);
     db.watchers.add(key, this);

@@ -17,16 +17,15 @@ export class PubSub {
 
   /** Returns the number of deliveries. */
   publish(channel: string, message: string): number {
-    let count = deliver(this.subscribers.channel.get(channel), ['message', channel, message]);
-    for (const [pattern, subscribers] of this.subscribers.pattern) {
-      if (matchesGlob(pattern, channel))
-        count += deliver(subscribers, ['pmessage', pattern, channel, message]);
+    let count = deliver(this.subscribers.channel.valuesOf(channel), ['message', channel, message]);
+    for (const { key: pattern, values } of this.subscribers.pattern.rows()) {
+      if (matchesGlob(pattern, channel)) count += deliver(values, ['pmessage', pattern, channel, message]);
     }
     return count;
   }
 
   publishToShard(channel: string, message: string): number {
-    return deliver(this.subscribers.shard.get(channel), ['smessage', channel, message]);
+    return deliver(this.subscribers.shard.valuesOf(channel), ['smessage', channel, message]);
   }
 }
 

@@ -10,11 +10,10 @@ export class Tracker implements KeyObserver {
   readonly #server: ClientHost;
   readonly #clients = new Set<Client>();
   readonly #broadcastTo = new Set<Client>();
-  readonly #readers = new MultiMap<Client>();
+  #readers = new MultiMap<Client>();
   /** Changed keys that each BCAST client has yet to hear of, by prefix. */
   readonly #unsent = new Map<Client, MultiMap<string>>();
-  /** Kept between calls of `trim`: a new iterator would step over every key deleted so far. */
-  #oldest: Iterator<string> | undefined;
+  #trimmedKeys = 0;
 
   constructor(server: ClientHost) {
     this.#server = server;
@@ -36,7 +35,7 @@ export class Tracker implements KeyObserver {
     client.tracking = undefined;
     this.#broadcastTo.delete(client);
     if (this.#clients.size > 0) return;
-    this.#forgetAll();
+    this.#readers = new MultiMap();
     this.#server.keyspace.observers.delete(this);
   }
 
@@ -49,13 +48,12 @@ export class Tracker implements KeyObserver {
     this.trim();
   }
 
-  /** Past the limit on remembered keys, the oldest are declared changed to make room. */
+  /** Past the limit on remembered keys, older ones are declared changed to make room. */
   trim(): void {
     while (this.#readers.size > (this.#server.config['tracking-table-max-keys'] || Infinity)) {
-      this.#oldest ??= this.#readers.keys();
-      const oldest = this.#oldest.next();
-      if (oldest.done) this.#oldest = undefined;
-      else this.#invalidate(oldest.value, undefined);
+      // The newest key fills the slot that is freed, so going round the other slots takes the oldest first.
+      const slot = this.#trimmedKeys++ % (this.#readers.size - 1);
+      this.#invalidate(this.#readers.at(slot).key, undefined);
     }
   }
 
@@ -74,26 +72,21 @@ export class Tracker implements KeyObserver {
 
   /** As in Redis, one message for each prefix covers all the requests that were read together. */
   #broadcast(): void {
-    for (const [client, unsent] of this.#unsent) for (const keys of unsent.values()) send(client, [...keys]);
+    for (const [client, unsent] of this.#unsent)
+      for (const { values } of unsent.rows()) send(client, [...values]);
     this.#unsent.clear();
   }
 
   /** After a flush or a swap of databases. */
   invalidateAll(): void {
-    this.#forgetAll();
+    this.#readers = new MultiMap();
     for (const client of this.#clients) send(client, null);
   }
 
-  #forgetAll(): void {
-    this.#readers.clear();
-    this.#oldest = undefined;
-  }
-
   #invalidate(key: string, author: Client | undefined): void {
-    for (const client of this.#readers.get(key) ?? []) {
+    for (const client of this.#readers.delete(key)?.values ?? []) {
       if (!this.#broadcastTo.has(client) && !isOwnChange(client, author)) send(client, [key]);
     }
-    this.#readers.delete(key);
   }
 }
 

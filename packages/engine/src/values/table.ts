@@ -1,4 +1,4 @@
-import { KeyMap } from './key-map';
+import { LargeMap } from './large-map';
 
 export interface Row {
   readonly key: string;
@@ -6,11 +6,14 @@ export interface Row {
   slot: number;
 }
 
+/** Up to this size a Map finds the rows, and keeps them in insertion order. */
+const MAX_ORDERED_ROWS = 1024;
+
 const randomBelow = (limit: number): number => Math.floor(Math.random() * limit);
 
 /** Rows by key, in insertion order while few, with what a Map lacks: random picks and a resumable scan. */
 export class Table<T extends Row> {
-  readonly #byKey = new KeyMap<T>();
+  #byKey: Map<string, T> | LargeMap<T> = new Map();
   readonly #dense: T[] = [];
   /** The most rows and the longest text ever held. Redis never goes back to a compact encoding either. */
   peakSize = 0;
@@ -25,7 +28,7 @@ export class Table<T extends Row> {
   }
 
   has(key: string): boolean {
-    return this.#byKey.has(key);
+    return this.get(key) !== undefined;
   }
 
   at(slot: number): T {
@@ -33,7 +36,7 @@ export class Table<T extends Row> {
   }
 
   rows(): T[] {
-    return this.#byKey.values();
+    return this.#byKey instanceof Map ? [...this.#byKey.values()] : this.#dense.slice();
   }
 
   keys(): string[] {
@@ -42,15 +45,17 @@ export class Table<T extends Row> {
 
   /** The row's key must be new. */
   insert(row: T): void {
-    this.#byKey.insert(row.key, row);
     row.slot = this.#dense.push(row) - 1;
+    if (row.slot === MAX_ORDERED_ROWS && this.#byKey instanceof Map) this.#byKey = new LargeMap(this.#byKey);
+    this.#byKey.set(row.key, row);
     if (row.slot >= this.peakSize) this.peakSize = row.slot + 1;
     if (row.key.length > this.longestText) this.longestText = row.key.length;
   }
 
   delete(key: string): T | undefined {
-    const row = this.#byKey.delete(key);
+    const row = this.get(key);
     if (!row) return undefined;
+    this.#byKey.delete(key);
     const last = this.#dense.pop() as T;
     if (last !== row) {
       this.#dense[row.slot] = last;
