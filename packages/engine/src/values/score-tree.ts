@@ -99,13 +99,26 @@ export class ScoreTree {
       if (child.size > 0) return;
       this.#children.splice(at, 1);
     }
-    this.#items.splice(Math.max(at - 1, 0), 1);
-    this.#scores.splice(Math.max(at - 1, 0), 1);
+    this.#removeItem(Math.max(at - 1, 0));
   }
 
+  /** Shifts in a loop, as does `#removeItem`: on arrays this short, `splice` is slower. */
   #insertItem(at: number, item: Scored): void {
-    this.#items.splice(at, 0, item);
-    this.#scores.splice(at, 0, item.score);
+    for (let i = this.#items.length; i > at; i--)
+      this.#setItem(i, this.#items[i - 1] as Scored, this.#scores[i - 1] as number);
+    this.#setItem(at, item, item.score);
+  }
+
+  #removeItem(at: number): void {
+    for (let i = at + 1; i < this.#items.length; i++)
+      this.#setItem(i - 1, this.#items[i] as Scored, this.#scores[i] as number);
+    this.#items.pop();
+    this.#scores.pop();
+  }
+
+  #setItem(at: number, item: Scored, score: number): void {
+    this.#items[at] = item;
+    this.#scores[at] = score;
   }
 
   /** How many of this node's items come before the member or equal it. */
