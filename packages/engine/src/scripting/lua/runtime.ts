@@ -198,6 +198,13 @@ function jobs.call(id, keys, args, name)
 end
 
 local measured = host'measured'
+-- The incremental collector alone lets the heap, and so used_memory_lua, swing to three times what is in use.
+local live = 0
+local function limit_garbage()
+  if collectgarbage('count') <= 1.5 * live then return end
+  collectgarbage()
+  live = collectgarbage('count')
+end
 local function run_job()
   lock(G, false)
   G.${ENTRY}, G.KEYS, G.ARGV = nil, nil, nil
@@ -206,6 +213,7 @@ local function run_job()
   randomseed(seed)
   jobs[kind](id, keys, args, name)
   restore_settings()
+  limit_garbage()
   measured(collectgarbage('count') * 1024)
   amend(G, { ${ENTRY} = run_job })
 end
