@@ -3,13 +3,15 @@ import { withoutContext } from './async-context';
 import { AbortError, TimeoutError } from './errors';
 import { clearTimeout, MAX_DELAY, now, setImmediate, setTimeout } from './timers';
 
-/** Milliseconds between two looks at the new deadlines. Most are cleared before a second look, and need no timer. */
+/** Milliseconds between two looks at the new deadlines. Most are cleared without ever getting a timer. */
 const START_DELAY = 5;
-/** A shorter deadline starts at once, as the delay would distort it. */
+/** Between two looks, only this many deadlines read the clock. Those of a busier client count from a look. */
+const MAX_CLOCK_READS = 256;
+/** A shorter deadline does not wait for a look, as the delay would distort it. */
 const SHORTEST_DELAYED = 25;
 /** A timer this late means that the event loop was stalled, and that replies may be waiting to be read. */
 const STALL = 20;
-/** The time that those replies then get. */
+/** The time that those replies then get. A call that was written only after a stall gets as much. */
 const STALL_GRACE = 100;
 
 /**
@@ -20,14 +22,15 @@ export class Deadline<Subject = void> {
   /** The deadlines that have no timer yet, in no order. */
   static readonly #unstarted: Deadline<unknown>[] = [];
   static #isLookPlanned = false;
+  static #clockReads = 0;
 
   readonly #ms: number;
   #onExpired: ((subject: never, ms: number) => void) | undefined;
   readonly #subject: Subject | undefined;
   /** The position in `#unstarted`, or -1. */
   #index = -1;
-  /** The time of the first look that found it unstarted. Its `ms` count from then. */
-  #seenAt: number | undefined;
+  /** The time from which its `ms` count: when it was made, or else the first look after that. */
+  #since: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** `subject` is passed to `onExpired`, which spares a closure per call. With `Infinity` it never expires. */
@@ -35,8 +38,12 @@ export class Deadline<Subject = void> {
     this.#ms = ms;
     this.#onExpired = onExpired;
     this.#subject = subject;
-    if (ms < SHORTEST_DELAYED) this.#start(ms);
-    else if (ms !== Number.POSITIVE_INFINITY) this.#startLater();
+    if (ms < SHORTEST_DELAYED) {
+      setImmediate(() => this.#expireAt(now() + ms));
+    } else if (ms !== Number.POSITIVE_INFINITY) {
+      if (Deadline.#clockReads++ < MAX_CLOCK_READS) this.#since = now();
+      this.#startLater();
+    }
   }
 
   clear(): void {
@@ -66,25 +73,31 @@ export class Deadline<Subject = void> {
 
   static #look(): void {
     Deadline.#isLookPlanned = false;
+    Deadline.#clockReads = 0;
     const time = now();
     for (const deadline of Deadline.#unstarted.splice(0)) {
-      if (deadline.#seenAt === undefined) {
-        deadline.#seenAt = time;
+      const ms = deadline.#ms;
+      if (deadline.#since === undefined) {
+        deadline.#since = time;
         deadline.#startLater();
       } else {
-        deadline.#start(deadline.#seenAt + deadline.#ms - time);
+        deadline.#index = -1;
+        deadline.#expireAt(Math.max(deadline.#since + ms, time + Math.min(ms, STALL_GRACE)));
       }
     }
   }
 
-  #start(timeLeft: number): void {
-    const ms = Math.min(Math.max(Math.ceil(timeLeft), 1), MAX_DELAY);
-    this.#index = -1;
-    this.#timer = setTimeout(Deadline.#due, ms, this, now() + ms).unref();
+  #expireAt(dueAt: number): void {
+    if (this.#onExpired === undefined) return;
+    const ms = Math.min(Math.max(Math.ceil(dueAt - now()), 1), MAX_DELAY);
+    this.#timer = setTimeout(Deadline.#due, ms, this, dueAt).unref();
   }
 
   static #due(deadline: Deadline<unknown>, dueAt: number): void {
-    if (now() - dueAt > STALL) deadline.#timer = setTimeout(Deadline.#expire, STALL_GRACE, deadline).unref();
+    const lateness = now() - dueAt;
+    // Node's timers count whole milliseconds, and can fire up to one early.
+    if (lateness < 0) deadline.#expireAt(dueAt);
+    else if (lateness > STALL) deadline.#timer = setTimeout(Deadline.#expire, STALL_GRACE, deadline).unref();
     else setImmediate(Deadline.#expire, deadline);
   }
 
