@@ -279,6 +279,23 @@ describe.runIf(hasRedisBinary)('a rollback', () => {
     expect(await direct.get(key)).toBe('1');
   });
 
+  test('copies a key once at most, and only the bytes of a bit field', async ({ launch, connect }) => {
+    const redis = connect((await launch()).url);
+    await Promise.all([
+      ...times(5, (at) => redis.xadd('log', `1-${at}`, { at })),
+      redis.setbit('bits', 99, 1),
+    ]);
+    await redis.call('CONFIG', 'RESETSTAT');
+    const batch = redis.atomic();
+    for (let at = 0; at < 4; at++)
+      batch.xdel('log', `1-${at}`).expect(1).bitfield('bits', 'SET', 'u8', `#${at}`, 1);
+    expect(await batch.xlen('log').expect(0).tryExec()).toMatchObject({ ok: false, reply: 1 });
+    const stats = await redis.call('INFO', 'commandstats');
+    expect(stats).toMatch(/cmdstat_dump:calls=1,/);
+    expect(stats).not.toMatch(/cmdstat_get:/);
+    expect([await redis.xlen('log'), await redis.bitcount('bits')]).toEqual([5, 1]);
+  });
+
   test('that needs RESTORE is refused in time for a user without @dangerous', async ({ launch, connect }) => {
     const { url } = await launch();
     await connect(url).call('ACL', 'SETUSER', 'app', 'on', '>secret', '~*', '+@all', '-@dangerous');

@@ -15,7 +15,7 @@ set $key $value | set $key $value NX | set $key $value XX | set $key $value KEEP
 set $key $value EX 0 | setGet $key $value | getset $str $value | setnx $key $value | getdel $str | getex $str PERSIST
 getex $str PXAT $time | mset $key $value $key $value | msetnx $key $value $key $value | append $str $value
 setrange $str $count $value | setbit $str $offset 1 | incr $str | decr $str | incrby $str $amount | decrby $str $amount
-incrbyfloat $str 0.25 | bitop OR $key $str $str | bitfield $str INCRBY u8 0 1 | pfadd $str $word
+incrbyfloat $str 0.25 | bitop OR $key $str $str | bitfield $str INCRBY u8 0 1 | bitfield $str set i13 #2 -7 GET u4 0 INCRBY u5 6 9 | pfadd $str $word
 del $key | del $key $key | unlink $key | rename $key $key | renamenx $key $key | copy $key $key | copy $key $key REPLACE
 pexpireat $key $time | pexpireat $key $time NX | expire $key -1 | pexpire $key 0 | expire $key x | persist $key
 hget $hash $word | hmget $hash $word $word | hlen $hash | hset $hash $word $value | hset $hash $word $value $word $value

@@ -1,9 +1,10 @@
+import type { Argument } from '../../resp/types';
 import { read, takes, write } from '../command';
 import { listAt } from '../expanders';
 import { keysBetween } from '../key-finders';
 import { integer, integerOrNull, integers, listOf } from '../readers';
 import type { Key, Many, Numeric, Optional } from '../types';
-import { replacesFirstKey, undoneBy, withLargeIntegers } from '../undo';
+import { type Save, saveFirstKey, undoneBy, withLargeIntegers } from '../undo';
 import { wordOf } from '../words';
 
 type Bit = 0 | 1;
@@ -14,6 +15,21 @@ type ReadPart = 'GET' | `${'i' | 'u' | '#'}${number}` | Numeric;
 type WritePart = ReadPart | 'SET' | 'INCRBY' | 'OVERFLOW' | 'WRAP' | 'SAT' | 'FAIL';
 
 const operations = listAt(1, { mayBeEmpty: true });
+
+/** The bytes that each SET and INCRBY of a BITFIELD covers; the whole key if a field is oddly written. */
+function saveWrittenFields(args: readonly Argument[]): Save[] {
+  const saves: Save[] = [];
+  for (let at = 1; at < args.length; at++) {
+    const word = wordOf(args[at]);
+    if (word !== 'SET' && word !== 'INCRBY') continue;
+    const field = /^[IU](\d\d?) (#?)(\d{1,12})$/.exec(`${wordOf(args[at + 1])} ${wordOf(args[at + 2])}`);
+    if (field === null) return saveFirstKey(args);
+    const width = Number(field[1]);
+    const start = Number(field[3]) * (field[2] ? width : 1);
+    saves.push(['bytes', args[0], `${Math.floor(start / 8)}`, `${Math.ceil(((start % 8) + width) / 8)}`]);
+  }
+  return saves;
+}
 
 export const bitmaps = {
   /** The bit at an offset; 0 beyond the end. */
@@ -42,7 +58,7 @@ export const bitmaps = {
     'BITFIELD',
     takes<[key: Key, ...operations: Many<WritePart>]>(operations),
     listOf(integerOrNull),
-    withLargeIntegers('list', replacesFirstKey),
+    withLargeIntegers('list', undoneBy(saveWrittenFields)),
   ),
   /** As `bitfield`, with GET alone. */
   bitfieldRo: read(

@@ -1,6 +1,6 @@
 import type { Call } from '../../commands/command';
 import { keyId, keyPositions, keysOf } from '../../commands/key-positions';
-import type { DataType, Unfailing } from '../../commands/undo';
+import type { DataType, Save, Unfailing } from '../../commands/undo';
 import { UsageError } from '../../errors';
 import type { Argument } from '../../resp/types';
 import type { Instructions } from './expectation';
@@ -116,6 +116,8 @@ class StepBuilder implements Step {
   /** What is sure of each key so far, as the deferred commands will find it. */
   readonly #known = new Map<string, 'nothing' | 'type' | 'type and ids'>();
   #hasDeferred = false;
+  /** The keys whose latest entry in the undo log is a whole copy. */
+  #copied: Set<string> | undefined;
 
   constructor(
     readonly calls: readonly Call[],
@@ -153,7 +155,7 @@ class StepBuilder implements Step {
       this.#check(checks);
       return;
     }
-    for (const save of isFinal ? [] : (saves ?? [])) {
+    for (const save of isFinal || !saves?.length ? [] : this.#withoutSecondCopies(saves, keys)) {
       // It takes its key from the command that follows.
       if (save[0] === 'string') this.#emit(OP.saveString, NO_KEYS);
       else if (save[0] === 'increment') this.#emit(OP.saveIncrement, [save[1]]);
@@ -182,6 +184,18 @@ class StepBuilder implements Step {
       const own = (calls[at] as Call).args;
       for (const place of places) args.push(own[place] as Argument);
     }
+  }
+
+  /** One copy of a key undoes a run of commands that would each copy it. */
+  #withoutSecondCopies(saves: readonly Save[], keys: readonly Argument[]): readonly Save[] {
+    if (saves.some(([what]) => what !== 'key')) {
+      // Such a save is undone first, and needs to find the keys as its command left them.
+      if (this.#copied !== undefined) for (const key of keys) this.#copied.delete(keyId(key));
+      return saves;
+    }
+    this.#copied ??= new Set();
+    const copied = this.#copied;
+    return saves.filter(([, key = '']) => !copied.has(keyId(key)) && copied.add(keyId(key)));
   }
 
   #check(checks: Instructions | undefined): void {
