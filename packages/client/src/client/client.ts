@@ -5,11 +5,9 @@ import { badValue, prepare, prepareArguments, toArgument, withPrefix } from '../
 import type { ScoredMember } from '../commands/public-types';
 import type { Script, ScriptInput } from '../commands/script';
 import { accept, type CommandMethods, installCommands, type RawArguments, refuse } from '../commands/surface';
-import { commands } from '../commands/table';
 import type { CommandDefinition, DefaultFormat, Format, Key, Value } from '../commands/types';
 import { Barrier } from '../connection/barrier';
 import { CommandRequest } from '../connection/command-request';
-import type { Sender } from '../connection/internal-commands';
 import type { ConnectionStatus } from '../endpoint/settings';
 import { UsageError } from '../errors';
 import {
@@ -47,7 +45,7 @@ import type { Monitor, MonitorHandler } from './monitor';
 import type { CallOptions, CallOptionsInForce } from './options';
 import type { Kind } from './pubsub/subscriber-connection';
 import type { MessageHandler, SubscribeOptions, Subscription } from './pubsub/subscription';
-import { hscanItems, type ScanOptions, scanKeys, sscanItems, zscanItems } from './scan';
+import { type ScanOptions, scanItems, scanKeys } from './scan';
 import { callSettings } from './settings';
 
 const DEFAULT_CLOSE_TIMEOUT = 10_000;
@@ -251,11 +249,7 @@ export class Client<F extends Format = DefaultFormat> {
 
   /** Every matching key, of every primary on a cluster. As with SCAN, a key may come twice. */
   scanIterator(options?: ScanOptions): AsyncGenerator<F['text'], void, undefined> {
-    const pageFrom =
-      (endpoint: Sender) =>
-      (...args: unknown[]) =>
-        this[accept](commands.scan, args, endpoint) as Promise<{ cursor: string; keys: F['text'][] }>;
-    return scanKeys(async () => (await this.getCore().dispatcher.router.primaries()).map(pageFrom), options);
+    return scanKeys(this.getCore().dispatcher, this.settings, options);
   }
 
   /** Every field of a hash, with its value. */
@@ -263,17 +257,17 @@ export class Client<F extends Format = DefaultFormat> {
     key: Key,
     options?: ScanOptions,
   ): AsyncGenerator<[field: F['text'], value: F['text']], void, undefined> {
-    return hscanItems<F['text']>(this, key, options);
+    return scanItems(this.getCore().dispatcher, this.settings, 'hscan', key, options);
   }
 
   /** Every member of a set. */
   sscanIterator(key: Key, options?: ScanOptions): AsyncGenerator<F['text'], void, undefined> {
-    return sscanItems<F['text']>(this, key, options);
+    return scanItems(this.getCore().dispatcher, this.settings, 'sscan', key, options);
   }
 
   /** Every member of a sorted set, with its score. */
   zscanIterator(key: Key, options?: ScanOptions): AsyncGenerator<ScoredMember<F['text']>, void, undefined> {
-    return zscanItems<F['text']>(this, key, options);
+    return scanItems(this.getCore().dispatcher, this.settings, 'zscan', key, options);
   }
 
   /** Listens to channels, through a handler or with `for await`. Resolves once the server has confirmed. */
@@ -358,10 +352,10 @@ export class Client<F extends Format = DefaultFormat> {
   }
 
   /** @internal */
-  [accept](command: Command, given: unknown[], via?: Sender): Promise<unknown> {
+  [accept](command: Command, given: unknown[]): Promise<unknown> {
     if (command.completeWith !== undefined) return this.acceptIncomplete(command, given);
     return new Promise((resolve) =>
-      this.send(command, prepareArguments(command, given, this.settings.keyPrefix), resolve, via),
+      this.send(command, prepareArguments(command, given, this.settings.keyPrefix), resolve),
     );
   }
 
@@ -383,12 +377,7 @@ export class Client<F extends Format = DefaultFormat> {
     );
   }
 
-  private send(
-    command: Command,
-    args: readonly Argument[],
-    resolve: (result: unknown) => void,
-    via?: Sender,
-  ): void {
+  private send(command: Command, args: readonly Argument[], resolve: (result: unknown) => void): void {
     const { settings } = this;
     const core = this.getCore();
     if (settings.cache && core.cache().read({ command, args, settings }, resolve)) return;
@@ -396,7 +385,7 @@ export class Client<F extends Format = DefaultFormat> {
     // After an error the bytes may still be on their way out.
     if (core.recyclesArguments && hasLargeCopy(args))
       request.observe((error) => error ?? recycleCopies(args));
-    core.dispatcher.submit(request, via);
+    core.dispatcher.submit(request);
   }
 
   private async addSubscription(

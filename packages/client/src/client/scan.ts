@@ -1,6 +1,15 @@
-import type { KeyType, ScoredMember } from '../commands/public-types';
-import type { Key, ScanFilters } from '../commands/types';
-import { UsageError } from '../errors';
+import type { CallSettings, Command } from '../commands/command';
+import { prepareArguments } from '../commands/prepare';
+import type { KeyType } from '../commands/public-types';
+import { commands } from '../commands/table';
+import type { Key } from '../commands/types';
+import { CommandRequest } from '../connection/command-request';
+import type { Connection } from '../connection/connection';
+import { askHere, ownQuery, type Sender } from '../connection/internal-commands';
+import type { Progress, Wire } from '../connection/request';
+import { ConnectionError, UsageError } from '../errors';
+import type { Argument } from '../resp/types';
+import type { Dispatcher } from '../routing/dispatcher';
 
 /** What a scan looks for. */
 export interface ScanOptions {
@@ -12,17 +21,13 @@ export interface ScanOptions {
   type?: KeyType;
 }
 
-type KeyPage<T> = (cursor: string, ...options: ScanFilters) => Promise<{ cursor: string; keys: T[] }>;
-type ItemPage<Items> = (
-  key: Key,
-  cursor: string,
-  ...options: ScanFilters
-) => Promise<Items & { cursor: string }>;
+const INFO = ownQuery('INFO');
+const MAX_RESTARTS = 5;
 
 const ITEM_OPTIONS = ['match', 'count'];
 const KEY_OPTIONS = [...ITEM_OPTIONS, 'type'];
 
-function filtersOf(options: ScanOptions, known: string[]): ScanFilters {
+function filtersOf(options: ScanOptions, known: string[]): unknown[] {
   // A scan that ignored a misspelt filter would yield everything, and often feeds a delete.
   const stray =
     typeof options === 'object' && options !== null
@@ -36,63 +41,112 @@ function filtersOf(options: ScanOptions, known: string[]): ScanFilters {
   return known.flatMap((name) => {
     const value = options[name as keyof ScanOptions];
     return value === undefined ? [] : [name.toUpperCase(), value];
-  }) as ScanFilters;
+  });
 }
 
-async function* walk<Page extends { cursor: string }, Item>(
-  sources: () => Promise<((cursor: string) => Promise<Page>)[]>,
-  itemsOf: (page: Page) => Item[],
-): AsyncGenerator<Item, void, undefined> {
-  for (const fetchPage of await sources()) {
-    let cursor = '0';
-    do {
-      const page = await fetchPage(cursor);
-      cursor = page.cursor;
-      for (const item of itemsOf(page)) yield item;
-    } while (cursor !== '0');
+/** A page of any of the scans has one list of items, under one of these names. */
+interface Page<Item> {
+  cursor: string;
+  keys?: Item[];
+  entries?: Item[];
+  members?: Item[];
+}
+
+/** Notes which connection answers. */
+class PageRequest extends CommandRequest {
+  connection!: Connection;
+
+  /** A scan promises nothing of the writes that are made while it runs. */
+  override get mayBeOvertaken(): boolean {
+    return true;
+  }
+
+  protected override encodeCalls(wire: Wire): Progress {
+    this.connection = wire.connection;
+    return super.encodeCalls(wire);
   }
 }
 
-/** Every key of every server that `pages` gives a `scan` for. */
-export function scanKeys<T>(
-  pages: () => Promise<KeyPage<T>[]>,
-  options: ScanOptions = {},
-): AsyncGenerator<T, void, undefined> {
-  const filters = filtersOf(options, KEY_OPTIONS);
-  const sources = async () => (await pages()).map((scan) => (cursor: string) => scan(cursor, ...filters));
-  return walk(sources, (page) => page.keys);
+const runIds = new WeakMap<Connection, Promise<unknown>>();
+
+/** Tells server processes apart. Where the server will not say, each connection counts as another process. */
+function runIdOf(connection: Connection): Promise<unknown> | Connection {
+  // A proxy without HELLO may hang up on INFO.
+  if (connection.session.hello === undefined) return connection;
+  let runId = runIds.get(connection);
+  if (runId === undefined) {
+    runId = askHere(connection, INFO, ['server']).then(
+      (info) => /^run_id:(\w+)/m.exec(String(info))?.[1] ?? connection,
+      () => connection,
+    );
+    runIds.set(connection, runId);
+  }
+  return runId;
 }
 
-function scanItems<Items, Item>(
-  scan: ItemPage<Items>,
-  key: Key,
-  options: ScanOptions,
-  itemsOf: (page: Items) => Item[],
+/** Another server process would take a cursor and skip items, so after a restart, a failover or a move it starts over. */
+async function* walk<Item>(
+  dispatcher: Dispatcher,
+  settings: CallSettings,
+  command: Command,
+  argsFor: (cursor: string) => Argument[],
+  via?: Sender,
 ): AsyncGenerator<Item, void, undefined> {
-  const filters = filtersOf(options, ITEM_OPTIONS);
-  return walk(async () => [(cursor: string) => scan(key, cursor, ...filters)], itemsOf);
+  let cursor = '0';
+  let cursorFrom: Connection | undefined;
+  for (let restarts = 0; restarts <= MAX_RESTARTS; ) {
+    let request!: PageRequest;
+    const page = await new Promise<Page<Item>>((resolve) => {
+      request = new PageRequest(command, argsFor(cursor), settings, resolve);
+      dispatcher.submit(request, via);
+    });
+    const { connection } = request;
+    if (
+      cursorFrom &&
+      cursorFrom !== connection &&
+      (await runIdOf(cursorFrom)) !== (await runIdOf(connection))
+    ) {
+      [cursor, cursorFrom] = ['0', undefined];
+      restarts++;
+      continue;
+    }
+    [cursor, cursorFrom] = [page.cursor, connection];
+    // Asked now, as the connection will be gone when the answer is needed.
+    if (cursor !== '0') void runIdOf(connection);
+    for (const item of page.keys ?? page.entries ?? page.members ?? []) yield item;
+    if (cursor === '0') return;
+  }
+  throw new ConnectionError(
+    `${command.name} had to start over ${MAX_RESTARTS} times, as its server kept changing. ` +
+      'If the server only dropped connections, allow +info, by which the client can tell.',
+  );
 }
 
-export function hscanItems<T>(
-  client: { hscan: ItemPage<{ entries: [field: T, value: T][] }> },
-  key: Key,
+/** Every key of every primary. */
+export function scanKeys<Item>(
+  dispatcher: Dispatcher,
+  settings: CallSettings,
   options: ScanOptions = {},
-): AsyncGenerator<[field: T, value: T], void, undefined> {
-  return scanItems(client.hscan.bind(client), key, options, (page) => page.entries);
+): AsyncGenerator<Item, void, undefined> {
+  const args = prepareArguments(commands.scan, ['0', ...filtersOf(options, KEY_OPTIONS)], settings.keyPrefix);
+  return (async function* () {
+    for (const primary of await dispatcher.router.primaries())
+      yield* walk<Item>(dispatcher, settings, commands.scan, (cursor) => args.with(0, cursor), primary);
+  })();
 }
 
-export function sscanItems<T>(
-  client: { sscan: ItemPage<{ members: T[] }> },
+/** Every item of one key. */
+export function scanItems<Item>(
+  dispatcher: Dispatcher,
+  settings: CallSettings,
+  name: 'hscan' | 'sscan' | 'zscan',
   key: Key,
   options: ScanOptions = {},
-): AsyncGenerator<T, void, undefined> {
-  return scanItems(client.sscan.bind(client), key, options, (page) => page.members);
-}
-
-export function zscanItems<T>(
-  client: { zscan: ItemPage<{ members: ScoredMember<T>[] }> },
-  key: Key,
-  options: ScanOptions = {},
-): AsyncGenerator<ScoredMember<T>, void, undefined> {
-  return scanItems(client.zscan.bind(client), key, options, (page) => page.members);
+): AsyncGenerator<Item, void, undefined> {
+  const args = prepareArguments(
+    commands[name],
+    [key, '0', ...filtersOf(options, ITEM_OPTIONS)],
+    settings.keyPrefix,
+  );
+  return walk(dispatcher, settings, commands[name], (cursor) => args.with(1, cursor));
 }

@@ -100,6 +100,11 @@ export abstract class Request implements Cancellable {
     return false;
   }
 
+  /** True if it may be sent again behind later writes to its keys. */
+  get mayBeOvertaken(): boolean {
+    return false;
+  }
+
   /** True if it has nothing left to send. */
   get isObsolete(): boolean {
     return this.#settled;

@@ -52,7 +52,8 @@ export function keepResendable(unanswered: readonly Request[], error: Error): Re
   for (let at = unanswered.length - 1; at >= 0; at--) {
     const request = unanswered[at] as Request;
     // Commits with `once` keep their order among themselves: each either ran already, or runs in its turn.
-    const isOvertaken = (request.mayHaveWritten ? byFailed : byAll).includeKeyOf(request);
+    const isOvertaken =
+      !request.mayBeOvertaken && (request.mayHaveWritten ? byFailed : byAll).includeKeyOf(request);
     isKept[at] = request.wasSent ? canResend(request) && !isOvertaken : !request.isTiedToConnection;
     if (!request.mayHaveWritten) continue;
     byAll.add(request);
