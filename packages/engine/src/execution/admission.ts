@@ -19,10 +19,13 @@ export function explainDenial(user: User, { kind, name }: Denial, naming: boolea
     : `No permissions to access a ${kind}`;
 }
 
-function needsMemory({ transaction }: Session, command: Command): boolean {
+function needsMemory({ transaction, server }: Session, command: Command): boolean {
   if (!transaction) return command.needsMemory;
   if (command.name === 'exec') return transaction.queue.some(([queued]) => queued.needsMemory);
-  return !['discard', 'quit', 'reset'].includes(command.name);
+  // Redis 6.2 refuses to queue anything, as the queue itself takes memory.
+  return server.version.startsWith('6.')
+    ? !['discard', 'quit', 'reset'].includes(command.name)
+    : command.needsMemory;
 }
 
 /** Why the client's ACL user forbids a request, if it does. */
