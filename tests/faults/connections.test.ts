@@ -131,6 +131,8 @@ describe.runIf(hasRedis)('a timeout or an abort', () => {
     const batch = (await redis.connect()).with({ signal: controller.signal }).pipeline().incr(first);
     const value = Buffer.alloc(1024 * 1024);
     for (let i = 0; i < 64; i++) batch.set(key, value);
+    // A connection that has rested, as it can while those copies are made, is checked before it takes a request.
+    await redis.ping();
     const outcomes = batch.incr(last).settle();
     controller.abort();
     expect([(await outcomes).at(0), (await outcomes).at(-1)]).toMatchObject([
