@@ -80,7 +80,7 @@ local order = v[4] + 1
 local record = string.format('%d %d %d %s', order, quantity, now, user)${cart ? ` .. ' ${cart}'` : ''}
 redis.call('HSET', KEYS[1], ${each((value, field) => `${field}, ${value} - units`, ', ')}, 'orders', order, 'u:' .. user, owned, 'r:' .. requestId, record, 'o:' .. order, record)
 ${holdFor ? `redis.call('ZADD', KEYS[3], now + ${holdFor}, order)` : ''}
-redis.call('XADD', KEYS[2], '*', 'orderId', order, 'user', user, 'quantity', quantity, 'requestId', requestId${cart ? `, 'items', '${cart}'` : ''})
+redis.call('XADD', KEYS[2], '*', 'orderId', order, 'user', user, 'quantity', quantity, 'requestId', requestId${holdFor ? `, 'expiresAt', now + ${holdFor}` : ''}${cart ? `, 'items', '${cart}'` : ''})
 return {'ok', order}`;
 }
 

@@ -23,7 +23,8 @@ export function startMirror(redis: Client, sale: FlashSale, file = ':memory:') {
   db.exec(SCHEMA);
 
   function handler({ fields }: ConsumedEntry): void {
-    const { orderId, user, items, data, status = 'held', version = '0' } = fields;
+    const { orderId, user, items, data, expiresAt, version = '0' } = fields;
+    const status = fields.status ?? (expiresAt === undefined ? 'confirmed' : 'held');
     db.run(
       UPSERT,
       [orderId, user, items, data, status, version].map((value) => value ?? null),

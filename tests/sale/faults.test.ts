@@ -51,6 +51,52 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     },
   );
 
+  test('a cut that takes a read and a later commit fails neither', async () => {
+    setServerClock();
+    const { proxy, sale } = await setup({ stock: 5, holdFor: 600_000 });
+    const { orderId } = await bought(sale.buy({ user: 'a' }));
+    const traffic = proxy.record();
+    proxy.hold('toClient');
+    const calls = [sale.confirm(orderId), sale.ordersOf('a'), sale.audit(), sale.orders().next()];
+    await expect.poll(() => traffic.names().filter((name) => name === 'EXEC').length).toBe(calls.length);
+    const cut = proxy.cutAtCommand(COMMIT, 'after');
+    calls.push(sale.buy({ user: 'b' }));
+    await cut;
+    expect(await Promise.all(calls)).toMatchObject([
+      { status: 'confirmed' },
+      [{ orderId }],
+      { ok: true },
+      { done: false },
+      { status: 'ok' },
+    ]);
+  });
+
+  test('a full server takes no new orders, and still serves those that it has', async () => {
+    const clock = setServerClock();
+    const { redis, sale } = await setup({ stock: 5, holdFor: 1000 });
+    const [paid, lapsing] = await Promise.all(times(2, (user) => bought(sale.buy({ user }))));
+    await redis.call('CONFIG', 'SET', 'maxmemory', '1');
+    onTestFinished(() => redis.call('CONFIG', 'SET', 'maxmemory', '0'));
+    const calls = [sale.buy({ user: 'late' }).catch((error) => error), sale.confirm(paid.orderId)];
+    expect(await Promise.all(calls)).toMatchObject([
+      { applied: 'no', message: expect.stringContaining('OOM') },
+      { status: 'confirmed' },
+    ]);
+    clock.now += 1000;
+    expect(await sale.stats()).toMatchObject({ available: 4, held: 0, confirmed: 1, orders: 2 });
+    expect(await sale.order(lapsing.orderId)).toMatchObject({ status: 'expired' });
+    expect((await sale.audit()).problems).toEqual([]);
+  });
+
+  test('the entry of a purchase says whether it waits for payment', async () => {
+    const { redis, sale } = await setup({ stock: 5, holdFor: 600_000 });
+    const { expiresAt } = await bought(sale.buy({ user: 'a' }));
+    await sale.change({ holdFor: null });
+    await bought(sale.buy({ user: 'b' }));
+    const entries = await entriesOf(redis, sale.ordersKey);
+    expect(entries.map((entry) => entry.expiresAt)).toEqual([`${expiresAt}`, undefined]);
+  });
+
   test('open, confirm and remove learn that they committed when the reply is lost', async () => {
     const { proxy, direct, sale } = await setup();
     const confirm = async () => (await sale.confirm((await direct.buy({ user: 'a' })).orderId)).changed;
@@ -168,6 +214,7 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     await expect(sale.buy({ user: 'a' })).rejects.toMatchObject(refusal);
     const other = closing(createClient(server.url));
     await expect(flashSale(other, newName()).open({ stock: 1 })).rejects.toMatchObject(refusal);
+    await expect(flashSale(other, sale.name).open({ stock: 5 })).rejects.toMatchObject(refusal);
     await bought(flashSale(other, sale.name, { eviction: 'accept' }).buy({ user: 'a' }));
   });
 });

@@ -25,8 +25,11 @@ const BY_CODE: ReadonlyMap<string, Recovery> = new Map([
 
 /** No connection was ever made, so a wrong address is likelier than an outage, and callers do not wait. */
 export class NeverConnectedError extends ConnectionError {}
+/** A connection broke while the call was on it. The call has not waited for the next connection. */
+export class LostConnectionError extends ConnectionError {}
 // Node prints an error under its class's name, and users know only the parent.
-Object.defineProperty(NeverConnectedError, 'name', { value: 'ConnectionError' });
+for (const kind of [NeverConnectedError, LostConnectionError])
+  Object.defineProperty(kind, 'name', { value: 'ConnectionError' });
 
 export function recoveryFor(error: unknown): Recovery {
   if (error instanceof ConnectionError) {
@@ -46,6 +49,10 @@ export function replyErrorIn(error: unknown): ReplyError | undefined {
 }
 
 export const isLoading = (error: unknown): boolean => replyErrorIn(error)?.code === 'LOADING';
+
+/** The server is at `maxmemory`. */
+export const isOutOfMemory = (error: unknown): boolean =>
+  error instanceof Error && ((error as ReplyError).code === 'OOM' || isOutOfMemory(error.cause));
 
 /** The server is at `maxclients`. */
 export const isServerFull = (error: unknown): boolean =>

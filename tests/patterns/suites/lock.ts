@@ -96,6 +96,15 @@ export function lockSuite(connect: Connect): void {
     expect(order).toEqual(['remote', 'local']);
   });
 
+  it('is freed by a holder whose view has been aborted', async () => {
+    const { redis, name, rival } = await setUp();
+    const request = new AbortController();
+    const lease = await leaseLock(redis.with({ signal: request.signal }), name).acquire();
+    request.abort();
+    expect(await lease.release()).toBe(true);
+    expect(await (await rival.tryAcquire())?.release()).toBe(true);
+  });
+
   it('aborts when its client closes, and frees the lock for others when the lease runs out', async () => {
     const { redis, lock, rival } = await setUp({ ttl: 400 });
     const lease = await lock.acquire();

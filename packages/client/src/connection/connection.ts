@@ -4,6 +4,7 @@ import { reportConnection } from '../diagnostics';
 import { ConnectionError, ProtocolError, TimeoutError } from '../errors';
 import { Decoder, type ReplySink } from '../resp/decoder';
 import type { Decoding, Reply } from '../resp/types';
+import { LostConnectionError } from '../retry';
 import { wallClock } from '../timers';
 import { type ConnectionOwner, NO_RESENDS, type PushSink, type Supervisor } from './owner';
 import { decodeRead, nextReadBuffer } from './read-buffer';
@@ -337,6 +338,6 @@ export class Connection implements ReplySink, Monitored {
     // Node gives no message when every address of a host fails.
     const why = cause === undefined ? 'the server closed it' : cause.message.trim() || code;
     const hint = isConnecting ? connectHint(cause, this.#settings) : '';
-    return new ConnectionError(`${what}: ${why}.${hint}`, { cause });
+    return new (isConnecting ? ConnectionError : LostConnectionError)(`${what}: ${why}.${hint}`, { cause });
   }
 }

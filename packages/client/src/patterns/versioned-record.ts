@@ -3,6 +3,7 @@ import type { Format, Value } from '../commands/public-types';
 import { ConflictError, UsageError } from '../errors';
 import { refuseSurplus } from '../options-check';
 import type { Atomic } from '../transactions/atomic-types';
+import { checkClient } from './check-client';
 import { assertFormat } from './stored-format';
 
 const FORMAT = 'pipewatch-record/1';
@@ -39,6 +40,7 @@ export function versionedRecord<F extends Format>(
   ...surplus: []
 ): VersionedRecord<F['text']> {
   refuseSurplus('versionedRecord(client, key)', surplus);
+  checkClient(client, "versionedRecord(redis, 'profile:7')");
   if (typeof key !== 'string') throw new UsageError('versionedRecord() takes a client and a key.');
   // A replica's version could be stale before the edit begins.
   const redis = (client as Client).with({ cache: false, readFrom: 'primary' });

@@ -4,6 +4,7 @@ import { Deadline } from '../../deadline';
 import { PipewatchError } from '../../errors';
 import { checkOptions, milliseconds, refuseSurplus } from '../../options-check';
 import { sleep } from '../../timers';
+import { checkClient } from '../check-client';
 import { isClientFinished } from '../client-finished';
 import { Acknowledger } from './acknowledger';
 import { assertCanHoldDeadLetters, bury, deadLetterKeyFor } from './dead-letters';
@@ -48,6 +49,7 @@ export function consume<F extends Format>(
   options: ConsumerOptions<F['text']>,
   ...surplus: []
 ): Consumer {
+  checkClient(redis, 'consume(redis, { stream, group, handler })');
   refuseSurplus('consume(client, options)', surplus);
   const settings = settingsFrom(options as ConsumerOptions);
   // A replica may lag, and an entry that it lacks would pass for a deleted entry.

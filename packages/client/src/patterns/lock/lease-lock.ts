@@ -5,6 +5,7 @@ import { anInteger, aSignal, checkOptions, oneOf, refuseSurplus } from '../../op
 import { retryDelay } from '../../retry';
 import { MAX_DELAY, now, sleep } from '../../timers';
 import type { Eviction } from '../../transactions/options';
+import { checkClient } from '../check-client';
 import { LeaseLostError, type LockLease, RenewingLease } from './lease';
 import { Contender, type Grant } from './store';
 import { LockWaiters } from './waiters';
@@ -48,6 +49,7 @@ export function leaseLock<F extends Format>(
   options: LockOptions = {},
   ...surplus: []
 ): LeaseLock {
+  checkClient(client, "leaseLock(redis, 'report')");
   refuseSurplus('leaseLock(client, name, options)', surplus);
   if (typeof name !== 'string' || name === '') throw new UsageError('leaseLock() takes a client and a name.');
   checkOptions('leaseLock()', options, {

@@ -72,6 +72,14 @@ async function expireAbandoned(redis: Client, time: number): Promise<void> {
   }
 }
 
+/** A request that was aborted must still free its lock. A closing client takes calls only through the view given. */
+function withoutSignals(redis: Client): Client {
+  const { signals, ...options } = redis.callOptions;
+  return signals === undefined || redis.status === 'closing'
+    ? redis
+    : (redis.root.with(options) as unknown as Client);
+}
+
 /** One contender's transactions on a lock's key. All of a lock is in that one hash, and so in one slot. */
 export class Contender {
   readonly #id = crypto.randomUUID();
@@ -142,14 +150,14 @@ export class Contender {
   async withdraw(): Promise<boolean> {
     const [key, id] = [this.#key, this.#id];
     // After `ttl` the lease has run out anyway, so waiting longer is of no use.
-    const redis = this.redis.with({ timeout: this.ttl });
+    const redis = withoutSignals(this.redis).with({ timeout: this.ttl });
     const ifOwn = (field: string) => redis.atomic().hget(key, field).expect(id);
     const [freed] = await Promise.all([
       this.#mayHold &&
         ifOwn('holder').hdel(key, 'holder', 'until').pexpire(key, TOKEN_MEMORY).tryExec({ once: true }),
       this.#mayBeNext && ifOwn('next').hdel(key, 'next', 'nextUntil').tryExec({ once: true }),
     ]);
-    if (this.#mayHold) this.redis.zrem(HOLDERS, `${id} ${this.name}`).catch(ignore);
+    if (this.#mayHold) redis.zrem(HOLDERS, `${id} ${this.name}`).catch(ignore);
     return freed !== false && freed.ok;
   }
 }

@@ -19,7 +19,7 @@ import { type Submit, scanLedger } from './listing';
 import { expiryOf, idOf, type OrderRecord, parseOrder, parseUser } from './records';
 import { upgrade } from './rules/stock-and-terms';
 import { SaleError } from './sale-error';
-import { readSnapshot, valuesByField } from './snapshot';
+import { readSnapshot, rereadIfLost, valuesByField } from './snapshot';
 import type { SaleAudit } from './types';
 
 const MAX_PROBLEMS = 100;
@@ -66,7 +66,9 @@ class Recount {
     for await (const page of scanLedger(redis, this.keys, `${ORDER_PREFIX}*`)) {
       const fields = page.map(([field]) => field);
       const orderKeys = fields.map((field) => field.slice(ORDER_PREFIX.length));
-      const [values, expiries] = await redis.multi().hmget(ledger, fields).zmscore(holds, orderKeys).exec();
+      const [values, expiries] = await rereadIfLost(() =>
+        redis.atomic().hmget(ledger, fields).zmscore(holds, orderKeys).exec(),
+      );
       orderKeys.forEach((key, at) => {
         this.#noting(() =>
           this.#addOrder(parseOrder(this.keys, this.totals.header, key, values[at]), expiries[at]),
@@ -196,10 +198,10 @@ export async function auditSale(redis: Client, keys: SaleKeys, submit: Submit): 
   const stock = parseStock(keys, values.get('stock'));
   for (let isMarking = false; ; isMarking = true) {
     if (isMarking) await submit(upgrade);
-    const before = await readTotals(redis, keys, stock, isMarking);
+    const before = await rereadIfLost(() => readTotals(redis, keys, stock, isMarking));
     const recount = new Recount(keys, before, isMarking ? before.header.audits : Number.POSITIVE_INFINITY);
     await recount.read(redis);
-    const after = await readTotals(redis, keys, stock, false);
+    const after = await rereadIfLost(() => readTotals(redis, keys, stock, false));
     if (after.header.id !== header.id) throw removedMeanwhile(keys);
     if (isMarking || `${[...before.values]}` === `${[...after.values]}`) return recount.conclude(stock);
   }

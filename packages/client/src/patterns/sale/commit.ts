@@ -73,9 +73,12 @@ export async function commitDraft(
   redis: Client,
   draft: Draft,
   options: CommitOptions | undefined,
+  passesMaxmemory: boolean,
 ): Promise<Receipt | undefined> {
   const step = redis.atomic();
   addGuards(step, draft);
+  // A full server lets a script write on if its first write is of a kind that frees memory.
+  if (passesMaxmemory && options !== undefined) step.hdel(draft.keys.ledger, 'none').expect(0);
   const firstCounter = step.length;
   const changed = [...draft.counters].filter(([, { delta }]) => delta !== 0);
   for (const [field, { delta }] of changed) step.hincrby(draft.keys.ledger, field, delta);

@@ -2,6 +2,7 @@ import type { Client } from '../../client/client';
 import type { Format } from '../../commands/public-types';
 import { UsageError } from '../../errors';
 import { aBoolean, aFunction, checkOptions, refuseSurplus } from '../../options-check';
+import { checkClient } from '../check-client';
 import { auditSale } from './audit';
 import { diagnose } from './diagnosis';
 import { startExpiryTimer } from './expiry-timer';
@@ -23,7 +24,7 @@ import { cancel, confirm, extend, lookUp, release } from './rules/order-changes'
 import { Buy } from './rules/purchase';
 import { changeTerms, readClock, restock, stats } from './rules/stock-and-terms';
 import { SaleProcessor } from './sale-processor';
-import { lapsedOrders, PLAIN_READS } from './snapshot';
+import { lapsedOrders, PLAIN_READS, rereadIfLost } from './snapshot';
 import type {
   BuyRequest,
   BuyResult,
@@ -72,7 +73,7 @@ async function releaseAllLapsed(redis: Client, keys: SaleKeys, submit: Submit): 
 /** A limited stock, sold to a crowd from any number of processes. All of its state is in Redis. */
 export class FlashSale {
   readonly name: string;
-  /** A stream with one entry per purchase: `orderId`, `user`, `quantity`, and `items`, `data` and `requestId` if given. */
+  /** A stream with one entry per purchase: `orderId`, `user`, `quantity`, and any `items`, `data`, `requestId` and `expiresAt`. */
   readonly ordersKey: string;
   /** A stream with one entry for each confirm, cancel, expiry and extension, which has the whole order. */
   readonly eventsKey: string;
@@ -105,7 +106,9 @@ export class FlashSale {
     checkOptions('open()', options, { reopen: aBoolean });
     const opening = toOpening(settings);
     const { reopen = false } = options;
-    return await this.inSteps((redis) => openSale(redis, this.keys, opening, reopen, this.options));
+    return await this.inSteps((redis) =>
+      rereadIfLost(() => openSale(redis, this.keys, opening, reopen, this.options)),
+    );
   }
 
   /** Takes the units and records the order in one transaction, or says why not. */
@@ -143,7 +146,7 @@ export class FlashSale {
     return await this.submit(lookUp(keyOfOrderId(toOrderId(orderId)), orderId));
   }
 
-  /** A user's orders as they are now, oldest first. */
+  /** A user's orders as they are now, sorted by `createdAt`. */
   async ordersOf(user: string | number, ...surplus: []): Promise<Order[]> {
     refuseSurplus('ordersOf()', surplus);
     const name = toUser(user);
@@ -216,9 +219,9 @@ export class FlashSale {
     checkOptions('remove()', options, { force: aBoolean });
     const { force = false } = options;
     return await this.inSteps(async (redis, submit) => {
-      if (!force && (await redis.exists(this.keys.holds)) > 0)
+      if (!force && (await rereadIfLost(() => redis.exists(this.keys.holds))) > 0)
         await releaseAllLapsed(redis, this.keys, submit);
-      return await removeSale(redis, this.keys, force, this.options);
+      return await rereadIfLost(() => removeSale(redis, this.keys, force, this.options));
     });
   }
 
@@ -245,9 +248,7 @@ export function flashSale<F extends Format>(
   options: FlashSaleOptions = {},
   ...surplus: []
 ): FlashSale {
-  if (typeof redis?.atomic !== 'function' || redis.root === undefined) {
-    throw new UsageError("flashSale() takes a Pipewatch client and a name: flashSale(redis, 'sneakers').");
-  }
+  checkClient(redis, "flashSale(redis, 'sneakers')");
   refuseSurplus('flashSale()', surplus);
   checkName(name);
   checkSaleOptions(options);

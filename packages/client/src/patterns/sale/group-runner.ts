@@ -1,7 +1,7 @@
 import type { Client } from '../../client/client';
 import { type RetryEvent, reportRetry } from '../../diagnostics';
 import { ConflictError, DurabilityError } from '../../errors';
-import { CONTENTION, recoveryFor, retryDelay } from '../../retry';
+import { CONTENTION, isOutOfMemory, recoveryFor, retryDelay } from '../../retry';
 import { now, sleep } from '../../timers';
 import type { CommitOptions } from '../../transactions/options';
 import { commitDraft } from './commit';
@@ -41,6 +41,8 @@ export class GroupRunner {
   readonly #forecast = new Forecast();
   /** Milliseconds that the latest read or commit took. */
   #roundTrip = 0;
+  /** Set from a commit that a full server refused, until one with new orders gets through. */
+  #isServerFull = false;
 
   constructor(keys: SaleKeys, options: FlashSaleOptions) {
     this.#keys = keys;
@@ -133,7 +135,10 @@ export class GroupRunner {
 
   /** Gives false if the sale was no longer as the draft needs it. */
   async #commit(redis: Client, draft: Draft, calls: PendingCall[], conflicts: number): Promise<boolean> {
-    if (draft.orderEntries.length > 0) {
+    const hasOrders = draft.orderEntries.length > 0;
+    // A full server takes no new orders, but those that it has can still be paid, cancelled and expired.
+    const passesMaxmemory = this.#isServerFull && !hasOrders;
+    if (hasOrders) {
       const slack = Math.max(MIN_CLOCK_SLACK, 4 * this.#roundTrip) * 2 ** Math.min(conflicts, 10);
       draft.isBefore(draft.now + Math.ceil(slack));
     }
@@ -142,12 +147,18 @@ export class GroupRunner {
     this.#forecast.noteCommitting(draft);
     const sentAt = now();
     try {
-      const receipt = await commitDraft(redis, draft, isWrite ? this.#commitOptions : undefined);
+      const receipt = await commitDraft(
+        redis,
+        draft,
+        isWrite ? this.#commitOptions : undefined,
+        passesMaxmemory,
+      );
       this.#roundTrip = now() - sentAt;
       if (receipt === undefined) {
         this.#forecast.noteFailed(draft);
         return this.#notApplied(calls, 'conflict', conflicts);
       }
+      if (hasOrders) this.#isServerFull = false;
       this.#forecast.noteCommitted(draft, receipt);
       for (const call of calls) call.deliver();
     } catch (error) {
@@ -155,6 +166,11 @@ export class GroupRunner {
       // The client does not resend a lost commit behind later ones, but drafts may commit in any order.
       if (recoveryFor(error) !== 'none' && redis.status === 'ready')
         return this.#notApplied(calls, 'connection', conflicts);
+      if (isOutOfMemory(error) && !passesMaxmemory) {
+        this.#isServerFull = true;
+        for (const call of calls) if (call.placesOrder) call.fail(error);
+        return this.#notApplied(calls, 'conflict', conflicts);
+      }
       if (!(error instanceof DurabilityError)) throw error;
       for (const call of calls) call.deliver(error);
     }

@@ -54,8 +54,13 @@ export async function openSale(
   const given = OPENING_FIELDS.map((name) =>
     name === 'stock' ? formatStock(opening.stock) : `${opening[name]}`,
   );
+  const { eviction } = commitOptionsOf(options);
   for (;;) {
-    const values = await redis.hmget(keys.ledger, [...HEADER_FIELDS, ...OPENING_FIELDS]);
+    // The policy is checked even if the sale exists, so that an instance fails at boot and not at its first purchase.
+    const [values] = await redis
+      .atomic()
+      .hmget(keys.ledger, [...HEADER_FIELDS, ...OPENING_FIELDS])
+      .exec({ eviction });
     const header = findHeader(keys, values);
     if (header !== 'none' && !(header === 'removed' && mayReopen)) {
       const stored = values.slice(HEADER_FIELDS.length);

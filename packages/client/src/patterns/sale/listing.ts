@@ -4,7 +4,7 @@ import { HEADER_FIELDS, type Header, ORDER_PREFIX, type SaleKeys, USER_PREFIX, V
 import { describeOrder, indexPrefix, parseOrder, parseUser } from './records';
 import { lookUp } from './rules/order-changes';
 import { upgrade } from './rules/stock-and-terms';
-import { readSnapshot } from './snapshot';
+import { readSnapshot, rereadIfLost } from './snapshot';
 import type { Order } from './types';
 
 export const PAGE_SIZE = 1000;
@@ -18,13 +18,14 @@ export async function* scanLedger(
   pattern: string,
 ): AsyncGenerator<[field: string, value: string][], void, undefined> {
   const seen = new Set<string>();
-  let cursor = '0';
-  do {
-    const page = await redis.hscan(keys.ledger, cursor, 'MATCH', pattern, 'COUNT', PAGE_SIZE);
-    const fresh = page.entries.filter(([field]) => !seen.has(field) && seen.add(field));
-    if (fresh.length > 0) yield fresh;
-    cursor = page.cursor;
-  } while (cursor !== '0');
+  let page: [field: string, value: string][] = [];
+  for await (const entry of redis.hscanIterator(keys.ledger, { match: pattern, count: PAGE_SIZE })) {
+    if (!seen.has(entry[0]) && seen.add(entry[0]) && page.push(entry) === PAGE_SIZE) {
+      yield page;
+      page = [];
+    }
+  }
+  if (page.length > 0) yield page;
 }
 
 export async function* allOrders(
@@ -47,7 +48,7 @@ export async function* allOrders(
 async function indexV1Page(redis: Client, keys: SaleKeys, header: Header, indexed: string): Promise<boolean> {
   const numbers = Array.from({ length: PAGE_SIZE }, (_, at) => `${Number(indexed) + 1 + at}`);
   const fields = numbers.map((number) => ORDER_PREFIX + number);
-  const values = (await redis.hmget(keys.ledger, fields)).map((value, at) => ({
+  const values = (await rereadIfLost(() => redis.hmget(keys.ledger, fields))).map((value, at) => ({
     value,
     key: numbers[at] as string,
   }));
@@ -73,7 +74,7 @@ const pagesUnderWay = new WeakMap<SaleKeys, Promise<boolean>>();
 /** Layout 1 had no index by user. This adds its orders a page at a time, from where any process left off. */
 async function indexV1Orders(redis: Client, keys: SaleKeys, header: Header): Promise<void> {
   for (let mayHaveMore = true; mayHaveMore; ) {
-    const indexed = await redis.hget(keys.ledger, V1_INDEXED);
+    const indexed = await rereadIfLost(() => redis.hget(keys.ledger, V1_INDEXED));
     if (indexed === null) return;
     const underWay = pagesUnderWay.get(keys);
     // The page may fail for its own caller's timeout or signal.
@@ -101,7 +102,7 @@ export async function ordersOfUser(
     await indexV1Orders(redis, keys, header);
   }
   const prefix = indexPrefix(user);
-  const members = await redis.zrangebylex(keys.byUser, `[${prefix}`, `(${prefix}~`);
+  const members = await rereadIfLost(() => redis.zrangebylex(keys.byUser, `[${prefix}`, `(${prefix}~`));
   const orderKeys = members.map((member) => member.slice(prefix.length));
   if (firstOrder !== undefined) orderKeys.unshift(firstOrder);
   const orders = await Promise.all(orderKeys.map((key) => submit(lookUp(key))));

@@ -162,6 +162,7 @@ export function entryOf(
   if (isItemised(lines))
     entry.push('items', `{${lines.map(([item, units]) => `${JSON.stringify(item)}:${units}`)}}`);
   if (data !== undefined) entry.push('data', data);
+  if (order.heldFor !== 0) entry.push('expiresAt', `${expiryOf(order)}`);
   return entry;
 }
 
@@ -171,7 +172,6 @@ export function eventOf(event: EventName, order: OrderRecord): Entry {
   const { status, version, createdAt } = order;
   const entry = entryOf(idOf(order), order, 'event', event);
   entry.push('status', status, 'version', `${version}`, 'createdAt', `${createdAt}`);
-  if (order.heldFor !== 0) entry.push('expiresAt', `${expiryOf(order)}`);
   return entry;
 }
 

@@ -1,8 +1,18 @@
 import type { Client } from '../../client/client';
+import { CONTENTION, isOutOfMemory, LostConnectionError, retry } from '../../retry';
 import { HEADER_FIELDS, type Header, parseHeader, type SaleKeys } from './layout';
 
 /** How the sale reads, whatever view it was given. */
 export const PLAIN_READS = { binary: false, bigint: false, readFrom: 'primary', cache: false } as const;
+
+const REREADS = {
+  limit: 10_000,
+  pace: CONTENTION,
+  shouldRetry: (error: unknown) => error instanceof LostConnectionError,
+};
+
+/** The client does not resend a lost read behind a later write to its keys, but the sale's reads may run late. */
+export const rereadIfLost = <T>(read: () => Promise<T>): Promise<T> => retry(read, REREADS);
 
 /** What is known of a sale at one instant. */
 export interface Snapshot {
@@ -36,12 +46,16 @@ export function valuesByField(
 
 /** One round trip. `fields` starts with `HEADER_FIELDS`. */
 export async function readSnapshot(redis: Client, keys: SaleKeys, fields: string[]): Promise<Snapshot> {
-  const [time, stored, [firstHold]] = await redis
-    .multi()
-    .time()
-    .hmget(keys.ledger, fields)
-    .zrangeWithScores(keys.holds, 0, 0)
-    .exec();
+  const { ledger, holds } = keys;
+  const [time, stored, [firstHold]] = await rereadIfLost(async () => {
+    try {
+      return await redis.multi().time().hmget(ledger, fields).zrangeWithScores(holds, 0, 0).exec();
+    } catch (error) {
+      // When full, Redis 6.2 refuses to queue even a read. A script is slower, but runs.
+      if (!isOutOfMemory(error)) throw error;
+      return await redis.atomic().time().hmget(ledger, fields).zrangeWithScores(holds, 0, 0).exec();
+    }
+  });
   return {
     header: parseHeader(keys, stored),
     isGuess: false,
@@ -54,4 +68,4 @@ export async function readSnapshot(redis: Client, keys: SaleKeys, fields: string
 
 /** The keys of the oldest orders whose holds have lapsed by `now`: few enough for one short commit. */
 export const lapsedOrders = (redis: Client, keys: SaleKeys, now: number): Promise<string[]> =>
-  redis.zrangebyscore(keys.holds, '-inf', now, 'LIMIT', 0, 512);
+  rereadIfLost(() => redis.zrangebyscore(keys.holds, '-inf', now, 'LIMIT', 0, 512));
