@@ -28,6 +28,8 @@ export default defineConfig({
     globalSetup: 'tests/support/global-setup.ts',
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    // The default of one second is too short on a loaded machine.
+    expect: { poll: { timeout: 20_000 } },
     // Most tests wait for a server, so even two cores carry two workers.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [

@@ -1,5 +1,5 @@
 import { BatchError, type Client, createClient, ExecAbortError } from '@pipewatch/client';
-import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { FaultProxy } from '../support/fault-proxy';
 import { RawConnection } from '../support/raw-connection';
 import { hasRedisBinary, startRedisProcess, targets, useServer } from '../support/targets';
@@ -80,7 +80,7 @@ describe.each(targets)('on $name', (target) => {
       const replies = connect(proxy.url)[kind]().incr('n').incrby('n', 1).exec();
       const link = await held;
       // The first half has reached the server, as when a batch spans several packets.
-      await vi.waitFor(async () => expect(await rival.call('CLIENT', 'LIST')).toMatch(/cmd=incr\b/));
+      await expect.poll(() => rival.call('CLIENT', 'LIST')).toMatch(/cmd=incr\b/);
       await rival.incrby('n', 100);
       link.release();
       expect(await replies).toEqual(expected);

@@ -1,5 +1,5 @@
 import { type Client, defineScript } from '@pipewatch/client';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { type Connect, failureOf, freshKeys, times } from '../../support/clients';
 
 const setUndeclared = defineScript("return redis.call('SET', ARGV[1], ARGV[2])");
@@ -188,7 +188,7 @@ export function cacheSuite(connect: Connect): void {
     await cached.get(key);
     await redis.close();
     await expect(cached.get(key)).rejects.toMatchObject({ name: 'ClosedError' });
-    await vi.waitFor(() => expect(redis.cacheStats.entries).toBe(0));
+    await expect.poll(() => redis.cacheStats.entries).toBe(0);
   });
 
   test('with protocol 2, a cached read says what it needs', async () => {
