@@ -336,6 +336,15 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
       expect(await redis.pubsubChannels('cens*')).toEqual(['census']);
     });
 
+    test('they keep their place behind a commit whose id is being bound', async () => {
+      const redis = connect();
+      const [key, later] = manyKeys(2);
+      const commit = () => redis.multi().set(key, 1).exec({ once: randomUUID() });
+      await Promise.all([commit(), redis.flushall(), redis.set(later, 1)]);
+      expect(await redis.mget(key, later)).toEqual([null, '1']);
+      expect((await Promise.all([commit(), redis.keys(key)]))[1]).toEqual([key]);
+    });
+
     test('a transaction cannot hold one, as it would reach a single node', async () => {
       const redis = connect();
       await expect(redis.multi().flushall().exec()).rejects.toThrow('FLUSHALL concerns every node');

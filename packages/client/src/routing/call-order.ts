@@ -1,7 +1,14 @@
+import type { Call } from '../commands/command';
 import { keyId, keysOf, mayWriteAnyKey } from '../commands/key-positions';
 import type { Sender } from '../connection/internal-commands';
 import type { Request } from '../connection/request';
 import type { Argument } from '../resp/types';
+
+const READS_EVERY_KEY = new Set(['keys', 'scan', 'dbsize', 'randomkey']);
+
+/** SCRIPT KILL and its like are left out, as a held call may be waiting for what they would end. */
+const concernsAnyKey = (call: Call): boolean =>
+  mayWriteAnyKey(call) ? call.command.subcommand !== 'KILL' : READS_EVERY_KEY.has(call.command.id);
 
 /** Keeps calls in order behind one that needs an answer from a server before it can be sent. */
 export class CallOrder {
@@ -96,9 +103,22 @@ export class CallOrder {
   }
 
   send(request: Request, via: Sender): void {
-    const keys = request.calls.flatMap((call) => keysOf(call) ?? []);
-    this.hold(keys, undefined, () => {
+    const send = (): void => {
       if (!request.settled) via.send(request);
-    });
+    };
+    if (request.calls.some(concernsAnyKey)) this.#holdBehindAll(send);
+    else
+      this.hold(
+        request.calls.flatMap((call) => keysOf(call) ?? []),
+        undefined,
+        send,
+      );
+  }
+
+  /** Calls `send` once every held call is sent. Every later call waits. */
+  #holdBehindAll(send: () => void): void {
+    if (this.#deferred?.push(() => this.#holdBehindAll(send))) return;
+    if (this.isEmpty) send();
+    else this.defer(Promise.allSettled([this.#allKeys, ...this.#tails.values()]), send);
   }
 }
