@@ -54,6 +54,53 @@ export function blockingSuite(connect: Connect): void {
     expect((await pipeline)[1]).toBe('after');
   });
 
+  test("a pipeline's commands before a blocking one keep their place in call order", async () => {
+    const redis = connect();
+    const [list, key] = freshKeys();
+    await redis.ping();
+    const pipeline = redis
+      .pipeline()
+      .set(key, 1)
+      .blpop(list, 0.01)
+      .lpop(key)
+      .blpop(list, 0.01)
+      .get(key)
+      .exec();
+    const failure = failureOf(pipeline);
+    await redis.set(key, 2);
+    expect(await failure).toMatchObject({ results: ['OK', null, { code: 'WRONGTYPE' }, null, '2'] });
+  });
+
+  test.for(['AbortError', 'ClosedError'])(
+    'a pipeline that is ended while it blocks sends no more, and says why: %s',
+    async (name) => {
+      const [redis, observer] = [connect(), connect()];
+      const [list, before, after] = freshKeys();
+      const stop = new AbortController();
+      const pipeline = redis.with({ signal: stop.signal }).pipeline();
+      const failure = failureOf(pipeline.incr(before).blpop(list, 0).incr(after).exec());
+      await redis.blpop(list, 0.01);
+      await expect.poll(() => redis.get(before), { timeout: 10_000 }).toBe('1');
+      if (name === 'AbortError') stop.abort();
+      else await redis.close();
+      expect(await failure).toMatchObject({
+        applied: 'partly',
+        message: expect.stringMatching(/aborted|closed/),
+        cause: { name },
+        results: [1, { name }, { name }],
+      });
+      expect(await observer.get(after)).toBeNull();
+    },
+  );
+
+  test('a pipeline that times out in its first command sends no more', async () => {
+    const redis = connect();
+    const [list, key] = freshKeys();
+    const error = await failureOf(redis.with({ timeout: 50 }).pipeline().blpop(list, 0).incr(key).exec());
+    expect(error.message).toMatch(/timed out after 50 ms/);
+    expect(await redis.get(key)).toBeNull();
+  });
+
   test('close ends blocked calls', async () => {
     const redis = connect();
     const [list] = freshKeys();

@@ -13,7 +13,7 @@ import type { EndpointHooks } from './hooks';
 import { canResend, keepResendable, rewindForResend } from './resend';
 import type { EndpointSettings } from './settings';
 
-/** Runs each blocking request on a connection of its own, so that it holds up nothing else. */
+/** Runs each blocking command on a connection of its own, so that it holds up nothing else. */
 export class BlockingCalls implements ConnectionOwner {
   readonly pool: ConnectionPool;
   readonly #settings: EndpointSettings;
@@ -67,7 +67,7 @@ export class BlockingCalls implements ConnectionOwner {
   /** Sends calls again that could block for over `ms`, so that the AUTH queued behind each gets through. */
   restartLongCalls(ms: number): void {
     for (const call of this.#blocked.values()) {
-      if (call.request.kind === 'command' && call.endsAt > now() + ms / 2) call.interrupt();
+      if (call.endsAt > now() + ms / 2) call.interrupt();
     }
   }
 

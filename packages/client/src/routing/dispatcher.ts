@@ -4,11 +4,13 @@ import { type Call, type CallSettings, PLAIN } from '../commands/command';
 import { keysOf } from '../commands/key-positions';
 import { Barrier } from '../connection/barrier';
 import type { Sender } from '../connection/internal-commands';
+import type { PipelineRequest } from '../connection/pipeline-request';
 import type { Request } from '../connection/request';
 import { limitCall } from '../deadline';
 import { ClosedError } from '../errors';
 import type { Argument } from '../resp/types';
 import { now, sleep } from '../timers';
+import { sendInParts } from './blocking-pipeline';
 import { CallOrder } from './call-order';
 import { CommandCatalog } from './command-catalog';
 import type { KeepAlive } from './keep-alive';
@@ -73,9 +75,7 @@ export class Dispatcher {
     request.startLimits();
     if (request.settled) return;
     this.order.noteCalls(request);
-    if (request.blocksFor > 0) this.#sendBlocking(request, via);
-    else if (this.order.isEmpty) via.send(request);
-    else this.order.send(request, via);
+    this.#send(request, via);
   }
 
   /**
@@ -157,7 +157,21 @@ export class Dispatcher {
     this.#keepAlive.end();
   }
 
-  #sendBlocking(request: Request, via: Sender): void {
+  #send(request: Request, via: Sender): void {
+    if (request.blocksFor > 0) {
+      if (request.kind === 'pipeline') this.#sendBlockingPipeline(request as PipelineRequest, via);
+      else this.#sendBlockingCommand(request, via);
+    } else if (this.order.isEmpty) via.send(request);
+    else this.order.send(request, via);
+  }
+
+  #sendBlockingPipeline(pipeline: PipelineRequest, via: Sender): void {
+    const refusal = via === this.router ? this.router.refusalOfBlocking?.(pipeline) : undefined;
+    if (refusal === undefined) sendInParts(pipeline, (part) => this.#send(part, via));
+    else pipeline.reject(refusal);
+  }
+
+  #sendBlockingCommand(request: Request, via: Sender): void {
     const keys = request.calls.flatMap((call) => keysOf(call) ?? []);
     this.afterEarlierCalls(keys, () => {
       if (!request.settled) via.send(request);

@@ -60,6 +60,10 @@ export class ClusterRouter implements Router {
     return slot < 0 ? undefined : this.#topology.primaryOf(slot).announced;
   }
 
+  refusalOfBlocking({ calls }: Request): Error | undefined {
+    return refusalOf(calls, slotOfCalls(calls), 'The blocking pipeline');
+  }
+
   send(request: Request): void {
     if (this.#waiting !== undefined || !this.#topology.isKnown) {
       this.#waitForMap(request);
@@ -69,10 +73,7 @@ export class ClusterRouter implements Router {
       if (slot === ANY_SLOT && this.#needsFreshMap(command)) this.#waitForMap(command);
       else this.#sendCommand(command, slot, suitsReplica(command));
     } else if (request.kind !== 'pipeline') {
-      this.#sendBlock(request, 'The transaction');
-    } else if (request.blocksFor > 0) {
-      // It runs on one connection of its own, to keep its order.
-      this.#sendBlock(request, 'The blocking pipeline');
+      this.#sendBlock(request);
     } else {
       this.#sendPipeline(request as PipelineRequest);
     }
@@ -167,9 +168,9 @@ export class ClusterRouter implements Router {
     }
   }
 
-  #sendBlock(request: Request, what: string): void {
+  #sendBlock(request: Request): void {
     const slot = slotOfCalls(request.calls);
-    const error = slot === MANY_SLOTS ? crossSlot(what) : errorInBlock(request.calls);
+    const error = refusalOf(request.calls, slot, 'The transaction');
     if (error === undefined) this.#slots.send(request, slot);
     else request.reject(error);
   }
@@ -200,6 +201,11 @@ export class ClusterRouter implements Router {
     for (const [index, call] of calls.entries())
       this.#sendCommand(parts.single(call, index), slots[index] as number, false);
   }
+}
+
+/** Why calls that have to run on one node cannot. */
+function refusalOf(calls: readonly Call[], slot: number, what: string): Error | undefined {
+  return slot === MANY_SLOTS ? crossSlot(what) : errorInBlock(calls);
 }
 
 function slotOfTransaction(keys: readonly Argument[]): number {
