@@ -5,7 +5,7 @@ import { hasRedisBinary } from '../support/targets';
 import { slotOf, useCluster } from './support';
 
 describe.runIf(hasRedisBinary)('the cache on a cluster', () => {
-  const { cluster, connect } = useCluster();
+  const { cluster, connect, connectThroughProxies, ownerOf } = useCluster();
 
   test('does not call a key missing that was created after its slot moved', async () => {
     const cached = connect().with({ cache: true });
@@ -13,6 +13,33 @@ describe.runIf(hasRedisBinary)('the cache on a cluster', () => {
     await cluster.moveSlot(slotOf('newcomer'));
     await connect().set('newcomer', 'here');
     expect(await cached.get('newcomer')).toBe('here');
+  });
+
+  test('gives an MGET one state of a slot whose entries came from two nodes', async () => {
+    const { redis, proxyOf } = await connectThroughProxies({ silenceTimeout: 2000 });
+    const [cached, rival] = [redis.with({ cache: true }), connect()];
+    const proxy = proxyOf(await ownerOf('pair'));
+    await rival.mset({ '{pair}a': 'old', '{pair}b': 'old' });
+    const traffic = proxy.record();
+    await cached.get('{pair}a');
+    const tracked = traffic.commands.find(({ args }) => args[0] === 'GET')?.link;
+    for (const link of proxy.links) if (link.id === tracked) link.hold('toClient');
+    await cluster.moveSlot(slotOf('pair'));
+    await rival.mset({ '{pair}a': 'new', '{pair}b': 'new' });
+    // A command for every node fetches the slot map, so the old node need not answer with MOVED.
+    redis.dbsize().catch(() => {});
+    expect(await cached.get('{pair}b')).toBe('new');
+    expect(await cached.mget('{pair}a', '{pair}b')).toEqual(['new', 'new']);
+  });
+
+  test('caches an MGET across slots', async () => {
+    const cached = connect().with({ cache: true });
+    const keys = times(12, (index) => `{tag ${index % 6}}${index}`);
+    await Promise.all(keys.map((key) => cached.set(key, key)));
+    await cached.get(keys[0]);
+    expect(await cached.mget([...keys, 'absent'])).toEqual([...keys, null]);
+    expect(await cached.mget(keys)).toEqual(keys);
+    expect(cached.cacheStats).toMatchObject({ hits: 13, misses: 13, entries: 12 });
   });
 
   test('gives no read staler than documented while slots move', async () => {

@@ -81,6 +81,54 @@ describe.runIf(hasRedis)('the cache', () => {
     },
   );
 
+  test('asks for the keys that an MGET lacks in one command', async ({ redis, proxy }) => {
+    const [key, other, third] = freshKeys();
+    const cached = redis.with({ cache: true });
+    await redis.set(key, 'a');
+    await cached.get(key);
+    const traffic = proxy.record();
+    expect(await cached.mget(other, key, third)).toEqual([null, 'a', null]);
+    expect(await cached.get(third)).toBeNull();
+    const reads = traffic.commands.map(({ args }) => args).filter(([name]) => name.endsWith('GET'));
+    expect(reads).toEqual([['MGET', other, third]]);
+  });
+
+  test.for(['changes', 'expires'])(
+    'gives an MGET one state when a key that it had %s',
+    async (what, { redis, proxy, direct }) => {
+      const [key, other] = freshKeys();
+      const cached = redis.with({ cache: true });
+      await cached.get(`${key}:warm-up`);
+      await direct.set(key, 'old', 'PX', what === 'expires' ? 150 : 60_000);
+      await cached.get(key);
+      proxy.hold('toServer');
+      const reads = Promise.all(times(2, () => cached.mget(key, other)));
+      if (what === 'changes') await direct.set(key, 'new');
+      else await expect.poll(() => direct.exists(key), { timeout: 10_000 }).toBe(0);
+      await direct.set(other, 'new');
+      proxy.release();
+      expect(await reads).toEqual(times(2, () => [what === 'changes' ? 'new' : null, 'new']));
+    },
+  );
+
+  test.for(['its own', 'a shared'])(
+    'waits as long as a timeout allows for %s read',
+    async (whose, { connect, proxy }) => {
+      const [key] = freshKeys();
+      const cached = connect(proxy.url, { silenceTimeout: 100 }).with({ cache: true });
+      await cached.connect();
+      const traffic = proxy.record();
+      proxy.hold('toClient');
+      const first = whose === 'a shared' ? cached.get(key) : null;
+      const reads = Promise.all([first, cached.with({ timeout: 60_000 }).get(key)]);
+      await setTimeout(400);
+      const links = proxy.links.size;
+      proxy.release();
+      expect(await reads).toEqual([null, null]);
+      expect([links, traffic.names().filter((name) => name === 'GET')]).toEqual([1, ['GET']]);
+    },
+  );
+
   test('refuses CLIENT TRACKING from when the client caches', async ({ redis, direct }) => {
     const [key] = freshKeys();
     expect(await redis.call('CLIENT', 'TRACKING', 'OFF')).toBe('OK');

@@ -27,6 +27,21 @@ function collectWarnings() {
 }
 
 describe.runIf(hasRedisBinary)("the client's memory", () => {
+  test('the cache does not keep the strings that its keys were cut from', async ({ direct }) => {
+    const cached = direct.with({ cache: true });
+    const [key] = freshKeys();
+    await cached.get(key);
+    const before = heapInUse();
+    for (let index = 0; index < 100; index++) {
+      const body = Buffer.from(`${index}:${key}`.padEnd(MIB / 2)).toString();
+      await cached.get(body.slice(0, 60));
+      await cached.llen(body.slice(0, 61));
+      await cached.mget(body.slice(0, 62), key);
+    }
+    expect(heapInUse() - before).toBeLessThan(10 * MIB);
+    expect(cached.cacheStats.entries).toBe(301);
+  });
+
   test('a producer that outruns a slow but live server is refused', async ({ own, connect, server }) => {
     const [key] = freshKeys();
     const link = own(await startSlowLink(server, 500_000));

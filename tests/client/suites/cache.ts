@@ -138,6 +138,37 @@ export function cacheSuite(connect: Connect): void {
     await expect(cached.get(third)).rejects.toMatchObject({ code: 'WRONGTYPE' });
   });
 
+  test('MGET shares its entries with GET, and its read with the same MGET', async () => {
+    const { redis, cached, key, other, third } = scene();
+    await redis.mset({ [key]: 'a', [other]: 'b', [third]: 'c' });
+    const replies = await Promise.all(times(3, () => cached.mget(key, other)));
+    expect(replies).toEqual(times(3, () => ['a', 'b']));
+    expect([await cached.get(other), await cached.get(third)]).toEqual(['b', 'c']);
+    expect(await cached.mget(third, key, key)).toEqual(['c', 'a', 'a']);
+    expect(redis.cacheStats).toMatchObject({ hits: 8, misses: 3, entries: 3 });
+  });
+
+  test.for(Object.entries(ORDERED_WRITES))(
+    'an MGET that hits in part does not see a later %s',
+    async ([, write]) => {
+      const { redis, cached, key, other } = scene();
+      await redis.mset({ [key]: 'old', [other]: 'b' });
+      await cached.get(key);
+      const read = () => cached.mget(key, other);
+      const [before, , after] = await Promise.all([read(), write(redis, key, other), read()]);
+      expect([...before, ...after]).toEqual(['old', 'b', 'new', 'b']);
+    },
+  );
+
+  test('an MGET of more keys than the cache holds leaves the cache as it is', async () => {
+    const { redis, cached, key } = scene({ maxCacheBytes: 10_000 });
+    const keys = times(100, (index) => `${index}:${key.replace(/[{}]/g, '')}`);
+    await Promise.all([key, ...keys].map((name) => redis.set(name, name)));
+    await cached.get(key);
+    expect(await cached.mget(keys)).toEqual(keys);
+    expect(redis.cacheStats).toMatchObject({ misses: 101, entries: 1 });
+  });
+
   test('a read of several keys ends with any of them', async () => {
     const { redis, cached, key, other } = scene();
     await redis.multi().sadd(key, ['a', 'b']).sadd(other, 'a').exec();

@@ -1,31 +1,23 @@
 import { withoutContext } from '../async-context';
 import { rejectWithCallerStack } from '../caller-stack';
 import type { Call, Command } from '../commands/command';
-import { strings } from '../commands/families/strings';
-import { keyId, keysOf } from '../commands/key-positions';
+import { keysOf } from '../commands/key-positions';
 import { wordOf } from '../commands/words';
-import type { Connection } from '../connection/connection';
-import { askHere, ownQuery } from '../connection/internal-commands';
-import { decodingOf, resultOf } from '../connection/request';
+import { resultOf } from '../connection/request';
 import { limitCall } from '../deadline';
-import { ReplyError, UsageError } from '../errors';
+import { UsageError } from '../errors';
+import { slotOf } from '../key-slot';
 import type { Argument, Reply } from '../resp/types';
+import { keysBySlot } from '../routing/cluster/scatter';
 import type { Dispatcher } from '../routing/dispatcher';
 import { now, setImmediate } from '../timers';
+import { Fetcher } from './fetcher';
 import { OwnWrites } from './own-writes';
+import { getIdOf, idOf } from './read-id';
 import { SharedMisses } from './shared-misses';
-import { copyOf, type Entry, type Slot, Store } from './store';
-import {
-  firstExpiry,
-  isUnknownCommand,
-  MISSING,
-  TrackedRead,
-  type TrackedReply,
-  type Validity,
-} from './tracked-read';
-import { MAX_UNHEARD, Tracker } from './tracker';
+import { copyOf, type Entry, Store } from './store';
+import { MAX_UNHEARD, type Tracker } from './tracker';
 
-const HPTTL = ownQuery('HPTTL');
 /** A loop of hits never waits for I/O. After this many milliseconds it is made to, so that invalidations are read. */
 const MAX_TIME_WITHOUT_IO = 1;
 
@@ -55,49 +47,47 @@ const changesTracking = ({ command, args }: Call): boolean =>
 const TRACKING_IN_USE =
   "CLIENT TRACKING would end the reports that this client's cache relies on. Nothing was sent. Use another client.";
 
-function idOf(call: Call): string {
-  const { command, args } = call;
-  const decoding = decodingOf(call);
-  // The commonest read is found by its key alone, which spares building and hashing a string.
-  if (command === strings.get && decoding === 'text' && args.length === 1) {
-    const key = keyId(args[0] as Argument);
-    if (key.charCodeAt(0) > 0) return key;
-  }
-  let id = `\0${decoding}\0${command.word}`;
-  for (const arg of args) {
-    const text = keyId(arg);
-    id += ` ${text.length}:${text}`;
-  }
-  return id;
-}
-
-/** MGET gives null for a key of another type, where GET fails. */
-function nullIfWrongType(error: unknown): null {
-  if (error instanceof ReplyError && error.code === 'WRONGTYPE') return null;
-  throw error;
+/**
+ * Whether every key has an entry, and those of each cluster slot show a state that existed. The entries of one
+ * connection always do: even while a transaction's invalidations arrive, those left show the state before it.
+ */
+function isOneState(entries: readonly (Entry | undefined)[], keys: readonly Argument[]): entries is Entry[] {
+  if (entries.includes(undefined)) return false;
+  const all = entries as Entry[];
+  const { tracker } = all[0] as Entry;
+  if (all.every((entry) => entry.tracker === tracker)) return true;
+  const trackers = new Map<number, Tracker>();
+  return all.every((entry, at) => {
+    entry.clusterSlot ??= slotOf(keys[at] as Argument);
+    const other = trackers.get(entry.clusterSlot);
+    if (other === undefined) trackers.set(entry.clusterSlot, entry.tracker);
+    return other === undefined || other === entry.tracker;
+  });
 }
 
 /** Answers reads from memory for as long as the server is known not to have changed their keys. */
 export class ReadCache {
   readonly #ownWrites: OwnWrites;
-  readonly #maxUnheard: number;
   readonly #dispatcher: Dispatcher;
-  readonly #settings: CacheSettings;
+  readonly #isCluster: boolean;
   readonly #store: Store;
   readonly #underWay: SharedMisses;
-  readonly #trackers = new WeakMap<Connection, Tracker>();
+  readonly #fetcher: Fetcher;
   #hits = 0;
   #misses = 0;
   /** The event loop's next turn, and when the first hit before it was served. */
   #turn: { since: number; next: Promise<void> } | undefined;
 
-  constructor(dispatcher: Dispatcher, settings: CacheSettings) {
+  constructor(dispatcher: Dispatcher, { maxCacheBytes, silenceTimeout, isCluster }: CacheSettings) {
+    const maxUnheard = Math.min(MAX_UNHEARD, silenceTimeout);
+    const underWay = new SharedMisses(maxUnheard);
+    const store = new Store(maxCacheBytes, underWay.endSharing);
     this.#dispatcher = dispatcher;
-    this.#settings = settings;
-    this.#maxUnheard = Math.min(MAX_UNHEARD, settings.silenceTimeout);
-    this.#underWay = new SharedMisses(this.#maxUnheard);
-    this.#store = new Store(settings.maxCacheBytes, this.#underWay.endSharing);
-    this.#ownWrites = new OwnWrites(this.#store, this.#underWay.endAllSharing);
+    this.#isCluster = isCluster;
+    this.#underWay = underWay;
+    this.#store = store;
+    this.#fetcher = new Fetcher({ dispatcher, store, underWay, maxUnheard, isCluster });
+    this.#ownWrites = new OwnWrites(store, underWay.endAllSharing);
     dispatcher.observeRequests((request, calls) => {
       if (calls.some(changesTracking)) request.reject(new UsageError(TRACKING_IN_USE));
       else this.#ownWrites.note(request, calls);
@@ -118,7 +108,7 @@ export class ReadCache {
     if (isRefused || !isCacheable(call.command)) return false;
     const time = now();
     const isSplit = call.command.traits.splitBySlot === 'in key order' && call.args.length > 0;
-    const reply = isSplit ? this.#eachKey(call, time) : this.#lookUp(call, time);
+    const reply = isSplit ? this.#lookUpEachKey(call, time) : this.#lookUp(call, time);
     if (reply === undefined) return false;
     if (reply instanceof Promise) this.#deliverLater(call, reply, resolve);
     else if (this.#mustYield(time)) this.#deliverLater(call, this.#afterTurn(reply), resolve);
@@ -126,92 +116,69 @@ export class ReadCache {
     return true;
   }
 
-  #eachKey({ args, settings }: Call, time: number): Reply | Promise<Reply> {
-    const replies = args.map((key) => {
-      const reply = this.#lookUp({ command: strings.get, args: [key], settings }, time) as
-        | Reply
-        | Promise<Reply>;
-      return reply instanceof Promise ? reply.catch(nullIfWrongType) : reply;
-    });
-    return replies.some((reply) => reply instanceof Promise) ? Promise.all(replies) : (replies as Reply[]);
-  }
-
   #lookUp(call: Call, time: number): Reply | Promise<Reply> | undefined {
     const id = idOf(call);
-    // A call that is held back for order's sake has not yet been seen by `OwnWrites`.
-    if (this.#dispatcher.order.isEmpty) {
-      const entry = this.#store.get(id);
-      const known = entry && this.#isFresh(entry, time) ? entry.reply : this.#underWay.join(id, time);
-      if (known !== undefined) {
-        this.#hits++;
-        return known;
-      }
+    const entry = this.#freshEntry(id, time);
+    const known = entry === undefined ? this.#join(call, id, time) : entry.reply;
+    if (known !== undefined) {
+      this.#hits++;
+      return known;
     }
     const keys = keysOf(call);
-    return keys?.length ? this.#fetch(call, id, keys) : undefined;
-  }
-
-  #isFresh({ slot, tracker }: Entry, time: number): boolean {
-    return time < slot.expiresAt && tracker.isCurrent(time, this.#ownWrites.reportedBy);
-  }
-
-  #fetch(call: Call, id: string, keys: Argument[]): Promise<Reply> {
-    const slot = this.#store.reserve(id, [...new Set(keys.map(keyId))]);
-    const reply = new Promise<Reply>((resolve, reject) => {
-      const answered = ({ reply, validity }: TrackedReply): void => {
-        this.#underWay.remove(slot);
-        resolve(this.#keep(slot, keys[0] as Argument, reply, validity));
-      };
-      const failed = (error: Error): void => {
-        this.#underWay.remove(slot);
-        this.#store.abandon(slot);
-        reject(error);
-      };
-      this.#dispatcher.submit(new TrackedRead(call, keys, this.#trackerOf, answered, failed));
-    });
+    if (!keys?.length) return undefined;
     this.#misses++;
-    if (this.#store.isAlive(slot))
-      this.#underWay.add({ slot, sentAt: now(), reply, repeat: () => this.#repeat(call, keys) });
-    return reply;
+    return this.#fetcher.fetch(call, id, keys);
   }
 
-  /** Goes straight to the router, as every call that is held back was made after those that wait for this reply. */
-  #repeat(call: Call, keys: Argument[]): Promise<Reply> {
-    const dispatcher = this.#dispatcher;
-    return new Promise((resolve, reject) => {
-      const request = new TrackedRead(call, keys, this.#trackerOf, ({ reply }) => resolve(reply), reject);
-      dispatcher.beginTask();
-      request.observe(dispatcher.endTask);
-      dispatcher.router.send(request);
-    });
-  }
-
-  #keep(slot: Slot, key: Argument, reply: Reply, validity: Validity | undefined): Reply | Promise<Reply> {
-    if (validity?.fieldNames.length === 0) slot.expiresAt = validity.expiresAt;
-    // On a cluster, a missing key can be created on another node once its slot has moved, and nobody reports that.
-    if (validity === undefined || (validity.hasMissingKey && this.#settings.isCluster)) {
-      this.#store.abandon(slot);
-    } else if (validity.fieldNames.length === 0) {
-      this.#store.fill(slot, reply, validity.tracker, validity.expiresAt);
-    } else {
-      this.#dispatcher.beginTask();
-      return firstFieldExpiry(key, validity).then((at) => {
-        this.#dispatcher.endTask();
-        this.#store.fill(slot, reply, validity.tracker, Math.min(at, validity.expiresAt));
-        return reply;
-      });
+  /** For MGET. As on the server, the values of each cluster slot are from one moment. */
+  #lookUpEachKey(call: Call, time: number): Reply | Promise<Reply> {
+    const keys = call.args;
+    // Its entries would only push out each other, and all the rest.
+    if (!this.#store.canHold(keys.length)) {
+      this.#misses += keys.length;
+      return this.#fetcher.fetchOnly(call);
     }
-    return reply;
+    const entries = keys.map((key) => this.#freshEntry(getIdOf(key, call), time));
+    if (isOneState(entries, keys)) {
+      this.#hits += keys.length;
+      return entries.map((entry) => entry.reply);
+    }
+    const split = this.#isCluster ? keysBySlot(keys) : undefined;
+    if (split === undefined || split.groups.length === 1) return this.#fetchMissing(call, entries, time);
+    const replies = split.groups.map((args) => this.#lookUpEachKey({ ...call, args }, time));
+    return Promise.all(replies).then(split.inOrder);
   }
 
-  readonly #trackerOf = (connection: Connection): Tracker => {
-    let tracker = this.#trackers.get(connection);
-    if (tracker === undefined) {
-      tracker = new Tracker(connection, this.#maxUnheard, this.#store);
-      this.#trackers.set(connection, tracker);
+  #fetchMissing(call: Call, entries: (Entry | undefined)[], time: number): Promise<Reply> {
+    const id = idOf(call);
+    const shared = this.#join(call, id, time);
+    if (shared !== undefined) {
+      this.#hits += entries.length;
+      return shared;
     }
-    return tracker;
-  };
+    // No entry is missing, so they came from two nodes: their slot has moved.
+    if (!entries.includes(undefined)) entries.fill(undefined);
+    for (const entry of entries) {
+      if (entry === undefined) this.#misses++;
+      else this.#hits++;
+    }
+    return this.#fetcher.fetchMissing(call, id, entries, time);
+  }
+
+  /** A call that is held back for order's sake may not yet have been seen by `OwnWrites`. */
+  get #mayReuse(): boolean {
+    return this.#dispatcher.order.isEmpty;
+  }
+
+  #freshEntry(id: string, time: number): Entry | undefined {
+    const entry = this.#mayReuse ? this.#store.get(id) : undefined;
+    if (entry === undefined || time >= entry.slot.expiresAt) return undefined;
+    return entry.tracker.isCurrent(time, this.#ownWrites.reportedBy) ? entry : undefined;
+  }
+
+  #join(call: Call, id: string, time: number): Promise<Reply> | undefined {
+    return this.#mayReuse ? this.#underWay.join(id, time, call.settings) : undefined;
+  }
 
   #mustYield(time: number): boolean {
     this.#turn ??= { since: time, next: withoutContext(() => this.#nextTurn()) };
@@ -245,18 +212,4 @@ function deliver(call: Call, outcome: Reply | Error, resolve: (result: unknown) 
   const result = outcome instanceof Error ? outcome : resultOf(call, copyOf(outcome));
   if (result instanceof Error) rejectWithCallerStack(resolve, result);
   else resolve(result);
-}
-
-/** When the first field of a hash expires; in the past if that cannot be told. */
-async function firstFieldExpiry(key: Argument, { tracker, fieldNames }: Validity): Promise<number> {
-  const askedAt = now();
-  const args = [key, 'FIELDS', `${fieldNames.length}`].concat(fieldNames);
-  try {
-    const ttls = (await askHere(tracker.connection, HPTTL, args)) as Reply[];
-    return ttls.includes(MISSING) ? askedAt : firstExpiry(askedAt, ttls);
-  } catch (error) {
-    if (!isUnknownCommand(error as Error)) return askedAt;
-    tracker.fieldExpiryMissing();
-    return Number.POSITIVE_INFINITY;
-  }
 }

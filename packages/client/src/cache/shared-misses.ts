@@ -1,4 +1,5 @@
 import { ignore } from '../connection/internal-commands';
+import type { CallLimits } from '../deadline';
 import type { Reply } from '../resp/types';
 import type { Slot } from './store';
 
@@ -6,9 +7,12 @@ import type { Slot } from './store';
 export interface Miss {
   readonly slot: Slot;
   readonly sentAt: number;
+  /** Those of its requests. A call that joins raises the timeout to its own. */
+  readonly settings: { timeout: number | undefined };
   readonly reply: Promise<Reply>;
-  /** Sends the same read again, ahead of any call that has not been sent yet. */
+  /** Sends the whole read again, ahead of any call that has not been sent yet. */
   readonly repeat: () => Promise<Reply>;
+  lastJoinedAt?: number;
   secondReply?: Promise<Reply>;
 }
 
@@ -38,9 +42,11 @@ export class SharedMisses {
   }
 
   /** The reply for a call made at `time`. Undefined if there is no read to share. */
-  join(id: string, time: number): Promise<Reply> | undefined {
+  join(id: string, time: number, { timeout }: CallLimits): Promise<Reply> | undefined {
     const miss = this.#open.get(id);
     if (miss === undefined || time - miss.sentAt >= this.#maxAge) return undefined;
+    if (timeout !== undefined) miss.settings.timeout = Math.max(timeout, miss.settings.timeout ?? 0);
+    miss.lastJoinedAt = time;
     this.#joined.set(miss.slot, miss);
     return miss.reply.then(
       (reply) => {
@@ -52,6 +58,12 @@ export class SharedMisses {
         throw error;
       },
     );
+  }
+
+  /** For a slot that will hear of no more writes: sends the second read now, if a call that joined needs it. */
+  repeatIfExpired(slot: Slot): void {
+    const joinedAt = this.#joined.get(slot)?.lastJoinedAt;
+    if (joinedAt !== undefined && slot.expiresAt < joinedAt) this.endSharing(slot);
   }
 
   /** One of the slot's keys has changed, or is about to. */

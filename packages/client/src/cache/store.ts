@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { COPIED_LENGTH } from '../resp/slicer';
 import type { Reply } from '../resp/types';
+import { ownCopy } from './own-copy';
 import type { Tracker } from './tracker';
 
 /** About what the objects around an entry, and around each item of a reply, take in V8. */
@@ -20,6 +21,8 @@ export interface Entry {
   readonly slot: Slot;
   readonly reply: Reply;
   readonly tracker: Tracker;
+  /** Of its key, once an MGET has needed to know. */
+  clusterSlot: number | undefined;
 }
 
 /** A reply that shares nothing changeable with the original. Readers and callers may change what they are given. */
@@ -29,10 +32,9 @@ export function copyOf(reply: Reply): Reply {
 }
 
 /** A copy that keeps no more memory alive than it counts. Decoded values can be views of a larger piece. */
-function compact(reply: Reply, isItem: boolean): Reply {
-  if (Array.isArray(reply)) return reply.map((item) => compact(item, true));
-  if (typeof reply === 'string')
-    return isItem && reply.length >= COPIED_LENGTH ? Buffer.from(reply).toString() : reply;
+function compact(reply: Reply): Reply {
+  if (Array.isArray(reply)) return reply.map(compact);
+  if (typeof reply === 'string') return reply.length < COPIED_LENGTH ? reply : Buffer.from(reply).toString();
   return Buffer.isBuffer(reply) ? Buffer.from(new Uint8Array(reply).buffer) : reply;
 }
 
@@ -73,9 +75,16 @@ export class Store {
     return this.#entries.get(id);
   }
 
+  /** False if so many entries would pass the limit whatever their replies. */
+  canHold(entries: number): boolean {
+    return entries * ENTRY_OVERHEAD <= this.#entries.maxSize;
+  }
+
   reserve(id: string, keyNames: readonly string[]): Slot {
-    const slot = { id, keyNames, expiresAt: Number.NEGATIVE_INFINITY };
-    for (const name of keyNames) {
+    const ownId = ownCopy(id);
+    const ownNames = keyNames.map((name) => (name === id ? ownId : ownCopy(name)));
+    const slot = { id: ownId, keyNames: ownNames, expiresAt: Number.NEGATIVE_INFINITY };
+    for (const name of ownNames) {
       if (!this.#slotsByKey.get(name)?.add(slot)) this.#slotsByKey.set(name, new Set([slot]));
     }
     return slot;
@@ -94,7 +103,7 @@ export class Store {
       this.abandon(slot);
       return;
     }
-    this.#entries.set(slot.id, { slot, reply: compact(reply, false), tracker }, { size });
+    this.#entries.set(slot.id, { slot, reply: compact(reply), tracker, clusterSlot: undefined }, { size });
     tracker.entryAdded();
   }
 

@@ -16,9 +16,12 @@ type Question = 'tracking' | 'caching' | 'key-ttl' | 'field-ttls' | 'field-names
 /** What the server said along with a reply that may be kept. */
 export interface Validity {
   readonly tracker: Tracker;
-  /** By `now`. It is counted from before the server was asked, so it errs on the early side. */
+  /** By `now`, from before the server was asked. Expiries are counted from it, so they err on the early side. */
+  readonly askedAt: number;
+  /** When the first of the keys and named fields expires. */
   expiresAt: number;
-  hasMissingKey: boolean;
+  /** What PTTL said of each key. */
+  readonly keyTtls: Reply[];
   /** The fields of a hash that was read whole. Their expiries still have to be asked for. */
   fieldNames: Argument[];
 }
@@ -44,9 +47,14 @@ export function firstExpiry(askedAt: number, ttls: readonly Reply[]): number {
   return askedAt + shortest;
 }
 
+/** A caller's read, as one that others may come to share. Its signals concern that caller alone. */
+export function sharedCall({ command, args, settings }: Call): Call {
+  return { command, args, settings: { ...PLAIN, binary: settings.binary, timeout: settings.timeout } };
+}
+
 /**
  * A read that the server will report changes to. A PTTL of each key goes first and starts the tracking, so a write
- * that comes between the PTTL and the read is reported too.
+ * that comes between the PTTL and the read is reported too. Given no keys, it sends the read alone.
  */
 export class TrackedRead extends CommandRequest {
   readonly #keys: readonly Argument[];
@@ -67,11 +75,13 @@ export class TrackedRead extends CommandRequest {
     resolve: (result: TrackedReply) => void,
     reject: (error: Error) => void,
   ) {
-    // Other callers may come to share the read, so this caller's limits must not end it.
-    super(command, args, { ...PLAIN, binary: settings.binary }, resolve, reject);
+    super(command, args, settings, resolve, reject);
     this.#keys = keys;
     this.#trackerOf = trackerOf;
   }
+
+  /** Each caller keeps its own time. The read's timeout only tells the connection how long a silence to allow. */
+  override startLimits(): void {}
 
   override get decoding(): Decoding {
     return this.#answered < this.#questions.length ? 'bytes' : super.decoding;
@@ -84,7 +94,7 @@ export class TrackedRead extends CommandRequest {
     this.#tracker = this.#validity = this.#refusal = undefined;
     if (wire.session.hello?.protocol !== 3) {
       this.#refusal = cannotTrack('That takes RESP3, which the protocol option or a proxy has turned off.');
-    } else if (!this.isAfterAsking) {
+    } else if (!this.isAfterAsking && this.#keys.length > 0) {
       // ASKING holds for one command, and a key that is migrating is not worth keeping.
       this.#askQuestions(wire);
     }
@@ -118,7 +128,13 @@ export class TrackedRead extends CommandRequest {
     };
     this.#sentAt = now();
     this.#tracker = tracker;
-    this.#validity = { tracker, expiresAt: Number.POSITIVE_INFINITY, hasMissingKey: false, fieldNames: [] };
+    this.#validity = {
+      tracker,
+      askedAt: this.#sentAt,
+      expiresAt: Number.POSITIVE_INFINITY,
+      keyTtls: [],
+      fieldNames: [],
+    };
     if (!tracker.isTracking) ask('tracking', 'CLIENT', ['TRACKING', 'ON', 'OPTIN']);
     for (const key of this.#keys) {
       ask('caching', 'CLIENT', ['CACHING', 'YES']);
@@ -135,9 +151,12 @@ export class TrackedRead extends CommandRequest {
     if (question === 'tracking') validity.tracker.trackingAccepted();
     if (question === 'field-ttls') this.#fieldTtls = reply as Reply[];
     if (question === 'field-names') validity.fieldNames = reply as Buffer[];
-    if (question === 'key-ttl' && reply === MISSING) validity.hasMissingKey = true;
+    if (question === 'key-ttl') validity.keyTtls.push(reply);
     if (question === 'key-ttl' || question === 'field-ttls') {
-      validity.expiresAt = Math.min(validity.expiresAt, firstExpiry(this.#sentAt, [reply].flat()));
+      validity.expiresAt = Math.min(
+        validity.expiresAt,
+        firstExpiry(this.#sentAt, Array.isArray(reply) ? reply : [reply]),
+      );
     }
   }
 

@@ -5,6 +5,7 @@ import { askHere, ownQuery } from '../connection/internal-commands';
 import type { PushSink } from '../connection/owner';
 import type { Argument, Decoding, Reply } from '../resp/types';
 import { now, sleep } from '../timers';
+import { ownCopy } from './own-copy';
 
 /** The longest that a connection may go unheard before its cached replies are no longer served. */
 export const MAX_UNHEARD = 2000;
@@ -67,7 +68,7 @@ export class Tracker implements PushSink {
 
   /** A read of `key`, sent at `sentAt`, has succeeded. Redis sends invalidations in order with replies. */
   confirm(sentAt: number, key: Argument): void {
-    this.#confirmedKey = key;
+    this.#confirmedKey = typeof key === 'string' ? ownCopy(key) : key;
     this.#confirmedAt = Math.max(this.#confirmedAt, sentAt);
   }
 

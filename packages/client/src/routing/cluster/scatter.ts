@@ -52,16 +52,16 @@ export function copiesOf(whole: CommandRequest, count: number, broadcast: Broadc
   return commandParts(whole, new Array(count).fill(whole.args), 'nodes', broadcast);
 }
 
-export function partsBySlot(whole: CommandRequest): CommandRequest[] {
-  const { args } = whole;
+/** The keys of each slot, and how to put the lists of values for those groups in the order of `keys`. */
+export function keysBySlot(keys: readonly Argument[]): { groups: Argument[][]; inOrder: Merge } {
   const positionsBySlot = new Map<number, number[]>();
-  args.forEach((key, position) => {
+  keys.forEach((key, position) => {
     const slot = slotOf(key);
     if (!positionsBySlot.get(slot)?.push(position)) positionsBySlot.set(slot, [position]);
   });
   const groups = [...positionsBySlot.values()];
   const inOrder: Merge = (replies) => {
-    const values = new Array<Reply>(args.length);
+    const values = new Array<Reply>(keys.length);
     groups.forEach((positions, group) => {
       positions.forEach((position, i) => {
         values[position] = (replies[group] as Reply[])[i] as Reply;
@@ -69,8 +69,12 @@ export function partsBySlot(whole: CommandRequest): CommandRequest[] {
     });
     return values;
   };
-  const argLists = groups.map((positions) => positions.map((position) => args[position] as Argument));
-  return commandParts(whole, argLists, 'slots', {
+  return { groups: groups.map((positions) => positions.map((at) => keys[at] as Argument)), inOrder };
+}
+
+export function partsBySlot(whole: CommandRequest): CommandRequest[] {
+  const { groups, inOrder } = keysBySlot(whole.args);
+  return commandParts(whole, groups, 'slots', {
     merge: whole.command.traits.splitBySlot === 'sum' ? sum : inOrder,
   });
 }
