@@ -266,6 +266,20 @@ describe.runIf(hasRedisBinary)('one address in front of several shards', () => {
   });
 });
 
+describe.runIf(hasRedisBinary)('a server that has lost its scripts', () => {
+  test('is sent the source next, even if a later write kept the first call from being resent', async ({
+    launch,
+    connect,
+  }) => {
+    const redis = connect((await launch()).url);
+    const round = () => Promise.allSettled([redis.atomic().incr('a').exec(), redis.incr('b')]);
+    await round();
+    await redis.call('SCRIPT', 'FLUSH');
+    await round();
+    expect(await round()).toMatchObject([{ status: 'fulfilled' }, { value: 3 }]);
+  });
+});
+
 describe.runIf(hasRedisBinary)('a rollback', () => {
   test('restores the latest expiry that there is', async ({ direct }) => {
     const [key] = freshKeys();

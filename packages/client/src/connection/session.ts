@@ -41,6 +41,11 @@ export class Session {
     this.#scripts = new KnownScripts();
   }
 
+  /** After NOSCRIPT. Scripts in steady use would otherwise go on by hash, and fail until one could be resent. */
+  forgetScripts(): void {
+    this.#scripts?.clear();
+  }
+
   /** For a script that is being sent: its hash, or undefined when the source itself must go. */
   hashOf(source: string): string | undefined {
     const time = now();

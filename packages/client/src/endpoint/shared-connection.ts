@@ -213,6 +213,7 @@ export class SharedConnection implements ConnectionOwner, ReconnectorOwner {
 
   #recoveryOf(request: Request): 'reconnect' | 'resend-script' | 'none' {
     const recovery = recoveryFor(request.replyError);
+    if (recovery === 'resend-script') this.#connection?.session.forgetScripts();
     if (!canResend(request)) return 'none';
     return recovery === 'reconnect' || (recovery === 'resend-script' && request.mayGoByHash)
       ? recovery
