@@ -174,6 +174,16 @@ describe.runIf(hasRedisBinary)('a durable commit', () => {
     expect(await connect(replica.url).get(key)).toBe('1');
   });
 
+  test('by update, aborted during the wait, is known to stand', async ({ redis, proxy }) => {
+    const [key] = freshKeys();
+    const controller = new AbortController();
+    const waiting = proxy.holdAtCommand('WAIT');
+    const update = failureOf(redis.with({ signal: controller.signal }).update(key, () => 'new', REPLICATED));
+    await waiting;
+    controller.abort();
+    expect(await update).toMatchObject({ name: 'DurabilityError', applied: 'yes', result: 'new' });
+  });
+
   test('of a group that falls short gives each writer its own result', async ({ direct }) => {
     const [key] = freshKeys();
     const add = direct.groupCommit<number, string>({

@@ -14,7 +14,7 @@ const DEFAULT_DURABLE_TIMEOUT = 5000;
 /** Time for the answer to arrive after the server's own wait has run out. */
 const MARGIN = 2000;
 
-const waitFailed = (cause: Error, result: unknown): DurabilityError =>
+export const waitFailed = (cause: Error, result: unknown): DurabilityError =>
   new DurabilityError(`the wait failed. ${cause.message}`, result, cause);
 
 /** WAIT and WAITAOF cover only what the server had done by the last write of `connection`. */

@@ -110,6 +110,9 @@ export class GroupCommit<Request, Result> {
       settings: { ...settings, timeout: undefined, signals: undefined },
       limitsItself: plan.limitsItself,
       onRetry: (outcome) => this.#beforeRetry(outcome),
+      onDurabilityWait: () => {
+        for (const member of this.#group) member.isCommitted = member.isAtStake;
+      },
       turns: this.#processes,
     };
   }

@@ -1,6 +1,7 @@
 import { rejectWithCallerStack } from '../../caller-stack';
 import { type ActiveLimit, type CallLimits, type Cancellable, limitCall } from '../../deadline';
 import { DurabilityError, OutcomeUnknownError } from '../../errors';
+import { waitFailed } from '../durability';
 
 /** One request in a group. Its answer reaches the caller only once the group's transaction is through. */
 export interface GroupMember<Request, Result> {
@@ -19,11 +20,14 @@ export class Member<Request, Result> implements GroupMember<Request, Result>, Ca
   verdict: Verdict = 'undecided';
   /** Its writes may be on their way to the server. */
   isAtStake = false;
+  /** Its writes are applied, and its answer waits only until they are durable. */
+  isCommitted = false;
   /** Its caller has been answered, for instance because it gave up. */
   isSettled = false;
   /** It joined its group after the group's first attempt. */
   isLate = false;
   #answer: unknown;
+  #onSettled: (() => void) | undefined;
   readonly #resolve: (result: unknown) => void;
   readonly #reject: (error: unknown) => void;
   readonly #limit: ActiveLimit | undefined;
@@ -61,8 +65,18 @@ export class Member<Request, Result> implements GroupMember<Request, Result>, Ca
     this.verdict = 'postponed';
   }
 
+  /** Settles as `work` does, or with undefined as soon as the caller has been answered. */
+  untilSettled(work: PromiseLike<unknown>): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#onSettled = () => resolve(undefined);
+      work.then(resolve, reject);
+      if (this.isSettled) this.#onSettled();
+    });
+  }
+
   cancel(reason: Error): void {
-    this.reject(this.isAtStake ? new OutcomeUnknownError('The transaction', reason) : reason);
+    if (this.isCommitted) this.reject(waitFailed(reason, this.#answer));
+    else this.reject(this.isAtStake ? new OutcomeUnknownError('The transaction', reason) : reason);
   }
 
   /** Gives the caller its answer. `shortfall` says that the commit is less durable than asked. */
@@ -93,6 +107,7 @@ export class Member<Request, Result> implements GroupMember<Request, Result>, Ca
     if (this.isSettled) return false;
     this.isSettled = true;
     this.#limit?.clear();
+    this.#onSettled?.();
     return true;
   }
 }

@@ -63,7 +63,8 @@ async function applyAll(
     try {
       let next: unknown = update.runInAsyncScope(update.updater, undefined, asRead(value, binary));
       if (typeof (next as PromiseLike<unknown> | undefined)?.then === 'function') {
-        next = await within(deadline, Promise.resolve(next), late);
+        next = await within(deadline, member.untilSettled(next as PromiseLike<unknown>), late);
+        if (member.isSettled) continue;
       }
       const stored = next === null ? null : toArgument(next);
       if (stored === undefined) {

@@ -123,6 +123,7 @@ export class Attempt {
     const outcome = await this.#exec(writes.calls.some(isIncomplete) ? await this.#complete(writes) : writes);
     const { durable } = job.options;
     if (outcome.kind !== 'committed' || durable === undefined) return outcome;
+    job.onDurabilityWait?.();
     if (once !== undefined && outcome.result === ALREADY_COMMITTED) {
       this.#release();
       await context.committer.confirm(task, once, durable, outcome.result);

@@ -53,5 +53,7 @@ export interface WatchJob {
   readonly limitsItself?: boolean | undefined;
   /** Hears of an attempt that committed nothing. True if the next will be shorter, and so earns a new deadline. */
   readonly onRetry?: (outcome: AttemptOutcome) => boolean;
+  /** Hears that the commit stands, before the wait for `durable` begins. */
+  readonly onDurabilityWait?: () => void;
   readonly turns?: SharedTurns;
 }
