@@ -123,6 +123,20 @@ describe.runIf(hasRedis)('where an ACL refuses', () => {
     expect(await direct.get(key)).toBeNull();
   });
 
+  test("the client's own keys, the error names the pattern to allow", async ({ connect, server, direct }) => {
+    const redis = connect(server.url, await addUser(direct, 'resetkeys', '~app:*', '~shop:app:*'));
+    const refusals = [
+      redis.multi().incr('app:n').exec({ once: 'id' }),
+      redis.watch('app:n', (tx) => tx.multi().incr('app:n'), { once: 'id' }),
+      redis.update('app:n', () => 1, { once: true }),
+    ].map(failureOf);
+    const refusal = { code: 'NOPERM', applied: 'no', message: expect.stringContaining('allow ~pipewatch:*') };
+    expect(await Promise.all(refusals)).toMatchObject([refusal, refusal, refusal]);
+    const prefixed = redis.with({ keyPrefix: 'shop:' }).atomic().incr('app:n').exec({ once: true });
+    await expect(prefixed).rejects.toThrow('allow ~shop:pipewatch:*');
+    expect((await failureOf(redis.atomic().incr('other').exec())).message).not.toContain('pipewatch');
+  });
+
   test('MULTI, the commands do not run on their own, until it is allowed', async ({
     connect,
     server,

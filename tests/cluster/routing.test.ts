@@ -390,4 +390,69 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
       );
     });
   });
+
+  describe('a named once', () => {
+    const isBinding = (args: string[]) => /^EVAL/.test(args[0] ?? '') && args[3]?.endsWith('#slots') === true;
+    const onPrimaries = (...command: string[]) =>
+      Promise.all(times(3, (index) => cluster.call(node(index), ...command)));
+
+    test('commits when the reply to its binding is lost', async () => {
+      const { redis, proxyOf } = await connectThroughProxies();
+      const keyPrefix = `${randomUUID()}:`;
+      const cuts = cluster.nodes.map((each) => proxyOf(each).cutAtCommand(isBinding, 'after'));
+      expect(await redis.with({ keyPrefix }).multi().incr('n').exec({ once: 'id' })).toEqual([1]);
+      await Promise.race(cuts);
+    });
+
+    test('commits after SCRIPT FLUSH, amid writes to other keys', async () => {
+      const redis = connect();
+      const others = await onePerPrimary();
+      const calls = [
+        (key: string) => redis.multi().incr(key).exec({ once: key }),
+        (key: string) => redis.watch(key, (tx) => tx.multi().incr(key), { once: key }),
+        (key: string) => redis.multi().incr(key).exec({ once: true }),
+      ];
+      for (const call of calls) {
+        await Promise.all(manyKeys(20).map(call));
+        await onPrimaries('SCRIPT', 'FLUSH');
+        let isDone = false;
+        const commits = Promise.all(manyKeys(20).map(call)).finally(() => {
+          isDone = true;
+        });
+        const write = async (key: string) => {
+          while (!isDone) await redis.incr(key);
+        };
+        const [results] = await Promise.all([commits, ...others.map(write)]);
+        expect(results).toEqual(times(20, () => [1]));
+      }
+    });
+
+    test('works on a full cluster as on one server, and a refused call leaves no binding', async () => {
+      const keyPrefix = `${randomUUID()}:`;
+      const redis = connect({ keyPrefix });
+      const pay = (once: string) => redis.multi().incr('a').exec({ once });
+      const isBound = async (id: string) =>
+        (await redis.zscore(`pipewatch:once:{${slotOf(id) % 256}}:#slots`, id)) !== null;
+      await pay('paid');
+      onTestFinished(async () => void (await onPrimaries('CONFIG', 'SET', 'maxmemory', '0')));
+      await onPrimaries('CONFIG', 'SET', 'maxmemory', '1');
+
+      expect(await pay('paid')).toBe('already-committed');
+      const refusal = { applied: 'no', message: expect.stringContaining('OOM') };
+      await expect(pay('refused')).rejects.toMatchObject(refusal);
+      const watched = redis.watch('a', (tx) => tx.multi().incr('a'), { once: 'watched' });
+      await expect(watched).rejects.toMatchObject(refusal);
+      expect(await redis.watch('a', () => 'no', { once: 'declined' })).toBe('no');
+      // The second call relies on the binding that the first made, and then gave up.
+      const [, freed] = await Promise.allSettled([
+        pay('free'),
+        redis.multi().del('a').exec({ once: 'free' }),
+      ]);
+      expect(freed).toMatchObject({ value: [1] });
+      expect(await redis.multi().del('b').exec({ once: 'alone' })).toEqual([0]);
+      const ids = ['paid', 'refused', 'watched', 'declined', 'free', 'alone'];
+      expect(await Promise.all(ids.map(isBound))).toEqual([true, false, false, false, true, true]);
+      expect(await pay('alone')).toBe('already-committed');
+    });
+  });
 });

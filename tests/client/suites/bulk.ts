@@ -1,6 +1,6 @@
 import { BulkError } from '@pipewatch/client';
 import { expect, test } from 'vitest';
-import { type Connect, failureOf, freshKeys, times } from '../../support/clients';
+import { type Connect, failureOf, freshKeys, gate, never, times } from '../../support/clients';
 
 export function bulkSuite(connect: Connect): void {
   test.each(['sync', 'async'])(
@@ -63,6 +63,62 @@ export function bulkSuite(connect: Connect): void {
     ]);
     await expect(load).rejects.toMatchObject({ applied: 'partly', taken: 1, cause: { name: 'UsageError' } });
     expect(await redis.get(key)).toBe('1');
+  });
+
+  test('close() lets a load finish, and refuses a new one', async () => {
+    const redis = connect();
+    const [key] = freshKeys();
+    const load = redis.bulk(times(2000, () => ['INCR', key] as const));
+    const closed = redis.close({ timeout: 600_000 });
+    await expect(redis.bulk([['INCR', key]])).rejects.toMatchObject({ name: 'ClosedError' });
+    expect(await load).toBe(2000);
+    await closed;
+  });
+
+  test.for([
+    ['AbortError', 'source'],
+    ['ClosedError', 'source'],
+    ['AbortError', 'onProgress'],
+    ['ClosedError', 'onProgress'],
+  ])('%s ends a load that waits for its %s', async ([name, idle]) => {
+    const [redis, controller, answered] = [connect(), new AbortController(), gate()];
+    const [key] = freshKeys();
+    async function* commands() {
+      yield ['INCR', key] as const;
+      if (idle === 'source') await never();
+    }
+    const onProgress = () => answered.open() ?? (idle === 'onProgress' && never());
+    const load = failureOf(redis.with({ signal: controller.signal }).bulk(commands(), { onProgress }));
+    await answered.opened;
+    if (name === 'AbortError') controller.abort();
+    else await redis.close({ timeout: 0 });
+    expect(await load).toMatchObject({ name: 'BulkError', taken: 1, failures: [], cause: { name } });
+  });
+
+  test('a failure ends a load whose source is idle, and nothing that it yields later is sent', async () => {
+    const [redis, resumed, ended] = [connect(), gate(), gate()];
+    const [key] = freshKeys();
+    async function* commands() {
+      try {
+        yield* [['SET', key, 'text'] as const, ['INCR', key] as const];
+        await resumed.opened;
+        yield ['SET', key, 'late'] as const;
+      } finally {
+        ended.open();
+      }
+    }
+    await expect(redis.bulk(commands())).rejects.toMatchObject({ taken: 2, failures: [{ index: 1 }] });
+    resumed.open();
+    await ended.opened;
+    await new Promise(setImmediate);
+    expect(await redis.get(key)).toBe('text');
+  });
+
+  test('an onProgress that rejects fails the load', async () => {
+    const [key] = freshKeys();
+    const cause = new Error('no progress bar');
+    const load = connect().bulk([['INCR', key]], { onProgress: () => Promise.reject(cause) });
+    await expect(load).rejects.toMatchObject({ name: 'BulkError', taken: 1, cause });
   });
 
   test('an empty source gives 0, and what is no source is refused', async () => {

@@ -89,6 +89,38 @@ export function groupCommitSuite(connect: Connect): void {
     expect(await next).toBe('3');
   });
 
+  test('an update that hangs frees its key when its caller gives up', async () => {
+    const [redis, controller, started] = [connect(), new AbortController(), gate()];
+    const [key] = freshKeys();
+    const options = { deadline: 600_000 };
+    const view = redis.with({ signal: controller.signal });
+    const hung = failureOf(view.update(key, () => started.open() ?? never(), options));
+    const next = redis.update(key, increment, options);
+    await started.opened;
+    controller.abort();
+    expect(await hung).toMatchObject({ name: 'AbortError', applied: 'no' });
+    expect(await next).toBe('1');
+  });
+
+  test('a second close() with a shorter timeout ends the calls that wait for a callback', async () => {
+    const redis = connect();
+    const [a, b, c] = freshKeys();
+    const options = { deadline: 600_000 };
+    const started = times(3, () => gate());
+    const [hangA, hangB, hangC] = started.map((each) => () => each.open() ?? never());
+    const take = redis.groupCommit({ keys: [c], options, decide: hangC });
+    const calls = [
+      redis.watch(a, hangA, options),
+      redis.watch(a, () => 'queued', options),
+      redis.update(b, hangB, options),
+      redis.update(b, increment, options),
+      take(1),
+    ].map(failureOf);
+    await Promise.all(started.map((each) => each.opened));
+    await Promise.all([redis.close({ timeout: 600_000 }), redis.close({ timeout: 0 })]);
+    expect(await Promise.all(calls)).toMatchObject(times(5, () => ({ name: 'ClosedError', applied: 'no' })));
+  });
+
   test('a decide that hangs fails its callers by the deadline, and what it answers later is dropped', async () => {
     const redis = connect();
     const [key] = freshKeys();

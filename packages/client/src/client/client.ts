@@ -244,7 +244,7 @@ export class Client<F extends Format = DefaultFormat> {
 
   /** Sends any number of commands in bounded memory, and gives their count. Stops at the first failure. */
   async bulk(commands: BulkSource, options: BulkOptions = {}): Promise<number> {
-    return new BulkLoad(this.getCore().runPipeline, this.settings, options).run(commands);
+    return new BulkLoad(this.getCore(), this.settings, options).run(commands);
   }
 
   /** Every matching key, of every primary on a cluster. As with SCAN, a key may come twice. */

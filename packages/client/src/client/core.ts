@@ -115,7 +115,11 @@ export class Core {
     this.#closing.abort();
     this.#cache?.clear();
     for (const subscriber of this.#subscribers.values()) subscriber.close();
-    this.#closed ??= this.dispatcher.close(timeout).then(() => this.events.emit('close'));
+    const drained = this.dispatcher.close(timeout);
+    this.#closed ??= drained.then(() => {
+      this.transactions.tasks.cancelAll(new ClosedError());
+      this.events.emit('close');
+    });
     return this.#closed;
   }
 

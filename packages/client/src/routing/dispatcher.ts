@@ -32,6 +32,8 @@ export class Dispatcher {
   readonly #tracer: Tracer;
   #state: 'open' | 'closing' | 'closed' = 'open';
   #tasks = 0;
+  #closeBy = Number.POSITIVE_INFINITY;
+  #closed: Promise<void> | undefined;
   #observer: RequestObserver | undefined;
 
   constructor(router: Router, keepAlive: KeepAlive, tracing: TraceSettings) {
@@ -145,12 +147,17 @@ export class Dispatcher {
     this.#observer = observer;
   }
 
-  /** Lets work under way finish, for `timeout` ms at most, then ends every connection. */
-  async close(timeout: number): Promise<void> {
+  /** Lets work under way finish, for `timeout` ms at most, then ends every connection. The earliest limit counts. */
+  close(timeout: number): Promise<void> {
+    this.#closeBy = Math.min(this.#closeBy, now() + timeout);
+    this.#closed ??= this.#drain();
+    return this.#closed;
+  }
+
+  async #drain(): Promise<void> {
     this.#state = 'closing';
     this.router.beginClose();
-    const giveUpAt = now() + timeout;
-    while ((this.#tasks > 0 || !this.order.isEmpty || this.router.isBusy) && now() < giveUpAt)
+    while ((this.#tasks > 0 || !this.order.isEmpty || this.router.isBusy) && now() < this.#closeBy)
       await sleep(DRAIN_POLL);
     this.#state = 'closed';
     this.router.close();

@@ -1,12 +1,13 @@
 import { type CallSettings, PLAIN } from '../commands/command';
 import { ignore } from '../connection/internal-commands';
+import { MAX_RESENDS } from '../endpoint/resend';
 import { ClosedError, ConnectionError, OutcomeUnknownError, ReplyError, UsageError } from '../errors';
 import type { Reply } from '../resp/types';
-import { retryDelay } from '../retry';
+import { recoveryFor, retryDelay } from '../retry';
 import type { Dispatcher } from '../routing/dispatcher';
 import { now, sleep } from '../timers';
 import { confirmOnOtherConnection } from './durability';
-import { Once } from './once/once';
+import { appliedNothing, Once } from './once/once';
 import { isCrossSlot, OnceStore, usedInOtherSlot } from './once/store';
 import { ALREADY_COMMITTED, type CommitOptions, type Durability } from './options';
 import type { Step } from './step/compile';
@@ -14,7 +15,7 @@ import { migrationGuard } from './step/migration-guard';
 import { explainRefusal, isUnmet, outcomeOf, type StepOutcome } from './step/outcome';
 import { StepRequest } from './step/request';
 import { type EvictionPolicy, QUESTION, StepRun, scriptArguments } from './step/run';
-import { Task } from './task';
+import { Task, type Tasks } from './task';
 
 /** How long to try to learn what became of a lost commit. It outlasts a failover at Redis's default timers. */
 const SETTLE_TIME = 60_000;
@@ -28,14 +29,16 @@ const isLasting = (error: unknown): boolean =>
 /** Sends commit steps on the shared connection, and finds out what became of those whose replies were lost. */
 export class Committer {
   readonly ids: OnceStore;
+  readonly #tasks: Tasks;
   readonly #dispatcher: Dispatcher;
   readonly #isCluster: boolean;
   readonly #policy: EvictionPolicy = { safeUntil: 0 };
 
-  constructor(dispatcher: Dispatcher, isCluster: boolean) {
-    this.#dispatcher = dispatcher;
+  constructor(tasks: Tasks, isCluster: boolean) {
+    this.#tasks = tasks;
+    this.#dispatcher = tasks.dispatcher;
     this.#isCluster = isCluster;
-    this.ids = new OnceStore(dispatcher, isCluster);
+    this.ids = new OnceStore(tasks.dispatcher, isCluster);
   }
 
   prepare(step: Step, settings: CallSettings, options: CommitOptions, once?: Once): StepRun {
@@ -81,7 +84,7 @@ export class Committer {
   /** `durable` alone needs an id too, by which another connection can tell that its server has the commit. */
   async #commitWithId(step: Step, settings: CallSettings, options: CommitOptions): Promise<StepOutcome> {
     if (this.#dispatcher.refuses(settings)) throw new ClosedError();
-    const task = new Task(this.#dispatcher, settings);
+    const task = new Task(this.#tasks, settings);
     const once = new Once(options);
     const run = this.prepare(step, settings, options, once);
     const { order } = this.#dispatcher;
@@ -92,10 +95,16 @@ export class Committer {
         if (!isCrossSlot(error) || !this.ids.noteShards(once)) throw error;
         return this.#sendInOrder(task, run, once, options, isLatest);
       });
-      if (isUnmet(outcome)) return outcome;
+      if (isUnmet(outcome)) {
+        this.ids.abandon(once);
+        return outcome;
+      }
       if (options.durable !== undefined) await this.confirm(task, once, options.durable, outcome);
       this.ids.forget(once);
       return outcome;
+    } catch (error) {
+      if (appliedNothing(error)) this.ids.abandon(once);
+      throw error;
     } finally {
       order.forgetCommit(step.keys, commit);
       task.end();
@@ -121,7 +130,7 @@ export class Committer {
           if (!isOwnSlot) send = () => resolve(this.askOtherSlot(task, once, options));
         },
         (error) => {
-          send = () => reject(explainRefusal(error));
+          send = () => reject(error);
         },
       );
       task.onCancel((reason) => {
@@ -153,6 +162,10 @@ export class Committer {
           'The transaction was lost on its way, and later calls have used its keys. Nothing was applied.',
         );
       } catch (error) {
+        // The connection resends a script only if no later write has run, on any key. A question has no place
+        // in that order, and a cluster keeps it for each key only.
+        const mayFollowOthers = current.step === QUESTION || (this.#isCluster && isLatest?.() === true);
+        if (recoveryFor(error) === 'resend-script' && mayFollowOthers && failures <= MAX_RESENDS) continue;
         if (!run.once?.isInDoubt) throw error;
         giveUpAt ??= now() + SETTLE_TIME;
         if (task.isOver || isLasting(error) || now() >= giveUpAt)
@@ -173,6 +186,6 @@ function outcomeOfSending(run: StepRun, send: (request: StepRequest) => void): P
         reject(error);
       }
     };
-    send(new StepRequest(run, conclude, (error) => reject(explainRefusal(error))));
+    send(new StepRequest(run, conclude, (error) => reject(explainRefusal(error, run.keys))));
   });
 }

@@ -1,10 +1,12 @@
 import { KnownScripts } from '../connection/known-scripts';
 import type { Dispatcher } from '../routing/dispatcher';
 import { Committer } from './committer';
+import { Tasks } from './task';
 import { KeyQueue } from './watch/key-queue';
 
 /** What the transactions of one client share. */
 export class TransactionContext {
+  readonly tasks: Tasks;
   readonly committer: Committer;
   readonly keyQueue = new KeyQueue();
   /** False once the server has refused HPEXPIRETIME, as those do whose hash fields never expire. */
@@ -24,7 +26,8 @@ export class TransactionContext {
     isCluster: boolean,
     maxConnections: number,
   ) {
-    this.committer = new Committer(dispatcher, isCluster);
+    this.tasks = new Tasks(dispatcher);
+    this.committer = new Committer(this.tasks, isCluster);
     this.spareConnections = Math.floor(maxConnections / 2);
   }
 }

@@ -3,12 +3,11 @@ import { keysOf } from '../commands/key-positions';
 import { ask, ownCall, ownWrite, tell } from '../connection/internal-commands';
 import { MultiRequest } from '../connection/multi-request';
 import { BatchError } from '../errors';
-import type { Dispatcher } from '../routing/dispatcher';
 import { wallClock } from '../timers';
 import { confirmOnOtherConnection } from './durability';
 import type { Durability } from './options';
 import { keyBeside } from './own-keys';
-import { Task } from './task';
+import { Task, type Tasks } from './task';
 
 const ZADD = ownWrite('ZADD');
 const ZREM = ownWrite('ZREM');
@@ -29,7 +28,7 @@ class MarkedRequest extends MultiRequest {
  * removes the marker: that is the write which WAIT needs, and it shows that the server has the commit.
  */
 export async function commitDurably(
-  dispatcher: Dispatcher,
+  tasks: Tasks,
   calls: Call[],
   settings: CallSettings,
   durability: Durability,
@@ -38,7 +37,8 @@ export async function commitDurably(
   // A sorted set without an expiry, so that no `volatile-*` policy evicts a marker.
   const set = keyBeside(key, `${settings.keyPrefix}pipewatch:durable:`, '#commits');
   const marker = crypto.randomUUID();
-  const task = new Task(dispatcher, settings);
+  const { dispatcher } = tasks;
+  const task = new Task(tasks, settings);
   try {
     const replies = await new Promise((resolve) => {
       const request = new MarkedRequest(calls, settings, resolve);

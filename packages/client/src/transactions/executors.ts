@@ -19,13 +19,13 @@ export function pipelineExecutor({ dispatcher }: TransactionContext): Executor {
   };
 }
 
-export function multiExecutor({ dispatcher, committer }: TransactionContext): Executor {
+export function multiExecutor({ dispatcher, tasks, committer }: TransactionContext): Executor {
   return (calls, settings, options) => {
     if (options !== undefined) checkCommitOptions(options);
     if (calls.length === 0) return Promise.resolve([]);
     if (options !== undefined && needsCommitStep(options))
       return commitFor(committer, { calls }, settings, options);
-    if (options?.durable !== undefined) return commitDurably(dispatcher, calls, settings, options.durable);
+    if (options?.durable !== undefined) return commitDurably(tasks, calls, settings, options.durable);
     return new Promise((resolve) => dispatcher.submit(new MultiRequest(calls, settings, resolve)));
   };
 }

@@ -1,3 +1,4 @@
+import { PipewatchError } from '../../errors';
 import type { Argument } from '../../resp/types';
 import type { CommitOptions } from '../options';
 import { encode, OP } from '../step/instructions';
@@ -16,6 +17,9 @@ export interface OnceKeys {
   readonly assumesOneShard: boolean;
 }
 
+export const appliedNothing = (error: unknown): boolean =>
+  error instanceof PipewatchError && error.applied === 'no';
+
 /** One call's use of `once`: its id, and which of its sends went unanswered. */
 export class Once {
   /** The caller's id; undefined for `once: true`. */
@@ -24,6 +28,8 @@ export class Once {
   readonly member: string;
   readonly ttl: number;
   keys!: OnceKeys;
+  /** The set in which this call has bound the id on a full server. */
+  tentativeBinding: string | undefined;
   readonly #call = `call:${crypto.randomUUID()}`;
   #lost = 0;
   #fenced = 0;

@@ -1,12 +1,12 @@
 import { withoutContext } from '../../async-context';
-import { runScript } from '../../commands/script';
 import { ask, ownQuery, tell } from '../../connection/internal-commands';
 import { ReplyError, UsageError } from '../../errors';
-import { SLOT_COUNT, slotOf } from '../../key-slot';
+import { slotOf } from '../../key-slot';
 import type { Argument } from '../../resp/types';
 import { crossSlot, MANY_SLOTS, slotOfKeys, tagBetween } from '../../routing/cluster/slots';
 import type { Dispatcher } from '../../routing/dispatcher';
 import { nextTick, now, setTimeout } from '../../timers';
+import { bind, unbind } from './binding';
 import type { Once, OnceKeys } from './once';
 
 const ZDIFF = ownQuery('ZDIFF');
@@ -20,23 +20,6 @@ const ZREM = ownQuery('ZREM');
 const FORGET_INTERVAL = 25;
 /** How many sorted sets share the bindings of ids to slots. Few enough that each is used, and so cleaned, often. */
 const BINDING_SETS = 256;
-/** A binding is made before the commit, and must outlive the id. */
-const BINDING_MARGIN = 2 * 60 * 1000;
-/** Keeps a binding's score below 2^53, past which its remainder would be rounded. */
-const LONGEST_BINDING = 2 ** 52;
-
-/**
- * Binds an id to a slot unless it is bound already, and gives its slot. A score is the time when the binding
- * lapses, rounded up so that its remainder is the slot.
- */
-const BIND = `
-local now, slot = redis.call('TIME')[1] * 1000, tonumber(ARGV[2])
-local score = tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1])) or 0
-if score > now and score % ${SLOT_COUNT} ~= slot then return score % ${SLOT_COUNT} end
-local lapsed = math.min(redis.call('ZCOUNT', KEYS[1], 0, now), 1000)
-if lapsed > 0 then redis.call('ZREMRANGEBYRANK', KEYS[1], 0, lapsed - 1) end
-redis.call('ZADD', KEYS[1], 'GT', math.ceil((now + ARGV[3]) / ${SLOT_COUNT}) * ${SLOT_COUNT} + slot, ARGV[1])
-return slot`;
 
 const headOf = (prefix: string): string => `${prefix}pipewatch:once:`;
 const bindingSet = (head: string, number: number): string => `${head}{${number}}:#slots`;
@@ -114,6 +97,12 @@ export class OnceStore {
     else members.push(member);
   }
 
+  /** For a call that has surely committed nothing. */
+  abandon({ name, tentativeBinding, isInDoubt }: Once): void {
+    if (tentativeBinding !== undefined && !isInDoubt)
+      unbind(this.#dispatcher.router, tentativeBinding, name as string);
+  }
+
   #flush(): void {
     for (const args of this.#toForget.values()) tell(this.#dispatcher.router, ZREM, args);
     this.#toForget.clear();
@@ -152,9 +141,9 @@ export class OnceStore {
   async #bind(once: Once, head: string, slot: number): Promise<boolean> {
     const name = once.name as string;
     const set = bindingSet(head, slotOf(name) % BINDING_SETS);
-    const args = [BIND, '1', set, name, `${slot}`, `${Math.min(once.ttl + BINDING_MARGIN, LONGEST_BINDING)}`];
-    const bound = Number(await ask(this.#dispatcher.router, runScript, args));
-    if (bound !== slot) once.keys = this.#keysInSlot(once, head, bound);
-    return bound === slot;
+    const bound = await bind(this.#dispatcher.router, set, name, slot, once.ttl);
+    if (bound.isTentative) once.tentativeBinding = set;
+    if (bound.slot !== slot) once.keys = this.#keysInSlot(once, head, bound.slot);
+    return bound.slot === slot;
   }
 }

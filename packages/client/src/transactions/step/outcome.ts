@@ -2,7 +2,7 @@ import type { Call } from '../../commands/command';
 import { batchFailure } from '../../connection/batch-results';
 import { resultOf } from '../../connection/request';
 import { EvictionPolicyError, PipewatchError, ReplyError, RolledBackError } from '../../errors';
-import type { Reply } from '../../resp/types';
+import type { Argument, Reply } from '../../resp/types';
 import { ALREADY_COMMITTED, type AlreadyCommitted } from '../options';
 import type { Step } from './compile';
 import { ENDING } from './instructions';
@@ -87,13 +87,22 @@ export function outcomeOf(step: Step, replies: Reply[]): StepOutcome {
   return { ok: false, index, reply: earlier.pop(), earlier };
 }
 
-/** Adds the remedy to an ACL's refusal of the script itself. */
-export function explainRefusal(error: unknown): unknown {
-  if (!(error instanceof ReplyError) || !/^NOPERM .*'eval(sha)?' command/.test(error.message)) return error;
-  const explained = new ReplyError(
-    `${error.message}. atomic(), once, locks, versioned records and sales run a script: allow +eval and +evalsha.`,
-    error,
-  );
+function remedyFor(refusal: string, keys: readonly Argument[]): string | undefined {
+  if (/'eval(sha)?' command/.test(refusal))
+    return 'atomic(), once, locks, versioned records and sales run a script: allow +eval and +evalsha.';
+  if (!/access (a key|one of the keys)/.test(refusal)) return undefined;
+  const own = keys.findLast((key): key is string => typeof key === 'string' && key.includes('pipewatch:'));
+  if (own === undefined) return undefined;
+  return `The call uses keys of the client's own too: allow ~${own.slice(0, own.indexOf('pipewatch:'))}pipewatch:*`;
+}
+
+/** Adds the remedy to an ACL's refusal of the script itself, or of one of its `keys`. */
+export function explainRefusal(error: unknown, keys: readonly Argument[]): unknown {
+  if (!(error instanceof ReplyError) || error.code !== 'NOPERM') return error;
+  const remedy = remedyFor(error.message, keys);
+  if (remedy === undefined) return error;
+  const explained = new ReplyError(`${error.message}. ${remedy}`, error);
+  explained.applied = error.applied;
   explained.command = error.command;
   return explained;
 }

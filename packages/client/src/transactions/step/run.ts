@@ -66,6 +66,11 @@ export class StepRun implements StepSource {
     else if (step.calls.every(({ command }) => command.access !== 'write')) this.onLost = ignore;
   }
 
+  /** The transaction's keys, and that of its `once` id. */
+  get keys(): readonly Argument[] {
+    return this.once === undefined ? this.step.keys : [...this.step.keys, this.once.keys.set];
+  }
+
   scriptArguments(): Argument[] {
     const preamble = this.step === QUESTION ? this.once?.forQuestion() : this.once?.forCommit();
     return scriptArguments(this.step, preamble ?? NO_PREAMBLE, this.#policy !== undefined, this.guardKey);

@@ -69,7 +69,7 @@ export async function commitUnderWatch(
       turns?.refused();
       return { kind: 'again' };
     }
-    throw explainRefusal(cause);
+    throw explainRefusal(cause, run?.keys ?? []);
   }
   if (replies === null) return { kind: 'conflict' };
   if (passCalls.length > 0) turns?.passed();

@@ -6,10 +6,9 @@ import { ClosedError, ConflictError, ConnectionError, ProtocolError, ReplyError 
 import { CONTENTION, recoveryFor, retryDelay } from '../../retry';
 import { now, sleep } from '../../timers';
 import type { TransactionContext } from '../context';
-import { Once } from '../once/once';
+import { appliedNothing, Once } from '../once/once';
 import { isCrossSlot } from '../once/store';
 import { ALREADY_COMMITTED } from '../options';
-import { explainRefusal } from '../step/outcome';
 import { Task } from '../task';
 import { Attempt, type WatchCall } from './attempt';
 import { type AttemptOutcome, DEFAULT_DEADLINE, type Ended, type WatchJob } from './job';
@@ -47,7 +46,7 @@ export class Watch implements WatchCall {
     readonly job: WatchJob,
   ) {
     this.#deadline = job.options.deadline ?? DEFAULT_DEADLINE;
-    this.task = new Task(context.dispatcher, job.settings);
+    this.task = new Task(context.tasks, job.settings);
     this.turn = context.keyQueue.join(job.keys, this.#deadline);
     if (job.options.once !== undefined) this.once = new Once(job.options);
   }
@@ -67,13 +66,16 @@ export class Watch implements WatchCall {
         if (once !== undefined && outcome.kind !== 'committed') outcome = await this.#askOnce(once, outcome);
         if (outcome.kind === 'committed' || outcome.kind === 'returned' || outcome.kind === 'threw') {
           madeProgress = true;
-          if (once !== undefined && outcome.kind === 'committed') this.context.committer.ids.forget(once);
+          if (once === undefined) return outcome;
+          if (outcome.kind === 'committed') this.context.committer.ids.forget(once);
+          else this.context.committer.ids.abandon(once);
           return outcome;
         }
         this.turn.endLoan();
         await this.#prepareRetry(outcome);
       }
     } catch (error) {
+      if (once !== undefined && appliedNothing(error)) this.context.committer.ids.abandon(once);
       // The server's refusal is an answer too, and no reason for those behind to give up.
       madeProgress =
         !task.isOver && (error instanceof ReplyError || (error as Error).cause instanceof ReplyError);
@@ -130,10 +132,7 @@ export class Watch implements WatchCall {
     const { task, job } = this;
     const { committer } = this.context;
     const locating = committer.ids.locate(once, job.settings.keyPrefix, job.keys);
-    if (
-      locating !== undefined &&
-      !(await task.wait(locating.catch((error) => Promise.reject(explainRefusal(error)))))
-    ) {
+    if (locating !== undefined && !(await task.wait(locating))) {
       await committer.askOtherSlot(task, once, job.options);
       return true;
     }
@@ -154,8 +153,10 @@ export class Watch implements WatchCall {
 
   async #alreadyCommitted(once: Once): Promise<Ended> {
     const { durable } = this.job.options;
-    if (durable !== undefined)
+    if (durable !== undefined) {
+      this.job.onDurabilityWait?.();
       await this.context.committer.confirm(this.task, once, durable, ALREADY_COMMITTED);
+    }
     return { kind: 'committed', result: ALREADY_COMMITTED };
   }
 
