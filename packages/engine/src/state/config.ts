@@ -202,7 +202,7 @@ export const MAX_UNSENT_BYTES = 32 * MB;
 export type SettingName = keyof typeof SETTINGS;
 export type Config = { [Name in SettingName]: (typeof SETTINGS)[Name]['initial'] };
 
-const NAMES = Object.keys(SETTINGS) as SettingName[];
+const NAMES = Object.keys(SETTINGS).sort() as SettingName[];
 
 /** Every accepted name, with the older "ziplist" spellings. */
 export const SETTING_NAMES: ReadonlyMap<string, SettingName> = new Map(
