@@ -58,6 +58,8 @@ export async function commitUnderWatch(
       run !== undefined && (error instanceof BatchError || error instanceof ExecAbortError)
         ? error.cause
         : error;
+    // A script that was refused as it was queued has not run, whatever the error.
+    if (error instanceof ExecAbortError && cause instanceof ReplyError) cause.applied = 'no';
     if (run !== undefined && recoveryFor(cause) === 'resend-script') {
       context.knownScripts.clear();
       return { kind: 'again' };
