@@ -69,7 +69,7 @@ describe.runIf(hasRedisBinary)('the cache in a failover', () => {
     await cluster.call(primary, 'CONFIG', 'SET', 'masteruser', 'nobody');
     await cluster.call(replica, 'CLUSTER', 'FAILOVER');
     await cluster.promotionOf(replica);
-    await connect().set('key', 'new');
+    await cluster.call(replica, 'SET', 'key', 'new');
     await expect.poll(() => cached.get('key'), { timeout: 10_000 }).toBe('new');
   });
 });
