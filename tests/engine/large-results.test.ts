@@ -83,3 +83,16 @@ test('RESTORE is sized by the elements in its payload', async () => {
   expect(await copy('long')).toEqual([REFUSED, 0]);
   expect(await copy('list')).toEqual(['OK', 1]);
 });
+
+test('a list does not double its room beyond the heap', async () => {
+  const { client } = await filled();
+  await client.call('RPUSH', 'full', ...Array(512).fill('a'));
+  heap.room = 0;
+  for (const request of ['RPUSH full b', 'LINSERT full BEFORE a b', 'LMOVE list full LEFT LEFT'])
+    expect(await run(client, request), request).toEqual([{ error: expect.stringMatching(/^OOM .*heap/) }]);
+  expect(await run(client, 'LMOVE full full LEFT RIGHT', 'LLEN full', 'RPUSH list b')).toEqual([
+    'a',
+    512,
+    501,
+  ]);
+});

@@ -2,6 +2,7 @@ import type { Command, Session } from '../execution/session';
 import { arityError, NULL_ARRAY, OK, type Reply, SYNTAX_ERROR } from '../protocol/reply';
 import type { Block } from '../state/blocking';
 import type { Args } from '../state/command-spec';
+import { fitsResult, HEAP_FULL } from '../state/heap';
 import { type End, List } from '../values/list';
 import {
   clampRange,
@@ -23,10 +24,18 @@ const POP_EVENT = { left: 'lpop', right: 'rpop' };
 
 const toEnd = (text: string): End => toKeyword(text, 'left', 'right');
 
+/** One item can double a long list's ring. A new list is left to the check of its request's own size. */
+function requireRoomToGrow({ server }: Session, list: List, count: number): void {
+  const bytes = list.size > 0 ? list.bytesToGrowBy(count) : 0;
+  if (bytes > 0 && !server.keyspace.loading && !fitsResult(bytes)) throw HEAP_FULL;
+}
+
 const push = (name: string, end: End, mustExist = false): Command =>
-  command(name, -3, 'write denyoom fast', KEY, ({ db }, args) => {
+  command(name, -3, 'write denyoom fast', KEY, (session, args) => {
+    const { db } = session;
     const list = mustExist ? db.get(args[1], List) : db.obtain(args[1], List);
     if (!list) return 0;
+    requireRoomToGrow(session, list, args.length - 2);
     for (let i = 2; i < args.length; i++) list.push(end, args[i] as string);
     db.changed(args[1], 'list', PUSH_EVENT[end]);
     return list.size;
@@ -77,6 +86,7 @@ function move(session: Session, args: Args, from: End, to: End, timeoutText?: st
   if (!source)
     return timeout === undefined || !session.canBlock ? null : waitFor(session, [args[1]], timeout);
   const target = db.obtain(args[2], List);
+  if (target !== source) requireRoomToGrow(session, target, 1);
   const item = source.pop(from);
   target.push(to, item);
   db.changed(args[2], 'list', PUSH_EVENT[to]);
@@ -164,13 +174,15 @@ export const listCommands: Command[] = [
     db.changed(args[1], 'list', 'lset');
     return OK;
   }),
-  command('linsert', 5, 'write denyoom', KEY, ({ db }, args) => {
+  command('linsert', 5, 'write denyoom', KEY, (session, args) => {
+    const { db } = session;
     const side = toKeyword(args[2], 'before', 'after');
     const list = db.get(args[1], List);
     if (!list) return 0;
     let index = 0;
     while (index < list.size && list.at(index) !== args[3]) index++;
     if (index === list.size) return -1;
+    requireRoomToGrow(session, list, 1);
     list.insert(side === 'after' ? index + 1 : index, args[4]);
     db.changed(args[1], 'list', 'linsert');
     return list.size;

@@ -1,6 +1,7 @@
 export type End = 'left' | 'right';
 
 const MIN_CAPACITY = 4;
+const SLOT_BYTES = 8;
 
 /** A ring buffer. LSET needs to write at an index, which denque does not offer. */
 export class List {
@@ -28,6 +29,12 @@ export class List {
     if (end === 'left') this.#head = this.#slot(-1);
     this.set(end === 'left' ? 0 : this.size, item);
     this.size++;
+  }
+
+  /** The size of the larger ring that so many more items would need, or 0 if they fit. */
+  bytesToGrowBy(count: number): number {
+    const size = this.size + count;
+    return size > this.#ring.length ? SLOT_BYTES * 2 ** Math.ceil(Math.log2(size)) : 0;
   }
 
   /** The list must not be empty. */
