@@ -23,9 +23,8 @@ export function encodingOf(value: Value, config: Config): string {
   if (value.type === 'stream') return 'stream';
   if (value.type === 'list')
     return fitsListpack(value, config['list-max-listpack-size']) ? 'listpack' : 'quicklist';
-  if (value.type === 'set' && value.peakSize <= config['set-max-intset-entries']) {
-    if (value.keys().every((member) => parseInt64(member) !== undefined)) return 'intset';
-  }
+  if (value.type === 'set' && value.heldOnlyIntegers && value.peakSize <= config['set-max-intset-entries'])
+    return 'intset';
   const isSmall =
     value.peakSize <= config[`${value.type}-max-listpack-entries`] &&
     value.longestText <= config[`${value.type}-max-listpack-value`];

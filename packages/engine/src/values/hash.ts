@@ -47,6 +47,6 @@ export class Hash extends Table<Field> {
   clone(): Hash {
     const copy = new Hash();
     for (const { key, value, expiresAt } of this.rows()) copy.setExpiry(copy.set(key, value), expiresAt);
-    return copy;
+    return copy.withHistoryOf(this);
   }
 }

@@ -5,6 +5,8 @@ const MAX_SORTED_INTEGERS = 512;
 
 export class MemberSet extends Table<Row> {
   readonly type = 'set';
+  /** Redis never goes back to an intset once a set has held anything else. */
+  heldOnlyIntegers = true;
 
   static of(members: Iterable<string>): MemberSet {
     const set = new MemberSet();
@@ -15,6 +17,7 @@ export class MemberSet extends Table<Row> {
   add(member: string): boolean {
     if (this.has(member)) return false;
     this.insert({ key: member, slot: 0 });
+    this.heldOnlyIntegers &&= parseInt64(member) !== undefined;
     return true;
   }
 
@@ -28,6 +31,8 @@ export class MemberSet extends Table<Row> {
   }
 
   clone(): MemberSet {
-    return MemberSet.of(this.keys());
+    const copy = MemberSet.of(this.keys()).withHistoryOf(this);
+    copy.heldOnlyIntegers = this.heldOnlyIntegers;
+    return copy;
   }
 }

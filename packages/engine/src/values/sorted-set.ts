@@ -52,6 +52,6 @@ export class SortedSet extends Table<Member> {
   }
 
   clone(): SortedSet {
-    return SortedSet.of(this.rows());
+    return SortedSet.of(this.rows()).withHistoryOf(this);
   }
 }

@@ -64,6 +64,13 @@ export class Table<T extends Row> {
     return row;
   }
 
+  /** For a copy, which in Redis has the encoding of its original. */
+  protected withHistoryOf(original: this): this {
+    this.peakSize = original.peakSize;
+    this.longestText = original.longestText;
+    return this;
+  }
+
   random(): T | undefined {
     return this.#dense[randomBelow(this.size)];
   }
