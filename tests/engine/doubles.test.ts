@@ -190,6 +190,20 @@ describe('replication that is held back', () => {
     set.clock.advance(1000);
     expect(await run(primary, 'HLEN h', 'EXISTS g')).toEqual([1, 0]);
   });
+
+  test('and a paused primary break a WATCH when its key expires, not when that key is later removed', async () => {
+    const set = await closedAfterTest(startSentinels({ clock: 'manual' }));
+    const primary = await open(set.primary);
+    const connect = () => Promise.all([open(set.primary), open(set.replicas[0])]);
+    const [early, late] = [await connect(), await connect()];
+    await run(primary, 'SET k v PX 10', 'CLIENT PAUSE 1000 WRITE');
+    for (const client of early) await run(client, 'WATCH k');
+    set.clock.advance(11);
+    for (const client of late) expect(await run(client, 'WATCH k', 'DBSIZE')).toEqual(['OK', 1]);
+    for (const client of early) expect(await run(client, 'MULTI', 'EXEC', 'DBSIZE')).toEqual(['OK', null, 1]);
+    set.clock.advance(1000);
+    for (const client of late) expect(await run(client, 'DBSIZE', 'MULTI', 'EXEC')).toEqual([0, 'OK', []]);
+  });
 });
 
 test('reset ends the import of a slot whose owner never began to migrate it', async () => {

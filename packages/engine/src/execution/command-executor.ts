@@ -133,6 +133,7 @@ export function run(session: Session, command: Command, args: Args): Reply | Blo
   const { journal, counters } = keyspace;
   const { changes } = counters;
   keyspace.reading = command.onlyReads;
+  keyspace.writing = command.writes;
   keyspace.touching = !session.noTouch;
   if (journal) journal.stated = false;
   let result: Reply | Block;

@@ -29,6 +29,8 @@ export interface Shared {
   readonly isReplica: boolean;
   /** Whether the running command only reads, so that its lookups count as hits and misses. */
   readonly reading: boolean;
+  /** Whether the running command is a write. During a pause, only the transaction that began the pause runs any. */
+  readonly writing: boolean;
   /** Whether lookups count as an access. */
   readonly touching: boolean;
   readonly journal: Journal | undefined;
@@ -48,7 +50,7 @@ export interface Shared {
 }
 
 export class Database {
-  readonly watchers = new MultiMap<{ dirty: boolean }>();
+  readonly watchers = new MultiMap<{ changed(db: Database, key: string, exists: boolean): void }>();
   /** Clients blocked on each key, longest waiting first. */
   readonly waiters = new MultiMap<{ retry(key: string): void; options: { retryOnAnyChange?: boolean } }>();
   readonly #shared: Shared;
@@ -261,7 +263,7 @@ export class Database {
 
   #replaceContents(contents: Contents): void {
     for (const key of this.watchers.keys()) {
-      if (this.entries.has(key) || contents.entries.has(key)) this.#invalidate(key);
+      if (this.entries.has(key) || contents.entries.has(key)) this.#invalidate(key, contents);
     }
     for (const key of this.waiters.keys()) this.wake(key);
     this.#shared.counters.changes++;
@@ -269,13 +271,13 @@ export class Database {
     for (const each of this.#shared.observers) each.replaced?.(this);
   }
 
-  #invalidate(key: string): void {
+  #invalidate(key: string, after: Contents): void {
     const watchers = this.watchers.valuesOf(key);
-    if (watchers) for (const watcher of watchers) watcher.dirty = true;
+    if (watchers) for (const watcher of watchers) watcher.changed(this, key, after.entries.has(key));
   }
 
   #announce(key: string, eventClass: EventClass, event: string): void {
-    if (this.watchers.size > 0) this.#invalidate(key);
+    if (this.watchers.size > 0) this.#invalidate(key, this.#contents);
     const { observers } = this.#shared;
     if (observers.size > 0) for (const each of observers) each.changed(this, key, event.endsWith('expired'));
     this.wake(key);
@@ -285,9 +287,9 @@ export class Database {
   /** Removes whatever is due in an entry, and returns the entry if something is left. */
   #expire(entry: Entry): Entry | undefined {
     const { key, value, expiresAt } = entry;
-    const { now, journal, counters, isReplica, paused, reading } = this.#shared;
+    const { now, journal, counters, isReplica, paused, writing } = this.#shared;
     const hasExpired = expiresAt !== undefined && expiresAt < now;
-    if (isReplica || (paused && reading)) return hasExpired ? undefined : entry;
+    if (isReplica || (paused && !writing)) return hasExpired ? undefined : entry;
     if (hasExpired) {
       this.remove(key);
       counters.expiredKeys++;

@@ -31,6 +31,7 @@ export class Keyspace implements Shared {
   paused = false;
   isReplica = false;
   reading = false;
+  writing = false;
   touching = true;
   journal: Journal | undefined;
   #timerAt = Infinity;
