@@ -97,6 +97,44 @@ describe.each(targets)('on $name', (target) => {
     expect([(await listener.read())[2], await infoField(client, 'evicted_keys')]).toEqual(['cached', '1']);
   });
 
+  test('a script in a transaction meets maxmemory as it stood before EXEC', async (context) => {
+    const client = await openEmptied(context, server);
+    onTestFinished(async () => void (await client.call('CONFIG', 'SET', 'maxmemory', 0)));
+    const write = "return redis.call('SET', 'k', 1)";
+    const transact = async (first, script) => {
+      await run(client, 'MULTI', first);
+      await client.call('EVAL', script, 0);
+      return client.call('EXEC');
+    };
+    for (const script of [write, `#!lua\n${write}`]) {
+      await run(client, 'DEL big', 'CONFIG SET maxmemory 16mb maxmemory-policy noeviction');
+      expect(await transact('SETRANGE big 20000000 x', script)).toEqual([20_000_001, 'OK']);
+    }
+    expect(await transact('DEL k', `#!lua\n${write}`)).toEqual(refusal(/^EXECABORT/));
+    expect(await transact('DEL k', `#!lua flags=allow-oom\n${write}`)).toEqual([1, 'OK']);
+  });
+
+  test('a large collection is still scanned in pages after it shrinks or is copied', async (context) => {
+    const client = await openEmptied(context, server);
+    await client.call('SADD', 'numbers', 'text', ...upTo(300));
+    await client.call('SREM', 'numbers', 'text');
+    await client.call('SADD', 'set', ...upTo(600));
+    await client.call('SREM', 'set', ...upTo(500));
+    await client.call('HSET', 'hash', ...upTo(600).flatMap((i) => [i, i]));
+    await client.call('HDEL', 'hash', ...upTo(500));
+    await client.call('ZADD', 'zset', ...upTo(600).flatMap((i) => [i, i]));
+    await client.call('ZREM', 'zset', ...upTo(500));
+    for (const [key, scan] of Object.entries({
+      numbers: 'SSCAN',
+      set: 'SSCAN',
+      hash: 'HSCAN',
+      zset: 'ZSCAN',
+    })) {
+      await client.call('COPY', key, 'copy', 'REPLACE');
+      for (const each of [key, 'copy']) expect((await client.call(scan, each, 0))[0], key).not.toBe('0');
+    }
+  });
+
   test('saving works without a folder', async (context) => {
     const client = await openEmptied(context, server);
     expect(await run(client, 'SET k v', 'SAVE')).toEqual(['OK', 'OK']);

@@ -9,7 +9,7 @@ const ALLOWED_WHILE_SUBSCRIBED = /^(?:[ps]?(?:un)?subscribe|ping|quit|reset)$/;
 const READ_ONLY = new ReplyError("READONLY You can't write against a read only replica.");
 const NO_REPLICAS = new ReplyError('NOREPLICAS Not enough good replicas to write.');
 const SHORT_QUEUE = 10_000;
-export const OUT_OF_MEMORY = new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
+const OUT_OF_MEMORY = new ReplyError("OOM command not allowed when used memory > 'maxmemory'.");
 
 /** ACL DRYRUN names the key or channel. A refusal does not, since the name may be a secret. */
 export function explainDenial(user: User, { kind, name }: Denial, naming: boolean): string {
@@ -19,13 +19,17 @@ export function explainDenial(user: User, { kind, name }: Denial, naming: boolea
     : `No permissions to access a ${kind}`;
 }
 
-function needsMemory({ transaction, server }: Session, command: Command): boolean {
-  if (!transaction) return command.needsMemory;
-  if (command.name === 'exec') return transaction.queue.some(([queued]) => queued.needsMemory);
+/** A script with a `#!` line counts unless its flags say otherwise. One without is judged command by command. */
+const mayAddData = (session: Session, command: Command, args: Args): boolean =>
+  command.needsMemory ||
+  command.declaredFlags?.(session, args)?.some((flag) => flag === 'no-writes' || flag === 'allow-oom') ===
+    false;
+
+function needsMemory(session: Session, command: Command, args: Args): boolean {
   // Redis 6.2 refuses to queue anything, as the queue itself takes memory.
-  return server.version.startsWith('6.')
-    ? !['discard', 'quit', 'reset'].includes(command.name)
-    : command.needsMemory;
+  if (session.transaction && command.name !== 'exec' && session.server.version.startsWith('6.'))
+    return !['discard', 'quit', 'reset'].includes(command.name);
+  return requestsOf(session, command, args).some((each) => mayAddData(session, ...each));
 }
 
 /** Why the client's ACL user forbids a request, if it does. */
@@ -37,11 +41,11 @@ export function refusalByAcl(session: Session, command: Command, args: Args): Re
 
 /** Why a busy script, the client's ACL user or `maxmemory` forbids a request, if any does. */
 export function admit(session: Session, command: Command, args: Args): ReplyError | undefined {
-  const { meter, config, busy } = session.server;
+  const { isFull, busy } = session.server;
   if (busy && busy.client !== session && !command.has('allow_busy')) return busy.refusal;
   const denial = refusalByAcl(session, command, args);
   if (denial) return denial;
-  if (meter && needsMemory(session, command) && meter.total() > config.maxmemory) return OUT_OF_MEMORY;
+  if (isFull && needsMemory(session, command, args)) return OUT_OF_MEMORY;
   return undefined;
 }
 

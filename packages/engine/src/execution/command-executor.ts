@@ -40,7 +40,7 @@ export function submit(session: Session, request: readonly string[]): void {
     reject(session, command, commands.refusal(args));
     return;
   }
-  session.server.evict();
+  session.server.checkMemory();
   const refusal =
     refusalByMode(session, command) ??
     redirectOf(session, command, args) ??

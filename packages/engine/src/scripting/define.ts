@@ -1,6 +1,5 @@
 import { fail } from '../commands/arguments';
 import { command, countedKeys } from '../commands/define';
-import { OUT_OF_MEMORY } from '../execution/admission';
 import type { Command, Session } from '../execution/session';
 import type { Reply } from '../protocol/reply';
 import type { Args } from '../state/command-spec';
@@ -24,13 +23,11 @@ export function needingDigest(definition: Command): Command {
   return definition;
 }
 
-/** A script that declares flags is admitted or refused whole. One without is judged command by command. */
+/** A script that declares flags has been admitted whole. One without is judged command by command. */
 function permissions({ server }: Session, flags: Flags, calledReadOnly: boolean): Partial<Job> {
-  const isFull = server.meter !== undefined && server.meter.total() > server.config.maxmemory;
-  if (!flags) return { readOnly: calledReadOnly, ignoresMemory: !isFull };
+  if (!flags) return { readOnly: calledReadOnly, ignoresMemory: !server.isFull };
   const readOnly = flags.includes('no-writes');
   if (calledReadOnly && !readOnly) fail('Can not execute a script with write flag using *_ro command.');
-  if (isFull && !readOnly && !flags.includes('allow-oom')) throw OUT_OF_MEMORY;
   return { readOnly, ignoresMemory: true };
 }
 

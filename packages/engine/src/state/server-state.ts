@@ -43,6 +43,8 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
   /** Present while `maxmemory` is set. */
   meter: Meter | undefined;
   #evictor: Evictor | undefined;
+  /** Whether `maxmemory` was exceeded as the request began. Like Redis's, it holds for a whole transaction or script. */
+  isFull = false;
   /** The time and the count of changes at the last save, or else at the start. */
   lastSave: { at: number; changes: number };
   /** Present in an engine with a folder. */
@@ -86,7 +88,13 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
     this.idleTimeout.watch();
   }
 
-  /** Makes room under `maxmemory`, as far as the policy allows. Redis does so before each request. */
+  /** Before each request, as in Redis: makes room under `maxmemory`, and notes whether that failed. */
+  checkMemory(): void {
+    this.evict();
+    this.isFull = this.meter !== undefined && this.meter.total() > this.config.maxmemory;
+  }
+
+  /** Makes room under `maxmemory`, as far as the policy allows. */
   evict(): void {
     const { keyspace } = this;
     if (!this.#evictor || keyspace.paused || keyspace.isReplica || this.busy || this.storage?.refusal) return;
