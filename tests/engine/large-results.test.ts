@@ -96,3 +96,16 @@ test('a list does not double its room beyond the heap', async () => {
     501,
   ]);
 });
+
+test('maxmemory is not turned on if a record of every key would not fit in the heap', async () => {
+  const { client } = await filled();
+  heap.room = 10_000;
+  expect(await run(client, 'CONFIG SET maxmemory 1gb', 'CONFIG GET maxmemory')).toEqual([
+    { error: expect.stringMatching(/^OOM .*heap/) },
+    ['maxmemory', '0'],
+  ]);
+  heap.room = Infinity;
+  await run(client, 'CONFIG SET maxmemory 1gb');
+  heap.room = 0;
+  expect(await run(client, 'CONFIG SET maxmemory 2gb', 'CONFIG SET maxmemory 0')).toEqual(['OK', 'OK']);
+});

@@ -3,9 +3,11 @@ import { error, map, OK, type Reply, type ReplyError, SYNTAX_ERROR } from '../pr
 import type { Args } from '../state/command-spec';
 import type { SettingName } from '../state/config';
 import { parseSetting, SETTING_NAMES, SettingError, showSetting } from '../state/config';
+import { ELEMENT_BYTES, fitsResult, HEAP_FULL } from '../state/heap';
 import { Stats } from '../state/stats';
 import { matchesGlob } from '../values/glob';
 import { fail } from './arguments';
+import { totalSize } from './collections';
 import { command, container, NO_KEYS } from './define';
 
 const FLAGS = 'admin noscript loading stale';
@@ -37,6 +39,11 @@ function set({ server, canBlock }: Session, args: Args): Reply {
   }
   if ((changes.get('appendonly') ?? server.config.appendonly) !== server.config.appendonly) {
     throw refusal('appendonly', 'the engine keeps a file exactly when it is started with a folder');
+  }
+  if (changes.get('maxmemory') && !server.meter) {
+    // The meter keeps a record of every key, and eviction then ranks them all.
+    const keys = totalSize(server.keyspace.databases.map((db) => db.entries));
+    if (!fitsResult(keys * ELEMENT_BYTES.built)) throw HEAP_FULL;
   }
   server.configure(Object.fromEntries(changes));
   if (canBlock) server.evict();
