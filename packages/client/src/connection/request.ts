@@ -100,7 +100,7 @@ export abstract class Request implements Cancellable {
     return false;
   }
 
-  /** True if it may be sent again behind later writes to its keys. */
+  /** True if it may be sent, or sent again, behind later writes to its keys. */
   get mayBeOvertaken(): boolean {
     return false;
   }

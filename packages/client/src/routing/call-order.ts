@@ -106,7 +106,7 @@ export class CallOrder {
     const send = (): void => {
       if (!request.settled) via.send(request);
     };
-    if (request.calls.some(concernsAnyKey)) this.#holdBehindAll(send);
+    if (request.calls.some(concernsAnyKey)) this.#holdBehindAll(send, request.mayBeOvertaken);
     else
       this.hold(
         request.calls.flatMap((call) => keysOf(call) ?? []),
@@ -115,10 +115,15 @@ export class CallOrder {
       );
   }
 
-  /** Calls `send` once every held call is sent. Every later call waits. */
-  #holdBehindAll(send: () => void): void {
-    if (this.#deferred?.push(() => this.#holdBehindAll(send))) return;
-    if (this.isEmpty) send();
-    else this.defer(Promise.allSettled([this.#allKeys, ...this.#tails.values()]), send);
+  /** Calls `send` once every held call is sent. Unless it `mayBeOvertaken`, every later call waits. */
+  #holdBehindAll(send: () => void, mayBeOvertaken: boolean): void {
+    if (this.#deferred?.push(() => this.#holdBehindAll(send, mayBeOvertaken))) return;
+    if (this.isEmpty) {
+      send();
+      return;
+    }
+    const ahead = Promise.allSettled([this.#allKeys, ...this.#tails.values()]);
+    if (mayBeOvertaken) void ahead.then(send);
+    else this.defer(ahead, send);
   }
 }

@@ -125,19 +125,29 @@ export class Committer {
     if (locating === undefined && order.isEmpty) return this.#settle(task, run, isLatest);
     return new Promise((resolve, reject) => {
       let send = (): void => resolve(this.#settle(task, run, isLatest));
-      const located = locating?.then(
-        (isOwnSlot) => {
-          if (!isOwnSlot) send = () => resolve(this.askOtherSlot(task, once, options));
-        },
-        (error) => {
-          send = () => reject(error);
-        },
-      );
+      let stopHolding = ignore;
+      const ready =
+        locating &&
+        new Promise<void>((done) => {
+          stopHolding = done;
+          locating.then(
+            (isOwnSlot) => {
+              if (!isOwnSlot) send = () => resolve(this.askOtherSlot(task, once, options));
+              done();
+            },
+            (error) => {
+              send = () => reject(error);
+              done();
+            },
+          );
+        });
       task.onCancel((reason) => {
-        send = ignore;
         reject(reason);
+        stopHolding();
       });
-      order.hold(run.step.keys, located, () => send());
+      order.hold(run.step.keys, ready, () => {
+        if (!task.isOver) send();
+      });
     });
   }
 
