@@ -58,12 +58,14 @@ export async function runCacheModel(setup: CacheModelSetup) {
   }
 
   async function read(client: number, key: string): Promise<void> {
+    const cached = (clients[client] as Client).with({ cache: true });
+    const asked = random() < 0.3 ? [key, pick(keys)] : [key];
     const at = performance.now();
-    const value = await (clients[client] as Client)
-      .with({ cache: true })
-      .get(key)
-      .catch(() => undefined);
-    if (value !== undefined) reads.push({ client, key, at, value, versions: history.get(key)?.length ?? 0 });
+    const reply = asked.length > 1 ? cached.mget(asked) : cached.get(key).then((value) => [value]);
+    for (const [index, value] of (await reply.catch(() => [])).entries()) {
+      const name = asked[index] as string;
+      reads.push({ client, key: name, at, value, versions: history.get(name)?.length ?? 0 });
+    }
   }
 
   /** Others must see a write within the bound, and at once after a round trip of their own. */
