@@ -9,7 +9,7 @@ import { hasRedisBinary, startRedisProcess } from '../support/targets';
 import { closedAfterTest, slotOf, useCluster } from './support';
 
 describe.runIf(hasRedisBinary)('a cluster at rest', () => {
-  const { cluster, connect, connectThroughProxies, keyOn, has } = useCluster();
+  const { cluster, connect, connectThroughProxies, keyOn, ownerOf, has } = useCluster();
   const node = (index: number) => cluster.nodes[index] as Member;
   const onePerPrimary = async () =>
     [await keyOn(node(0)), await keyOn(node(1)), await keyOn(node(2))] as const;
@@ -187,7 +187,7 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
           .set(a, 1)
           .mset({ [a]: 1, [b]: 2 })
           .exec(),
-        redis.pipeline().set(a, 1).blpop(b, 1).exec(),
+        redis.pipeline().set(a, 1).blpop([a, b], 1).exec(),
         redis.watch([a, b], (tx) => tx.multi().set(a, 1)),
       ];
       for (const error of await Promise.all(calls.map(failureOf))) {
@@ -198,6 +198,12 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
         });
       }
       expect(traffic.flatMap((each) => each.names()).filter((name) => name !== 'CLUSTER')).toEqual([]);
+    });
+
+    test('a pipeline that blocks may span nodes, as any other', async () => {
+      const [a, b, c] = await onePerPrimary();
+      const pipeline = connect().pipeline().set(a, 1).rpush(b, 'job').blpop(b, 0).mget(a, c);
+      expect(await pipeline.exec()).toEqual(['OK', 1, { key: b, value: 'job' }, ['1', null]]);
     });
 
     test('a watch that strays into another slot commits nothing', async () => {
@@ -402,6 +408,29 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
       const cuts = cluster.nodes.map((each) => proxyOf(each).cutAtCommand(isBinding, 'after'));
       expect(await redis.with({ keyPrefix }).multi().incr('n').exec({ once: 'id' })).toEqual([1]);
       await Promise.race(cuts);
+    });
+
+    test('that is aborted while its id is being bound holds up no later call, and leaves no rejection', async () => {
+      const { redis, proxyOf } = await connectThroughProxies({ silenceTimeout: 600_000 });
+      const id = randomUUID();
+      const binder = await ownerOf(`{${slotOf(id) % 256}}`);
+      const key = await keyOn(node(binder === node(0) ? 1 : 0));
+      await redis
+        .multi()
+        .incr(await keyOn(binder))
+        .exec({ once: id });
+
+      const held = proxyOf(binder).holdAtCommand(isBinding);
+      const caller = new AbortController();
+      const failure = failureOf(redis.with({ signal: caller.signal }).multi().incr(key).exec({ once: id }));
+      const later = redis.get(key);
+      const link = await held;
+      caller.abort();
+      expect(await failure).toMatchObject({ name: 'AbortError', applied: 'no' });
+      expect(await later).toBeNull();
+      // The binding now names another slot. Vitest fails the run if that ends in an unhandled rejection.
+      link.release();
+      expect(await redis.multi().incr(key).exec({ once: id })).toBe('already-committed');
     });
 
     test('commits after SCRIPT FLUSH, amid writes to other keys', async () => {

@@ -5,7 +5,7 @@ export { coreOf } from './client/client';
 export type { Core } from './client/core';
 export { type InternalOptions, overrides } from './client/settings';
 export { parseUrl } from './client/url';
-export { type Call, type CallSettings, type Command, PLAIN } from './commands/command';
+export { type Call, type CallSettings, type Command, mayBlock, PLAIN } from './commands/command';
 export { keyPositions, keysOf } from './commands/key-positions';
 export { isIncomplete, toArgument } from './commands/prepare';
 export { rawCommand } from './commands/raw';

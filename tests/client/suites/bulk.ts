@@ -28,6 +28,14 @@ export function bulkSuite(connect: Connect): void {
     },
   );
 
+  test('a blocking command is not overtaken by the chunks after it', async () => {
+    const redis = connect();
+    const [key, empty] = freshKeys();
+    const pushes = times(300, (i) => ['RPUSH', key, i] as const);
+    expect(await redis.bulk([['BLPOP', empty, 0.01], ...pushes])).toBe(301);
+    expect(await redis.lrange(key, 0, -1)).toEqual(times(300, String));
+  });
+
   test('a source that pauses has its commands sent meanwhile', async () => {
     const redis = connect();
     const [key] = freshKeys();

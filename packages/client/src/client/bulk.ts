@@ -1,4 +1,4 @@
-import type { Call, CallSettings } from '../commands/command';
+import { type Call, type CallSettings, mayBlock } from '../commands/command';
 import { prepare } from '../commands/prepare';
 import { rawCommand } from '../commands/raw';
 import type { RawArguments } from '../commands/surface';
@@ -36,6 +36,8 @@ export class BulkLoad {
   #sent = 0;
   #done = 0;
   #unansweredChunks = 0;
+  /** The latest command may block. That takes another connection, so the next command would overtake it. */
+  #isBlocking = false;
   /** The calls of `onProgress` that have not finished. */
   #reports = 0;
   #isWaitingForSource = false;
@@ -104,11 +106,14 @@ export class BulkLoad {
       throw new UsageError("bulk() takes commands as arrays: ['SET', key, value].");
     const call = prepare(rawCommand(command[0]), command.slice(1), this.#settings);
     for (const arg of call.args) this.#chunkBytes += arg.length;
-    if (this.#chunk.push(call) >= CHUNK_COMMANDS || this.#chunkBytes >= CHUNK_BYTES) this.#sendChunk();
+    this.#isBlocking = mayBlock(call);
+    if (this.#chunk.push(call) >= CHUNK_COMMANDS || this.#chunkBytes >= CHUNK_BYTES || this.#isBlocking)
+      this.#sendChunk();
     return !this.#hasRoom || this.#stoppedBy !== undefined;
   }
 
   get #hasRoom(): boolean {
+    if (this.#isBlocking && this.#unansweredChunks > 0) return false;
     return this.#unansweredChunks + this.#reports < CHUNKS_IN_FLIGHT;
   }
 

@@ -162,3 +162,5 @@ function declarer<A extends Access>(access: A) {
 export const read = declarer('read');
 export const query = declarer('query');
 export const write = declarer('write');
+
+export const mayBlock = ({ command, args }: Call): boolean => (command.blockingTime?.(args) ?? 0) > 0;

@@ -1,4 +1,4 @@
-import type { Call } from '../commands/command';
+import { type Call, mayBlock } from '../commands/command';
 import { CommandRequest } from '../connection/command-request';
 import { PipelineRequest } from '../connection/pipeline-request';
 import type { Request } from '../connection/request';
@@ -10,8 +10,6 @@ class PipelinePart extends PipelineRequest {
     this.succeed(results);
   }
 }
-
-const blocks = ({ command, args }: Call): boolean => (command.blockingTime?.(args) ?? 0) > 0;
 
 /** Why a command went unanswered. Undefined for any other result. */
 function interruptionOf(result: unknown): Error | undefined {
@@ -44,7 +42,7 @@ export function sendInParts(whole: PipelineRequest, send: (part: Request) => voi
   const sendNext = (): void => {
     const start = results.length;
     let end = start;
-    while (end < calls.length && !blocks(calls[end] as Call)) end++;
+    while (end < calls.length && !mayBlock(calls[end] as Call)) end++;
     if (end === start) {
       const { command, args, settings } = calls[start] as Call;
       const collectOne = (outcome: unknown): void => collect([outcome]);

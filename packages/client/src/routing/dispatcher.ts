@@ -173,7 +173,7 @@ export class Dispatcher {
   }
 
   #sendBlockingPipeline(pipeline: PipelineRequest, via: Sender): void {
-    const refusal = via === this.router ? this.router.refusalOfBlocking?.(pipeline) : undefined;
+    const refusal = via === this.router ? this.router.refusalOfPipeline?.(pipeline) : undefined;
     if (refusal === undefined) sendInParts(pipeline, (part) => this.#send(part, via));
     else pipeline.reject(refusal);
   }

@@ -22,8 +22,8 @@ export interface Router {
   hasCallsUnderWay(keys: readonly Argument[]): boolean;
   /** For traces: the one primary that a request is for, if that is known. */
   addressFor(request: Request): Address | undefined;
-  /** Why a pipeline that blocks cannot run, which has to be known before its first part is sent. */
-  refusalOfBlocking?(pipeline: Request): Error | undefined;
+  /** Why a pipeline cannot run. For one that goes in parts, this has to be known before the first is sent. */
+  refusalOfPipeline?(pipeline: Request): Error | undefined;
   /** Sends a command, a pipeline or a transaction. Failures settle the request; it never throws. */
   send(request: Request): void;
   /** A connection to the server of `keys`. `previous` is the one on which the last attempt failed, if any. */

@@ -1,5 +1,12 @@
 import { ReplyError } from '../../index';
-import { type Call, type CallSettings, type Core, isIncomplete, type Sender as Via } from '../../internals';
+import {
+  type Call,
+  type CallSettings,
+  type Core,
+  isIncomplete,
+  mayBlock,
+  type Sender as Via,
+} from '../../internals';
 import { type MethodCall, methodCall, wireArguments } from '../calls/arguments';
 import type { Method } from '../calls/method';
 import type { ReplyFormat } from '../calls/replies';
@@ -117,5 +124,3 @@ export class Sender {
 }
 
 export type OnRefused = (position: number, error: Error) => void;
-
-const mayBlock = ({ command, args }: Call): boolean => (command.blockingTime?.(args) ?? 0) > 0;

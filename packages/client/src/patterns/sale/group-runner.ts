@@ -42,7 +42,7 @@ export class GroupRunner {
   /** Milliseconds that the latest read or commit took. */
   #roundTrip = 0;
   /** Set from a commit that a full server refused, until one with new orders gets through. */
-  #isServerFull = false;
+  #isAtMaxmemory = false;
 
   constructor(keys: SaleKeys, options: FlashSaleOptions) {
     this.#keys = keys;
@@ -137,7 +137,7 @@ export class GroupRunner {
   async #commit(redis: Client, draft: Draft, calls: PendingCall[], conflicts: number): Promise<boolean> {
     const hasOrders = draft.orderEntries.length > 0;
     // A full server takes no new orders, but those that it has can still be paid, cancelled and expired.
-    const passesMaxmemory = this.#isServerFull && !hasOrders;
+    const passesMaxmemory = this.#isAtMaxmemory && !hasOrders;
     if (hasOrders) {
       const slack = Math.max(MIN_CLOCK_SLACK, 4 * this.#roundTrip) * 2 ** Math.min(conflicts, 10);
       draft.isBefore(draft.now + Math.ceil(slack));
@@ -158,7 +158,7 @@ export class GroupRunner {
         this.#forecast.noteFailed(draft);
         return this.#notApplied(calls, 'conflict', conflicts);
       }
-      if (hasOrders) this.#isServerFull = false;
+      if (hasOrders) this.#isAtMaxmemory = false;
       this.#forecast.noteCommitted(draft, receipt);
       for (const call of calls) call.deliver();
     } catch (error) {
@@ -167,7 +167,7 @@ export class GroupRunner {
       if (recoveryFor(error) !== 'none' && redis.status === 'ready')
         return this.#notApplied(calls, 'connection', conflicts);
       if (isOutOfMemory(error) && !passesMaxmemory) {
-        this.#isServerFull = true;
+        this.#isAtMaxmemory = true;
         for (const call of calls) if (call.placesOrder) call.fail(error);
         return this.#notApplied(calls, 'conflict', conflicts);
       }

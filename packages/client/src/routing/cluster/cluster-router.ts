@@ -60,8 +60,14 @@ export class ClusterRouter implements Router {
     return slot < 0 ? undefined : this.#topology.primaryOf(slot).announced;
   }
 
-  refusalOfBlocking({ calls }: Request): Error | undefined {
-    return refusalOf(calls, slotOfCalls(calls), 'The blocking pipeline');
+  refusalOfPipeline({ calls }: Request): Error | undefined {
+    for (const [index, call] of calls.entries()) {
+      const slot = slotOfCall(call);
+      const error = slot < 0 ? routingErrorOf(call, slot) : undefined;
+      if (error !== undefined)
+        return new UsageError(`Nothing was sent, because of the command at index ${index}: ${error.message}`);
+    }
+    return undefined;
   }
 
   send(request: Request): void {
@@ -170,7 +176,7 @@ export class ClusterRouter implements Router {
 
   #sendBlock(request: Request): void {
     const slot = slotOfCalls(request.calls);
-    const error = refusalOf(request.calls, slot, 'The transaction');
+    const error = slot === MANY_SLOTS ? crossSlot('The transaction') : errorInBlock(request.calls);
     if (error === undefined) this.#slots.send(request, slot);
     else request.reject(error);
   }
@@ -178,19 +184,14 @@ export class ClusterRouter implements Router {
   #sendPipeline(pipeline: PipelineRequest): void {
     const { calls } = pipeline;
     const slots = calls.map(slotOfCall);
-    let isPlain = true;
-    for (let index = 0; index < slots.length; index++) {
-      const slot = slots[index] as number;
-      if (slot >= 0) continue;
-      isPlain = false;
-      const call = calls[index] as Call;
-      const error = routingErrorOf(call, slot);
-      if (error !== undefined) {
-        const message = `Nothing was sent, because of the command at index ${index}: ${error.message}`;
-        pipeline.reject(new UsageError(message));
+    const isPlain = slots.every((slot) => slot >= 0);
+    if (!isPlain) {
+      const refusal = this.refusalOfPipeline(pipeline);
+      if (refusal !== undefined) {
+        pipeline.reject(refusal);
         return;
       }
-      if (this.#needsFreshMap(call)) {
+      if (calls.some((call) => this.#needsFreshMap(call))) {
         this.#waitForMap(pipeline);
         return;
       }
@@ -201,11 +202,6 @@ export class ClusterRouter implements Router {
     for (const [index, call] of calls.entries())
       this.#sendCommand(parts.single(call, index), slots[index] as number, false);
   }
-}
-
-/** Why calls that have to run on one node cannot. */
-function refusalOf(calls: readonly Call[], slot: number, what: string): Error | undefined {
-  return slot === MANY_SLOTS ? crossSlot(what) : errorInBlock(calls);
 }
 
 function slotOfTransaction(keys: readonly Argument[]): number {

@@ -19,8 +19,7 @@ export function errorInBlock(calls: readonly Call[]): UsageError | undefined {
   return (
     wide &&
     new UsageError(
-      `${wide.command.name} concerns every node of a cluster, but a transaction or a blocking pipeline runs on one. ` +
-        'Send it by itself.',
+      `${wide.command.name} concerns every node of a cluster, but a transaction runs on one. Send it by itself.`,
     )
   );
 }

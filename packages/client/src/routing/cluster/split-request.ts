@@ -62,7 +62,7 @@ export class NodePipeline extends PipelineRequest {
     this.positions = positions;
   }
 
-  /** A pipeline that blocks is not split. */
+  /** The dispatcher has taken a pipeline's blocking commands out of it. */
   override get blocksFor(): number {
     return 0;
   }
