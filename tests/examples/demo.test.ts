@@ -24,7 +24,7 @@ test("with --url it audits that server's data, exits with 1 on a bad audit, and 
   await redis.multi().flushall().set('stock', 'mine').exec();
   const proxy = await FaultProxy.start(server);
   onTestFinished(() => proxy.close());
-  const auditing = proxy.holdAtCommand('ZMSCORE');
+  const auditing = proxy.holdAtCommand('HSCAN');
   const demo = runExample('demo', ['--url', proxy.url, ...SMALL]);
   const link = await auditing;
   const [ledger] = await redis.keys('*:ledger');
