@@ -106,7 +106,7 @@ describe.runIf(hasRedisBinary)('a cluster that loses a primary', () => {
       const first = keys.map((key) => patient.rpush(key, 1));
       await retried;
       const second = keys.map((key) => patient.multi().rpush(key, 2).exec());
-      const transaction = patient.update(randomUUID(), () => 'done');
+      const transaction = patient.update(randomUUID(), () => 'done', { deadline: 60_000 });
 
       const errors = await Promise.all(times(2000, () => failureOf(hasty.incr(randomUUID()))));
       const kinds = errors.map((error) => `${error.code ?? error.name} ${error.applied}`);
