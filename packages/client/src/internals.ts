@@ -19,6 +19,7 @@ export { ask, CLIENT, ignore, ownQuery, ownWrite, type Sender } from './connecti
 export { MultiRequest } from './connection/multi-request';
 export { PipelineRequest } from './connection/pipeline-request';
 export { Deadline, within } from './deadline';
+export { digest } from './digest';
 export type { Endpoint } from './endpoint/endpoint';
 export type { ReservedConnection } from './endpoint/reserved-connection';
 export { SLOT_COUNT, slotOf } from './key-slot';

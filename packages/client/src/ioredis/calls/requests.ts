@@ -4,6 +4,7 @@ import {
   type Call,
   type CallSettings,
   CommandRequest,
+  digest,
   keysOf,
   MultiRequest,
   PipelineRequest,
@@ -131,5 +132,4 @@ export function withScriptHashes(calls: MethodCall[], bySlot: boolean): Call[] {
   });
 }
 
-const sha1 = (text: string): string =>
-  process.getBuiltinModule('node:crypto').createHash('sha1').update(text).digest('hex');
+const sha1 = (text: string): string => digest('sha1', text);

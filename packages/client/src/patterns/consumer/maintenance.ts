@@ -1,6 +1,7 @@
 import type { PendingSummary } from '../../commands/public-types';
+import { isOutOfMemory } from '../../retry';
 import { idAt, rankOf } from './ids';
-import { isOutOfMemory, type Membership, NAME_PREFIX } from './membership';
+import { type Membership, NAME_PREFIX } from './membership';
 import type { Workers } from './workers';
 
 /** A consumer is forgotten after this many times `claimAfter` without a sign of life. */

@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import type { Client } from '../../client/client';
 import type { PendingEntry, StreamGroupInfo } from '../../commands/public-types';
 import { BatchError, PipewatchError, ReplyError } from '../../errors';
+import { isOutOfMemory } from '../../retry';
 import { now } from '../../timers';
 import { FAR_ID } from './ids';
 import type { ConsumedEntry, ConsumerSettings } from './options';
@@ -18,11 +19,6 @@ export function isGone(error: unknown): boolean {
     error instanceof ReplyError &&
     (error.code === 'NOGROUP' || /no longer exists|no such key|requires the key to exist/.test(error.message))
   );
-}
-
-/** The server is at `maxmemory`. */
-export function isOutOfMemory(error: unknown): boolean {
-  return error instanceof ReplyError && (error.code === 'OOM' || isOutOfMemory(error.cause));
 }
 
 /** A `catch` handler that gives `fallback` where the group or its stream was deleted. */
