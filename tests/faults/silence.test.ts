@@ -58,6 +58,18 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
     expect(await pop).toMatchObject({ value: 'job' });
   });
 
+  test("a watch's second try is not spent on a dial from before the silence", async ({ connect, proxy }) => {
+    const [a, b] = freshKeys();
+    const redis = connect(proxy.url, { silenceTimeout: 500, connectTimeout: 2000 });
+    const add = (key: string) => redis.watch(key, (tx) => tx.multi().incr(key), { deadline: 400 });
+    await add(a);
+    // The second call dials, and is then served by the connection of the first.
+    const dial = proxy.holdAtCommand('HELLO');
+    await Promise.all([add(a), add(b), dial]);
+    proxy.hold('toServer');
+    expect(await add(a)).toEqual([3]);
+  });
+
   test('a large write over a slow, steady link is not silence', async ({ own, connect, server, direct }) => {
     const [key] = freshKeys();
     const link = own(await startSlowLink(server, 250_000));

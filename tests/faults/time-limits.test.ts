@@ -34,7 +34,8 @@ describe.runIf(hasRedis).concurrent('with default limits', () => {
 
   test('a watch on silent connections starts again on a new one', async ({ redis, proxy }) => {
     const [a, b] = freshKeys();
-    await Promise.all([redis.watch(a, (tx) => tx.get(a)), redis.watch(b, (tx) => tx.get(b))]);
+    // Nested, so that two connections are open and then idle.
+    await redis.watch(a, () => redis.watch(b, (tx) => tx.get(b)));
     proxy.hold('toServer');
     expect(await redis.watch(a, (tx) => tx.multi().incr(a))).toEqual([1]);
   });

@@ -44,6 +44,8 @@ export class ConnectionPool implements ConnectionOwner {
   /** Set during the pause after a failed dial. */
   #pause: Deadline | undefined;
   #servedAt = 0;
+  /** How many open connections have timed out. */
+  #timeouts = 0;
   #crowdedAt = Number.NEGATIVE_INFINITY;
   #owesSpare = false;
   #isClosed = false;
@@ -111,7 +113,10 @@ export class ConnectionPool implements ConnectionOwner {
     this.#options.owner.closed(error, unanswered, connection);
     // After one connection has timed out, the idle ones are likely dead too, and each would take as long to
     // fail.
-    if (error.cause instanceof TimeoutError) this.#retireIdle();
+    if (error.cause instanceof TimeoutError) {
+      this.#timeouts++;
+      this.#retireIdle();
+    }
     this.#grow();
   }
 
@@ -163,10 +168,11 @@ export class ConnectionPool implements ConnectionOwner {
     if (this.#pause !== undefined) return;
     const { max, dialer } = this.#options;
     const wanted = Math.min(this.#waiters.length, max - this.#open.size, this.#failures > 0 ? 1 : max);
+    const timeouts = this.#timeouts;
     for (; this.#dialing < wanted; this.#dialing++) {
       dialer.dial().then(
         (connection) => this.#dialed(connection),
-        (error: Error) => this.#dialFailed(error),
+        (error: Error) => this.#dialFailed(error, timeouts < this.#timeouts),
       );
     }
   }
@@ -183,8 +189,13 @@ export class ConnectionPool implements ConnectionOwner {
     this.#grow();
   }
 
-  #dialFailed(error: Error): void {
+  #dialFailed(error: Error, isOutdated: boolean): void {
     this.#dialing--;
+    // A dial that began before a connection timed out may have died with it, and a new dial may still work.
+    if (isOutdated) {
+      this.#grow();
+      return;
+    }
     this.#failures++;
     this.#dialError = error;
     this.#pauseDialing();
