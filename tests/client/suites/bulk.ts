@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { BulkError } from '@pipewatch/client';
 import { expect, test } from 'vitest';
 import { type Connect, failureOf, freshKeys, gate, never, times } from '../../support/clients';
@@ -120,6 +121,15 @@ export function bulkSuite(connect: Connect): void {
     await ended.opened;
     await new Promise(setImmediate);
     expect(await redis.get(key)).toBe('text');
+  });
+
+  test('a failure destroys a stream that is idle', async () => {
+    const [key] = freshKeys();
+    const source = new Readable({ objectMode: true, read() {} });
+    source.push(['SET', key, 'text']);
+    source.push(['INCR', key]);
+    await expect(connect().bulk(source)).rejects.toMatchObject({ taken: 2, failures: [{ index: 1 }] });
+    expect(source.destroyed).toBe(true);
   });
 
   test('an onProgress that rejects fails the load', async () => {

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { type Call, type CallSettings, mayBlock } from '../commands/command';
 import { prepare } from '../commands/prepare';
 import { rawCommand } from '../commands/raw';
@@ -63,7 +64,7 @@ export class BulkLoad {
     const task = new Task(this.#tasks, { ...this.#settings, timeout: undefined });
     task.onCancel((reason) => this.#stop(reason));
     try {
-      if (Symbol.asyncIterator in source) await this.#takeAsync(source[Symbol.asyncIterator]());
+      if (Symbol.asyncIterator in source) await this.#takeAsync(source);
       else for (const command of source) if (this.#add(command) && !(await this.#makeRoom())) break;
     } catch (error) {
       this.#sourceFailed(error);
@@ -77,7 +78,8 @@ export class BulkLoad {
   }
 
   /** Unlike `for await`, this also ends while the source is idle. */
-  async #takeAsync(source: AsyncIterator<BulkCommand>): Promise<void> {
+  async #takeAsync(iterable: AsyncIterable<BulkCommand>): Promise<void> {
+    const source = iterable[Symbol.asyncIterator]();
     await new Promise<void>((resolve) => {
       this.#onStop = resolve;
       this.#pullAll(source).then(resolve, (error) => this.#sourceFailed(error));
@@ -86,6 +88,7 @@ export class BulkLoad {
     const cleanUp = Promise.resolve(source.return?.()).catch(ignore);
     // A generator that is at work returns only after its next `yield`, which may never come.
     if (!this.#isWaitingForSource) await cleanUp;
+    else if (iterable instanceof Readable) iterable.destroy();
   }
 
   async #pullAll(source: AsyncIterator<BulkCommand>): Promise<void> {
