@@ -64,6 +64,8 @@ export interface Undo {
   /** Undefined for a command that cannot be taken back, which therefore has to be `unfailing`. */
   save?: (args: Args) => readonly Save[];
   unfailing?: Unfailing;
+  /** True if the command cannot remove a key, although it saves keys whole. */
+  keepsKeys?: (args: Args) => boolean;
   /** Lua rounds integers past 2^53. A `counter` is read again as text; a `list` that has one fails. */
   largeIntegers?: 'counter' | 'list';
 }
@@ -89,8 +91,13 @@ export function withLargeIntegers(
   return { undo: { ...undo, largeIntegers: kind } };
 }
 
+export function keepingKeys({ undo }: Undoable, keepsKeys: Undo['keepsKeys'] = () => true): Undoable {
+  return { undo: { ...undo, keepsKeys } };
+}
+
 export const saveFirstKey = ([key]: Args): Save[] => [['key', key]];
 export const replacesFirstKey = undoneBy(saveFirstKey);
+export const overwritesFirstKey = keepingKeys(replacesFirstKey);
 
 /** Every `step`th argument from position `from` on. */
 export function every(step: number, args: Args, from: number, end = args.length): Argument[] {

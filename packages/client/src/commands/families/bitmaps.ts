@@ -4,7 +4,7 @@ import { listAt } from '../expanders';
 import { keysBetween } from '../key-finders';
 import { integer, integerOrNull, integers, listOf } from '../readers';
 import type { Key, Many, Numeric, Optional } from '../types';
-import { type Save, saveFirstKey, undoneBy, withLargeIntegers } from '../undo';
+import { keepingKeys, type Save, saveFirstKey, undoneBy, withLargeIntegers } from '../undo';
 import { wordOf } from '../words';
 
 type Bit = 0 | 1;
@@ -58,7 +58,7 @@ export const bitmaps = {
     'BITFIELD',
     takes<[key: Key, ...operations: Many<WritePart>]>(operations),
     listOf(integerOrNull),
-    withLargeIntegers('list', undoneBy(saveWrittenFields)),
+    withLargeIntegers('list', keepingKeys(undoneBy(saveWrittenFields))),
   ),
   /** As `bitfield`, with GET alone. */
   bitfieldRo: read(

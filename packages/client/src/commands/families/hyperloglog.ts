@@ -3,13 +3,13 @@ import { listAt } from '../expanders';
 import { allKeys } from '../key-finders';
 import { integer, ok } from '../readers';
 import type { Key, Many, Value } from '../types';
-import { replacesFirstKey } from '../undo';
+import { overwritesFirstKey } from '../undo';
 
 const anyNumber = listAt(1, { mayBeEmpty: true });
 
 export const hyperloglog = {
   /** Counts elements into an estimate of how many are distinct. Gives 1 if the estimate's data changed. */
-  pfadd: write('PFADD', takes<[key: Key, ...elements: Many<Value>]>(anyNumber), integer, replacesFirstKey),
+  pfadd: write('PFADD', takes<[key: Key, ...elements: Many<Value>]>(anyNumber), integer, overwritesFirstKey),
   /** About how many distinct elements these keys have counted between them. */
   pfcount: read('PFCOUNT', takes<Many<Key>>(listAt(0)), integer, { keys: allKeys }),
   /** Counts everything that the sources have counted into `destination`. */
@@ -17,7 +17,7 @@ export const hyperloglog = {
     'PFMERGE',
     takes<[destination: Key, ...sources: Many<Key>]>(anyNumber),
     ok,
-    replacesFirstKey,
+    overwritesFirstKey,
     { keys: allKeys },
   ),
 };

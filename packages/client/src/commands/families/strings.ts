@@ -23,6 +23,8 @@ import {
   countedItems,
   every,
   isPositive,
+  keepingKeys,
+  overwritesFirstKey,
   replacesFirstKey,
   saveForExpiry,
   undoneBy,
@@ -84,13 +86,17 @@ function checkDigest(args: readonly Argument[]): void {
 
 const undoNumber = undoneBy(() => [['string']]);
 const undoCounter = withLargeIntegers('counter', undoNumber);
-const undoSet = undoneBy(([key, , option]) => [[wordOf(option) === 'NX' ? 'absence' : 'key', key]], {
-  accepts: ({ length, 2: option, 3: time }) =>
-    length === 2 ||
-    (length === 3 && option === 'KEEPTTL') ||
-    (length === 4 && /^[EP]X(AT)?$/.test(wordOf(option)) && isPositive(time)),
-  replacesWith: 'string',
-});
+const undoSet = keepingKeys(
+  undoneBy(([key, , option]) => [[wordOf(option) === 'NX' ? 'absence' : 'key', key]], {
+    accepts: ({ length, 2: option, 3: time }) =>
+      length === 2 ||
+      (length === 3 && option === 'KEEPTTL') ||
+      (length === 4 && /^[EP]X(AT)?$/.test(wordOf(option)) && isPositive(time)),
+    replacesWith: 'string',
+  }),
+  // A time that has passed deletes the key.
+  (args) => !args.some((arg, at) => at > 1 && /^[EP]XAT$/.test(wordOf(arg))),
+);
 
 export const strings = {
   /** The value of a key, or null if there is none. */
@@ -132,7 +138,7 @@ export const strings = {
   /** As `set`, but gives the value that the key had before, or null. */
   setGet: write('SET', takes<SetArguments>(inserting('GET', 2)), textOrNull, undoSet, { check: checkDigest }),
   /** Stores a value and gives the one it replaced: the older form of `setGet`. */
-  getset: write('GETSET', takes<[key: Key, value: Value]>(), textOrNull, replacesFirstKey),
+  getset: write('GETSET', takes<[key: Key, value: Value]>(), textOrNull, overwritesFirstKey),
   /** Stores a value only if the key is missing. Gives 1 if it did. */
   setnx: write(
     'SETNX',
@@ -141,18 +147,20 @@ export const strings = {
     undoneBy(([key]) => [['absence', key]]),
   ),
   /** Stores a value that expires after some seconds. */
-  setex: write('SETEX', takes<[key: Key, seconds: Numeric, value: Value]>(), ok, replacesFirstKey),
+  setex: write('SETEX', takes<[key: Key, seconds: Numeric, value: Value]>(), ok, overwritesFirstKey),
   /** Stores a value that expires after some milliseconds. */
-  psetex: write('PSETEX', takes<[key: Key, milliseconds: Numeric, value: Value]>(), ok, replacesFirstKey),
+  psetex: write('PSETEX', takes<[key: Key, milliseconds: Numeric, value: Value]>(), ok, overwritesFirstKey),
   /** Stores several values at once. */
   mset: write(
     'MSET',
     takes<ManyPairs>(pairsAt(0)),
     ok,
-    undoneBy((args) => every(2, args, 0).map((key) => ['key', key]), {
-      accepts: (args) => args.length > 0 && args.length % 2 === 0,
-      replacesWith: 'string',
-    }),
+    keepingKeys(
+      undoneBy((args) => every(2, args, 0).map((key) => ['key', key]), {
+        accepts: (args) => args.length > 0 && args.length % 2 === 0,
+        replacesWith: 'string',
+      }),
+    ),
     { keys: keysBetween(0, -1, 2) },
   ),
   /** Stores several values only if none of the keys exists. Gives 1 if it did. */

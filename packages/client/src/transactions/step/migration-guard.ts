@@ -1,6 +1,5 @@
 import type { Call } from '../../commands/command';
 import type { Save } from '../../commands/undo';
-import { wordOf } from '../../commands/words';
 import type { Argument } from '../../resp/types';
 import { keyNamedAfter } from '../own-keys';
 import type { Step } from './compile';
@@ -18,9 +17,6 @@ const LEAVES_KEY = new Set<Save[0]>([
   'lastId',
   'pending',
 ]);
-
-/** These replace a string whole, and cannot be given a time that has passed. */
-const REPLACES_STRING = new Set(['mset', 'getset', 'setex', 'psetex', 'bitfield', 'pfadd', 'pfmerge']);
 
 /** Redis 6.2 lets its clock run during a script, so a shorter time to live may have passed when it is set. */
 const SHORTEST_SAFE_TTL = { EX: 1, PX: 100, EXAT: Number.POSITIVE_INFINITY, PXAT: Number.POSITIVE_INFINITY };
@@ -41,8 +37,7 @@ function leavesKey(save: Save, isOnlySave: boolean): boolean {
 }
 
 function mayRemoveKey({ command, args }: Call): boolean {
-  if (REPLACES_STRING.has(command.id)) return false;
-  if (command.id === 'set') return args.some((arg, at) => at > 1 && /^[EP]XAT$/.test(wordOf(arg)));
+  if (command.undo?.keepsKeys?.(args)) return false;
   const saves = command.undo?.save?.(args) ?? [];
   return !saves.every((save) => leavesKey(save, saves.length === 1));
 }
