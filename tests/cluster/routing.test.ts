@@ -3,7 +3,8 @@ import { createClient, createCluster, defineScript } from '@pipewatch/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { failureOf, times } from '../support/clients';
 import { FaultProxy } from '../support/fault-proxy';
-import { type Member, stablePort, until } from '../support/redis-cluster';
+import { type Member, until } from '../support/redis-cluster';
+import { freePort } from '../support/redis-process';
 import { seededRandom } from '../support/seeded-random';
 import { hasRedisBinary, startRedisProcess } from '../support/targets';
 import { closedAfterTest, slotOf, useCluster } from './support';
@@ -29,7 +30,7 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
     });
 
     test('one live seed, even a replica, is enough, and no command is redirected', async () => {
-      const redis = closedAfterTest(createCluster([`127.0.0.1:${await stablePort()}`, node(4).url]));
+      const redis = closedAfterTest(createCluster([`127.0.0.1:${await freePort()}`, node(4).url]));
       const before = await Promise.all(cluster.nodes.map(errorsOn));
       const keys = manyKeys(300);
       await Promise.all(keys.map((key) => redis.set(key, key)));
@@ -38,7 +39,7 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
     });
 
     test('the seeds are asked again when no known node answers', async () => {
-      const [seed, deadPort] = [await FaultProxy.start(node(0)), await stablePort()];
+      const [seed, deadPort] = [await FaultProxy.start(node(0)), await freePort()];
       onTestFinished(() => seed.close());
       const mapAddress = ({ host }: { host: string }) => ({ host, port: deadPort });
       const redis = closedAfterTest(createCluster(seed.url, { mapAddress, reconnectWait: 0 }));
@@ -49,7 +50,7 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
     });
 
     test('without a live seed, calls fail at once and name the cause', async () => {
-      const redis = closedAfterTest(createCluster(`127.0.0.1:${await stablePort()}`));
+      const redis = closedAfterTest(createCluster(`127.0.0.1:${await freePort()}`));
       const calls = [
         redis.get('a'),
         redis.watch('a', () => 1),

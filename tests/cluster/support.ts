@@ -8,12 +8,8 @@ import { afterAll, beforeAll, inject, onTestFinished } from 'vitest';
 import { slotOf } from '../../packages/client/src/key-slot';
 import { ClusterDouble, topology } from '../support/doubles';
 import { FaultProxy } from '../support/fault-proxy';
-import {
-  type Member,
-  RedisCluster,
-  type ClusterOptions as Setup,
-  stablePort,
-} from '../support/redis-cluster';
+import { type Member, RedisCluster, type ClusterOptions as Setup } from '../support/redis-cluster';
+import { freePort } from '../support/redis-process';
 import type { Plan } from './closing-client';
 
 export { slotOf };
@@ -88,7 +84,7 @@ export function redirects(count = 1): Promise<void> {
 /** What clients left open when closed in each state, by a process that then had to exit by itself. */
 export async function leftAfterClosing(plan: Omit<Plan, 'deadPort'>): Promise<unknown> {
   const script = fileURLToPath(new URL('closing-client.ts', import.meta.url));
-  const args = ['--import', 'tsx', script, JSON.stringify({ ...plan, deadPort: await stablePort() })];
+  const args = ['--import', 'tsx', script, JSON.stringify({ ...plan, deadPort: await freePort() })];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { timeout: 50_000 });
   return stderr || JSON.parse(stdout);
 }

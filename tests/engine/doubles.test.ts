@@ -3,7 +3,8 @@ import { startCluster, startSentinels } from '@pipewatch/engine';
 import IORedis from 'ioredis';
 import { createCluster as createNodeRedisCluster, createSentinel } from 'redis';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { stablePort, until } from '../support/redis-cluster';
+import { until } from '../support/redis-cluster';
+import { freePort } from '../support/redis-process';
 import { block, open, run, spawnEngine } from './support';
 
 const refusal = (pattern) => ({ error: expect.stringMatching(pattern) });
@@ -286,7 +287,7 @@ test('mistakes are named, and a failed start leaves no port open', async () => {
   await expect(startCluster({ shard: 3 })).rejects.toThrow('no option "shard"');
   await expect(startCluster({ shards: 0 })).rejects.toThrow('shards must be a whole number');
   await expect(startSentinels({ dir: 'data' })).rejects.toThrow('no option "dir"');
-  const port = await stablePort();
+  const port = await freePort();
   await expect(startSentinels({ port, sentinels: 1, config: { nosuch: 1 } })).rejects.toThrow('no setting');
   await expect(open({ url: `redis://127.0.0.1:${port}` })).rejects.toThrow('ECONNREFUSED');
 

@@ -5,7 +5,8 @@ import { closedAfterTest, leftAfterClosing } from '../cluster/support';
 import { selfSignedCertificate } from '../support/certificate';
 import { failureOf, gate, times } from '../support/clients';
 import { FaultProxy } from '../support/fault-proxy';
-import { type Member, stablePort } from '../support/redis-cluster';
+import type { Member } from '../support/redis-cluster';
+import { freePort } from '../support/redis-process';
 import { hasRedisBinary } from '../support/targets';
 import { useSentinels } from './support';
 
@@ -26,13 +27,13 @@ describe.runIf(hasRedisBinary)('finding the primary', () => {
   test('sentinels that are down or frozen are passed over', async () => {
     const frozen = await proxyTo(set.sentinels[0] as Member);
     frozen.freeze();
-    const nodes = [`127.0.0.1:${await stablePort()}`, frozen.url, set.option.nodes[2] as string];
+    const nodes = [`127.0.0.1:${await freePort()}`, frozen.url, set.option.nodes[2] as string];
     await connect({ ...through(...nodes), connectTimeout: 120_000, db: 3 }).set('found', 'yes');
     expect(await closedAfterTest(createClient(`${server(0).url}/3`)).get('found')).toBe('yes');
   });
 
   test('without any sentinel, or with a wrong name, calls fail at once and name the cause', async () => {
-    const nowhere = connect(through(`127.0.0.1:${await stablePort()}`));
+    const nowhere = connect(through(`127.0.0.1:${await freePort()}`));
     await expect(nowhere.get('a')).rejects.toThrow(/No sentinel named the primary "main".*ECONNREFUSED/);
     const misnamed = connect({ sentinel: { ...set.option, name: 'mian' } });
     await expect(misnamed.get('a')).rejects.toThrow(/"mian".*knows no primary by that name/);
@@ -52,7 +53,7 @@ describe.runIf(hasRedisBinary)('finding the primary', () => {
 
   test('an announced primary that cannot be reached is waited for within bounds', async () => {
     const redis = connect({
-      mapAddress: announcing(await stablePort()),
+      mapAddress: announcing(await freePort()),
       reconnectWait: 500,
       maxQueuedCommands: 100,
     });
@@ -68,7 +69,7 @@ describe.runIf(hasRedisBinary)('finding the primary', () => {
 
   test('with every sentinel gone, the client still reconnects to its primary', async () => {
     const [sentinel, primary] = [await proxyTo(set.sentinels[0] as Member), await proxyTo(server(0))];
-    const deadPort = await stablePort();
+    const deadPort = await freePort();
     const mapAddress = ({ host, port }: { host: string; port: number }) => ({
       host,
       port: port === server(0).port ? primary.port : deadPort,

@@ -1,13 +1,8 @@
-import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Plain, RawConnection } from './raw-connection';
-import { RedisProcess } from './redis-process';
+import { freePort, RedisProcess } from './redis-process';
 
 const SLOTS = 16_384;
-/** Redis 6.2 has no setting for the bus port: it is always this far above the node's own. */
-const BUS_OFFSET = 10_000;
 
 /** Polls until `check` gives something truthy. For states that no server announces with an event. */
 export async function until<T>(
@@ -56,29 +51,6 @@ export const tlsConfig = ({ certFile, keyFile }: Certificate, port: number): str
   'tls-replication yes',
 ];
 
-async function isFree(port: number): Promise<boolean> {
-  const probe = createServer().listen(port, '127.0.0.1');
-  try {
-    await once(probe, 'listening');
-    await once(probe.close(), 'close');
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-const handedOut = new Set<number>();
-
-/** A free port with a free bus port. Both are below the ephemeral range, so a killed server gets them back. */
-export async function stablePort(): Promise<number> {
-  for (;;) {
-    const port = randomInt(12_000, 22_000);
-    if (handedOut.has(port)) continue;
-    handedOut.add(port);
-    if ((await isFree(port)) && (await isFree(port + BUS_OFFSET))) return port;
-  }
-}
-
 /** A server of a replicated group. With TLS it keeps a plain port too, for `admin`. */
 export type Member = Pick<RedisProcess, 'url' | 'port' | 'kill' | 'launch' | 'freeze' | 'thaw' | 'close'> & {
   announcedPort: number;
@@ -89,18 +61,16 @@ export async function startMember(
   config: string[],
   { tls, sentinel }: { tls?: Certificate | undefined; sentinel?: boolean } = {},
 ): Promise<RedisProcess & Member> {
-  const port = await stablePort();
-  const announcedPort = tls ? await stablePort() : port;
+  const tlsPort = tls ? await freePort() : 0;
   const server = await RedisProcess.start(binary, {
     sentinel,
     config: [
-      `port ${port}`,
-      ...(tls ? tlsConfig(tls, announcedPort) : []),
+      ...(tls ? tlsConfig(tls, tlsPort) : []),
       ...(sentinel ? [] : ['repl-diskless-sync-delay 0', 'repl-ping-replica-period 1']),
       ...config,
     ],
   });
-  return Object.assign(server, { port, announcedPort });
+  return Object.assign(server, { announcedPort: tlsPort || server.port });
 }
 
 export interface ClusterOptions {

@@ -1,17 +1,45 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
+/** Redis 6.2 has no setting for a cluster node's bus port: it is always this far above the node's own. */
+const BUS_OFFSET = 10_000;
+
+function falseIfInUse(error: NodeJS.ErrnoException): false {
+  if (error.code !== 'EADDRINUSE') throw error;
+  return false;
+}
+
+function isFree(port: number): Promise<boolean> {
+  const probe = createServer((socket) => socket.destroy()).listen(port, '127.0.0.1');
+  return once(probe, 'listening')
+    .then(() => once(probe.close(), 'close'))
+    .then(() => true, falseIfInUse);
+}
+
+/** Holds the UDP port of the same number until this process ends, as a lock that every test process sees. */
+async function reserve(port: number): Promise<boolean> {
+  const lock = createSocket('udp4').bind(port, '127.0.0.1').unref();
+  const isReserved = await once(lock, 'listening').then(() => true, falseIfInUse);
+  if (!isReserved) lock.close();
+  return isReserved;
+}
+
+/**
+ * A port, with a free bus port, that stays the caller's even while nothing listens on it. No other test gets
+ * it, and the system does not hand it out, as both are below the ephemeral range.
+ */
 export async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
+  for (;;) {
+    const port = randomInt(12_000, 22_000);
+    if ((await reserve(port)) && (await isFree(port)) && (await isFree(port + BUS_OFFSET))) return port;
+  }
 }
 
 const running = new Set<ChildProcess>();
@@ -41,19 +69,15 @@ export class RedisProcess {
 
   static async start(binary: string, options: RedisProcessOptions = {}): Promise<RedisProcess> {
     const server = new RedisProcess(binary, options);
-    // Another process can take the port between the probe and the launch.
-    for (let attempt = 1; ; attempt++) {
-      server.port = await freePort();
-      const defaults = [`port ${server.port}`, 'bind 127.0.0.1', ...(options.sentinel ? [] : ['save ""'])];
-      writeFileSync(join(server.dir, 'redis.conf'), [...defaults, ...(options.config ?? []), ''].join('\n'));
-      try {
-        await server.launch();
-        return server;
-      } catch (error) {
-        if (attempt < 5) continue;
-        await server.close();
-        throw error;
-      }
+    server.port = await freePort();
+    const defaults = [`port ${server.port}`, 'bind 127.0.0.1', ...(options.sentinel ? [] : ['save ""'])];
+    writeFileSync(join(server.dir, 'redis.conf'), [...defaults, ...(options.config ?? []), ''].join('\n'));
+    try {
+      await server.launch();
+      return server;
+    } catch (error) {
+      await server.close();
+      throw error;
     }
   }
 
