@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, vi } from 'vitest';
 import { failureOf, freshKeys, times } from '../support/clients';
 import { nextEvent, test } from '../support/fault-fixtures';
@@ -32,10 +33,11 @@ describe.runIf(hasRedis)('under load', () => {
   );
 
   test('with the server down, 200,000 commands fill the queue and the rest fail at once', async ({
-    redis,
+    connect,
     proxy,
   }) => {
-    await redis.connect();
+    // On a loaded machine, making this many calls can outlast the default wait.
+    const redis = await connect(proxy.url, { reconnectWait: 600_000 }).connect();
     await Promise.all([nextEvent(redis, 'disconnect'), proxy.refuse()]);
     const [key] = freshKeys();
     const calls = times(200_000, () => redis.incr(key).catch((error) => error));
@@ -69,7 +71,7 @@ describe.runIf(hasRedis)('when the event loop stalls past a limit', () => {
     const hasty = (await direct.connect()).with({ timeout: 100 });
     const counts = Promise.all(times(1000, () => hasty.incr(key)));
     await new Promise((resolve) => process.nextTick(resolve));
-    stall(400);
+    stall(1000);
     expect((await counts).at(-1)).toBe(1000);
   });
 
@@ -78,7 +80,7 @@ describe.runIf(hasRedis)('when the event loop stalls past a limit', () => {
     const redis = await connect(server.url, { silenceTimeout: 200 }).connect();
     const count = redis.incr(key);
     await new Promise((resolve) => process.nextTick(resolve));
-    stall(500);
+    stall(1000);
     expect(await count).toBe(1);
   });
 
@@ -86,14 +88,22 @@ describe.runIf(hasRedis)('when the event loop stalls past a limit', () => {
     const [a, b] = freshKeys();
     const redis = connect(server.url, { maxTransactionConnections: 1 });
     const stalling = redis.watch(a, async (tx) => {
-      await tx.get(a);
+      // After a single read it ends without a further round trip, which the others would have to wait for.
       const value = tx.get(a);
       await new Promise((resolve) => setImmediate(resolve));
-      stall(800);
+      stall(1400);
       return value;
     });
-    const waiting = [a, b].map((key) => redis.watch(key, (tx) => tx.multi().incr(key), { deadline: 400 }));
+    const waiting = [a, b].map((key) => redis.watch(key, (tx) => tx.multi().incr(key), { deadline: 1000 }));
     expect(await Promise.all([stalling, ...waiting])).toEqual([null, [1], [1]]);
+  });
+
+  test('a watch nested on the same key still fails first, and names the cause', async ({ direct }) => {
+    const [key] = freshKeys();
+    const options = { deadline: 100 };
+    // The stall passes the nested call's deadline, and ends just before the outer callback's time does.
+    const nested = () => Promise.all([direct.watch(key, () => 1, options), sleep(20, 330).then(stall)]);
+    await expect(direct.watch(key, nested, options)).rejects.toThrow(/nested/);
   });
 });
 

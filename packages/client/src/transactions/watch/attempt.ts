@@ -105,7 +105,11 @@ export class Attempt {
       // A callback that waits for a silent server is not to blame: the failure of its read tells that apart.
       const expire = (): void =>
         void this.#reads.answered.then(() => resolve({ kind: 'too-slow', error: tooSlow(limit) }));
-      const deadline = job.limitsItself ? undefined : new Deadline(limit + CALLBACK_GRACE, expire);
+      // The grace has a timer of its own, so that a stall which delays a nested call's deadline delays it too.
+      const beginGrace = (): void => {
+        deadline = new Deadline(CALLBACK_GRACE, expire);
+      };
+      let deadline = job.limitsItself ? undefined : new Deadline(limit, beginGrace);
       const end = (answer: Ended): void => {
         deadline?.clear();
         resolve(answer);
