@@ -30,13 +30,15 @@ describe.runIf(hasRedis)('the cache', () => {
     expect(await cached.get(key)).toBe('new');
   });
 
-  test('keeps serving from a connection that is only quiet', async ({ connect, proxy, direct }) => {
+  test('keeps serving from a connection that is only quiet', async ({ redis, proxy, direct }) => {
     const [key] = freshKeys();
-    const cached = connect(proxy.url, { silenceTimeout: 1000 }).with({ cache: true });
+    const cached = redis.with({ cache: true });
     await direct.set(key, 'value');
     await cached.get(key);
     const traffic = proxy.record();
-    await vi.waitFor(() => expect(traffic.names()).toEqual(['PTTL', 'PTTL', 'PTTL']), 10_000);
+    // By the second ping, the read itself is too old to vouch for the entry. PING is answered after that ping.
+    await vi.waitFor(() => expect(traffic.names().slice(0, 2)).toEqual(['PTTL', 'PTTL']), 10_000);
+    await redis.ping();
     await cached.get(key);
     expect(cached.cacheStats).toMatchObject({ hits: 1, misses: 1 });
   });

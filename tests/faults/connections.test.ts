@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import type { Client } from '@pipewatch/client';
 import { describe, expect, vi } from 'vitest';
 import { failureOf, freshKeys, gate, times } from '../support/clients';
 import { nextEvent, test } from '../support/fault-fixtures';
 import { FaultProxy } from '../support/fault-proxy';
+import { admin } from '../support/redis-cluster';
 import { hasRedis, hasRedisBinary } from '../support/targets';
 
 describe.runIf(hasRedis)('a lost reply', () => {
@@ -125,16 +127,17 @@ describe.runIf(hasRedis)('a timeout or an abort', () => {
     expect(traffic.names()).not.toContain('INCR');
   });
 
-  test('midway through a long pipeline says which commands were never sent', async ({ redis }) => {
+  test('midway through a long pipeline says which commands were never sent', async ({ redis, proxy }) => {
     const [first, key, last] = freshKeys();
     const controller = new AbortController();
     const batch = (await redis.connect()).with({ signal: controller.signal }).pipeline().incr(first);
     const value = Buffer.alloc(1024 * 1024);
     for (let i = 0; i < 64; i++) batch.set(key, value);
-    // A connection that has rested, as it can while those copies are made, is checked before it takes a request.
-    await redis.ping();
+    const held = proxy.holdAtCommand('INCR');
     const outcomes = batch.incr(last).settle();
+    const link = await held;
     controller.abort();
+    link.release();
     expect([(await outcomes).at(0), (await outcomes).at(-1)]).toMatchObject([
       { reason: { applied: 'unknown' } },
       { reason: { applied: 'no' } },
@@ -235,7 +238,9 @@ describe.runIf(hasRedis)('reconnecting', () => {
     const [key] = freshKeys();
     await redis.connect();
     proxy.freeze();
+    const sent = proxy.holdAtCommand('INCR');
     const waiting = [redis.get(key), redis.incr(key)].map(failureOf);
+    await sent;
     await redis.close({ timeout: 20 });
     expect(await Promise.all(waiting)).toMatchObject([{ name: 'ClosedError' }, { applied: 'unknown' }]);
     expect(proxy.accepted).toBe(1);
@@ -301,25 +306,29 @@ describe.runIf(hasRedisBinary)('a server that changes', () => {
   });
 
   test('is waited for while it loads its data', async ({ launch, connect }) => {
-    const server = await launch('key-load-delay 10000', 'rdbcompression no');
+    // Redis answers after each thousand commands that it loads, and would take over 10 s for all of these.
+    const count = 100_000;
+    const server = await launch('appendonly yes', 'appendfsync no', 'key-load-delay 50');
     const redis = connect(server.url);
-    // While loading, Redis answers only after each 2 MB.
-    const size = 256 * 1024;
-    await Promise.all(times(100, (i) => redis.set(`key:${i}`, 'x'.repeat(size))));
-    await redis.call('SAVE');
-    const errors: string[] = [];
-    redis.on('error', ({ message }) => errors.push(message));
+    await redis.bulk(times(count, () => ['INCR', 'n'] as const));
+    const toldOfLoading = (client: Client) =>
+      new Promise((resolve) =>
+        client.on('error', ({ message }) => message.includes('LOADING') && resolve(0)),
+      );
     await Promise.all([nextEvent(redis, 'disconnect'), server.kill()]);
     const relaunched = server.launch();
-    await server.logged(/Loading RDB/);
+    await server.logged(/Server initialized/);
     const newcomer = connect(server.url);
-    const calls = [
-      redis.incr('n'),
-      newcomer.strlen('key:99'),
-      newcomer.watch('w', (tx) => tx.strlen('key:0')),
-    ];
-    expect(await Promise.all(calls)).toEqual([1, size, size]);
-    expect(errors).toContainEqual(expect.stringContaining('LOADING'));
+    const replies = Promise.all([
+      redis.incr('writes'),
+      redis.get('n'),
+      newcomer.get('n'),
+      newcomer.watch('w', (tx) => tx.get('n'), { deadline: 50_000 }),
+    ]);
+    await Promise.all([redis, newcomer].map(toldOfLoading));
+    // Redis 6.2 refuses this, and takes its time.
+    await admin(server, ['CONFIG', 'SET', 'key-load-delay', 0]).catch(() => {});
+    expect(await replies).toEqual([1, ...times(3, () => `${count}`)]);
     await relaunched;
   });
 });

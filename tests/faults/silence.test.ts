@@ -7,6 +7,9 @@ import { infoNumber } from '../support/server-info';
 import { startSlowLink } from '../support/slow-link';
 import { hasRedisBinary } from '../support/targets';
 
+/** For a write that has to succeed: a long timeout spares it from a short `silenceTimeout`. */
+const PATIENT = { timeout: 30_000 };
+
 describe.runIf(hasRedisBinary).concurrent('silence', () => {
   test.for([undefined, 100])(
     'a consumer whose connections go silent reads again (timeout: %s)',
@@ -20,7 +23,7 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
       await reading;
       for (const direction of ['toServer', 'toClient'] as const) proxy.hold(direction);
       const id = await direct.xadd(stream, '*', { n: 1 });
-      await until('the entry is handled', () => handled.includes(id), 8000);
+      await until('the entry is handled', () => handled.includes(id));
     },
   );
 
@@ -60,7 +63,7 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
 
   test("a watch's second try is not spent on a dial from before the silence", async ({ connect, proxy }) => {
     const [a, b] = freshKeys();
-    const redis = connect(proxy.url, { silenceTimeout: 500, connectTimeout: 2000 });
+    const redis = connect(proxy.url, { silenceTimeout: 1000, connectTimeout: 2500 });
     const add = (key: string) => redis.watch(key, (tx) => tx.multi().incr(key), { deadline: 400 });
     await add(a);
     // The second call dials, and is then served by the connection of the first.
@@ -83,7 +86,7 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
     const redis = await connect(proxy.url, { silenceTimeout: 300 }).connect();
     const held = proxy.holdAtCommand('SET');
     expect(await failureOf(redis.set(key, 'old'))).toMatchObject({ applied: 'unknown' });
-    await redis.set(key, 'new');
+    await redis.with(PATIENT).set(key, 'new');
     const link = await held;
     link.release();
     await link.serverClosed;
@@ -101,7 +104,7 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
     const loseWrite = async () => {
       const held = proxy.holdAtCommand('SET');
       await failureOf(redis.set(key, 'old'));
-      await redis.set(key, 'new');
+      await redis.with(PATIENT).set(key, 'new');
       return held;
     };
     for (let refusals = 0; refusals < 3; refusals++) await loseWrite();

@@ -92,8 +92,11 @@ describe.runIf(hasRedis).concurrent('with default limits', () => {
 
   test('watches nested deeper than the pool fail clearly', async ({ redis }) => {
     const [key] = freshKeys();
+    // The outer callbacks outlast the innermost call's wait, however long the connections take to open.
     const nest = (depth: number): Promise<unknown> =>
-      redis.watch(`${key}:${depth}`, () => (depth === 1 ? 'bottom' : nest(depth - 1)));
+      depth === 1
+        ? redis.watch(`${key}:1`, () => 'bottom')
+        : redis.watch(`${key}:${depth}`, () => nest(depth - 1), { deadline: 600_000 });
     await expect(nest(17)).rejects.toMatchObject({
       applied: 'no',
       message: expect.stringMatching(/All 16 connections.*nest/),

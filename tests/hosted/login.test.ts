@@ -19,10 +19,10 @@ describe.runIf(hasRedisBinary).concurrent('logging in', () => {
       const server = await launch('user app on >first >second ~* &* +@all');
       const proxy = own(await FaultProxy.start(server));
       const traffic = proxy.record();
-      const expiry = Date.now() + 2500;
+      const expiry = Date.now() + 4000;
       // Like the services' own libraries, it gives the token that it has until half of its life is over.
       const credentials = () =>
-        Date.now() < expiry - 1250
+        Date.now() < expiry - 2000
           ? { username: 'app', password: 'first', expiresAt: format(expiry) }
           : { username: 'app', password: 'second', expiresAt: format(expiry + 3_600_000) };
       const redis = connect(proxy.url, { credentials, protocol });

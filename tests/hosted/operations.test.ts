@@ -88,7 +88,7 @@ describe.runIf(hasRedisBinary).concurrent('what operators and frameworks expect'
   test("a timeout of Infinity lifts the client's own", async ({ connect, server }) => {
     const [key] = freshKeys();
     const redis = connect(server.url, { timeout: 50 });
-    await failureOf(redis.blpop(key, 0.3));
+    expect((await failureOf(redis.blpop(key, 0))).message).toMatch(/timed out after 50 ms/);
     expect(await redis.with({ timeout: Number.POSITIVE_INFINITY }).blpop(key, 0.3)).toBeNull();
   });
 

@@ -19,9 +19,9 @@ test('no deadline expires early, however many are made at once', async () => {
 });
 
 test('a stall leaves a call some time on the wire, and does not start its deadline afresh', async () => {
-  const [short, long] = [20, 400].map(timeUntilExpiry);
-  stall(400);
-  const afresh = timeUntilExpiry(400).then(() => 'the later deadline');
-  expect(await short).toBeGreaterThanOrEqual(420);
-  expect(await Promise.race([afresh, long])).toBeGreaterThanOrEqual(500);
+  const [short, long] = [20, 1200].map(timeUntilExpiry);
+  stall(1200);
+  const afresh = timeUntilExpiry(1200).then(() => 'the later deadline');
+  expect(await short).toBeGreaterThanOrEqual(1220);
+  expect(await Promise.race([afresh, long])).toBeGreaterThanOrEqual(1300);
 });

@@ -139,7 +139,8 @@ export function groupCommitSuite(connect: Connect): void {
         if (isFirst) await late.opened;
         for (const member of members) member.decline(isFirst);
         late.open();
-        await redis.ping();
+        // The first run answers meanwhile. A round trip could outlast the deadline.
+        await new Promise(setImmediate);
         return undefined;
       },
     });

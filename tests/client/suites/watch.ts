@@ -79,10 +79,12 @@ export function watchSuite(connect: Connect): void {
 
   test.each([
     [{ retries: 2 }, /retries: 2/],
-    [{ deadline: 50 }, /deadline: 50 ms/],
+    [{ deadline: 400 }, /deadline: 400 ms/],
   ])('endless conflicts end in a ConflictError with %o', async (options, limit) => {
     const redis = connect();
     const [key, result] = freshKeys();
+    // The deadline also limits each run of the callback, so the first run must not have to connect.
+    await redis.exists(key);
     const selfDefeating = async (tx: Tx) => {
       await tx.get(key);
       await redis.incr(key);
