@@ -68,6 +68,10 @@ function comparable(reply: unknown, unordered = false): unknown {
   return typeof reply === 'object' && reply !== null ? Error : reply;
 }
 
+/** A TTL runs down while its case runs, on Redis as on the subject. So it counts in tens of seconds, rounded up. */
+const coarseTtl = (reply: unknown): unknown =>
+  typeof reply === 'number' && reply > 0 ? Math.ceil(reply / 10) : reply;
+
 /** The first wrong reply of a case, described; undefined if there is none. */
 async function firstFault(subject: Subject, { steps }: Case): Promise<string | undefined> {
   const open = await subject();
@@ -80,10 +84,10 @@ async function firstFault(subject: Subject, { steps }: Case): Promise<string | u
       const silence = setTimeout(PATIENCE_MS, 'no reply', { signal: timer.signal });
       const actual = await Promise.race([connection.call(send), silence]);
       timer.abort();
-      if (
-        actual !== UNSEEN &&
-        !isDeepStrictEqual(comparable(actual, unordered), comparable(reply, unordered))
-      )
+      const [got, expected] = [actual, reply].map((each) =>
+        comparable(send[0] === 'TTL' ? coarseTtl(each) : each, unordered),
+      );
+      if (actual !== UNSEEN && !isDeepStrictEqual(got, expected))
         return `${send.join(' ')} gave ${JSON.stringify(actual)}, not ${JSON.stringify(reply)}`;
     }
     return undefined;

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { startEngine } from '@pipewatch/engine';
 import { describe, expect, test } from 'vitest';
 import { TUNING } from '../../packages/engine/src/state/config';
 import { missingCommandsTable, PAGE, withPart } from '../../scripts/conformance/page';
@@ -44,5 +45,22 @@ describe.skipIf(!hasRedis)('the compatibility page', () => {
     const expecting = (reply) => ({ name: 'echo', steps: [{ conn: 'a', send: ['ECHO', '1'], reply }] });
     const cases = ['1', '2', 1, { error: 'ERR' }].map(expecting);
     expect(await faults(serverSubject(engine), cases)).toHaveLength(3);
+  });
+
+  test('lets a TTL run down during a case, but counts a wrong one as a fault', async () => {
+    await using slow = await startEngine({ clock: 'manual' });
+    slow.before('TTL', () => slow.clock.advance(2000), { times: Infinity });
+    const setting = (...expiry) => ({
+      name: expiry.join(' '),
+      steps: [
+        { conn: 'a', send: ['SET', 'k', 'v', ...expiry], reply: 'OK' },
+        { conn: 'a', send: ['TTL', 'k'], reply: 100 },
+      ],
+    });
+    const cases = [setting('EX', '100'), setting('EX', '50'), setting('KEEPTTL')];
+    expect(await faults(serverSubject(slow), cases)).toEqual([
+      'EX 50: TTL k gave 48, not 100',
+      'KEEPTTL: TTL k gave -1, not 100',
+    ]);
   });
 });
