@@ -59,7 +59,7 @@ describe.skipIf(!hasRedis)('libraries, with their own code', () => {
     };
     const [queue, events, flows] = [
       new Queue('sums', options),
-      new QueueEvents('sums', options),
+      new QueueEvents('sums', { ...options, lastEventId: '0' }),
       new FlowProducer(options),
     ];
     const worker = new Worker('sums', work, { ...options, concurrency: 5 });
@@ -122,7 +122,9 @@ describe.skipIf(!hasRedis)('libraries, with their own code', () => {
     test.for(Object.keys(adapters))(
       'reaches a socket on another server with the %s adapter',
       async (name, { skip }) => {
-        skip(name === 'sharded' && /redis_version:6/.test(await ioredis().info('server')));
+        const admin = ioredis();
+        skip(name === 'sharded' && /redis_version:6/.test(await admin.info('server')));
+        const adminId = Number(await admin.client('ID'));
         const start = async () => {
           const http = createServer();
           const sockets = new Server(http, { adapter: await adapters[name]() });
@@ -135,6 +137,10 @@ describe.skipIf(!hasRedis)('libraries, with their own code', () => {
         await next(browser, 'connect');
 
         await vi.waitFor(async () => expect(await first.sockets.fetchSockets()).toHaveLength(1), 20_000);
+        // The streams adapter hears only what is added after its first XREAD, which has a connection of its own.
+        const readers = async () =>
+          (await admin.native.clientList()).filter(({ id, cmd }) => Number(id) > adminId && cmd === 'xread');
+        await expect.poll(readers).toHaveLength(name === 'streams' ? 2 : 0);
         const heard = next(browser, 'news');
         first.sockets.emit('news', 'hello', Buffer.from([255, 0]));
         expect(await heard).toEqual(['hello', Buffer.from([255, 0])]);
