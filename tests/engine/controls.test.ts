@@ -48,7 +48,9 @@ describe.each(['in memory', 'with a folder'])('an engine %s', (kind) => {
 
     test('when running, gives TIME its microseconds', async () => {
       const { client } = await setUp();
-      const readings = await run(client, ...Array(50).fill('TIME'));
+      // In one write, as the first reading of each millisecond may have no microseconds.
+      client.writeBytes('TIME\r\n'.repeat(50));
+      const readings = await Promise.all(Array.from({ length: 50 }, () => client.read()));
       expect(readings.some(([, microseconds]) => microseconds % 1000 > 0)).toBe(true);
     });
 

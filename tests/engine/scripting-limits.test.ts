@@ -10,9 +10,15 @@ import { block, open, requireReferenceVersion, SteppedClock, start } from './sup
 
 const failing = (pattern) => ({ error: expect.stringMatching(pattern) });
 
-async function startImpatient() {
+/** Gives one script 200 ms to run. Other work keeps the usual limit, as it must finish on a loaded machine. */
+async function startImpatientWith(endless) {
   const started = await start();
-  runnerOf(started.state).timeLimit = 200;
+  const runner = runnerOf(started.state);
+  const { run, timeLimit } = runner;
+  runner.run = (caller, job, command) => {
+    runner.timeLimit = job.kind !== 'compile' && job.source.includes(endless) ? 200 : timeLimit;
+    return run.call(runner, caller, job, command);
+  };
   return started;
 }
 
@@ -32,13 +38,13 @@ describe('the time limit', () => {
     ['a loop of commands', "while true do redis.pcall('ping') end"],
     ['one call of a pattern that backtracks', "return ('a'):rep(60):find(('a*'):rep(30) .. 'b')"],
   ])('ends %s, and the engine goes on', async (_, script) => {
-    const { client } = await startImpatient();
+    const { client } = await startImpatientWith(script);
     expect(await client.call('EVAL', script, 0)).toEqual(failing(/^ERR Script stopped: .* limit of 200 ms/));
     expect(await client.call('EVAL', "return redis.call('ping')", 0)).toBe('PONG');
   });
 
   test('leaves earlier writes, the rest of an EXEC, and loaded scripts and functions', async () => {
-    const { client } = await startImpatient();
+    const { client } = await startImpatientWith('while true');
     const sha = await client.call('SCRIPT', 'LOAD', "return redis.call('incr', 'n')");
     await client.call('FUNCTION', 'LOAD', COUNTER_LIBRARY);
     await client.call('MULTI');
@@ -49,7 +55,7 @@ describe('the time limit', () => {
   });
 
   test('ends a library that never finishes loading', async () => {
-    const { client } = await startImpatient();
+    const { client } = await startImpatientWith('while true');
     expect(await client.call('FUNCTION', 'LOAD', '#!lua name=a\nwhile true do end')).toEqual(
       failing(/200 ms/),
     );
