@@ -99,9 +99,8 @@ describe.each(targets)('the model of a sale on $name', (target) => {
     /** Ends the first client a moment into its calls. Resolves once the server has run all that it had sent. */
     async function kill() {
       for (let turn = 0; turn < 3; turn++) await setImmediate();
-      const links = [...proxies[0].links];
       await clients[0].close({ timeout: 0 });
-      await Promise.all(links.map((link) => link.cut()));
+      await Promise.all([...proxies[0].links].map((link) => link.cut()));
       clients[0] = createClient(proxies[0].url);
     }
 

@@ -44,7 +44,8 @@ export { times } from './clients';
 
 /**
  * Real Redis's clock cannot be set. So for the running test every reply to TIME reads as `now`, and a commit's
- * bounds on the time are compared with `now` as it is sent.
+ * bounds on the time are compared with `now` as it is sent. A commit that was decided for another time fails:
+ * the slack that it is allowed grows with real round trips, and would else bridge a step of this clock by chance.
  */
 export function setServerClock(now = 2_000_000_000_000): { now: number } {
   const clock = { now };
@@ -56,7 +57,7 @@ export function setServerClock(now = 2_000_000_000_000): { now: number } {
   AtomicBatch.prototype.expect = function (expected) {
     const { min = 0, max = 0 } = (expected ?? {}) as { min?: number; max?: number };
     if (min < 1e12) return expect.call(this, expected);
-    return expect.call(this, min <= clock.now && clock.now <= max ? { min: 0 } : { max: 0 });
+    return expect.call(this, min === clock.now && clock.now <= max ? { min: 0 } : { max: 0 });
   };
   onTestFinished(() => {
     spy.mockRestore();

@@ -6,6 +6,7 @@ import type { Setup } from './fixtures';
 
 export function buyingTests(setup: Setup) {
   test('200 buyers on one client get exactly the 10 units, first come first served', async () => {
+    setServerClock();
     const { redis, sale } = await setup({ stock: 10, perUser: 1 });
     const results = await Promise.all(times(200, (at) => sale.buy({ user: `u${at}` })));
     expect(tally(results)).toEqual({ ok: 10, 'sold-out': 190 });
