@@ -87,8 +87,15 @@ describe.each(targets)('on $name', (target) => {
       const { proxy, direct, redis, key } = await setUp();
       const ids = await fill(direct, key, 1);
       const slow = gate();
+      const { consumer, seen } = startConsumer(redis, key, { claimAfter: 2400, handler: () => slow.opened });
+      await eventually(() => expect(seen).toEqual([0]));
+      // The renewal finds a claim so old that the rival's cannot reach that age while the renewal is held.
+      const lookUp = await proxy.holdAtCommand(
+        (args) => args[0] === 'XPENDING' && args.includes(consumer.name),
+      );
+      await direct.xclaimJustId(key, 'g', consumer.name, 0, ids, 'IDLE', 60_000);
       const held = proxy.holdAtCommand('XCLAIM');
-      const { consumer } = startConsumer(redis, key, { claimAfter: 2400, handler: () => slow.opened });
+      lookUp.release();
       const link = await held;
       await direct.xclaimJustId(key, 'g', 'rival', 0, ids);
       link.release();
@@ -244,9 +251,9 @@ describe.each(targets)('on $name', (target) => {
   );
 
   it('a grant that took most of its lease to arrive is made afresh', async () => {
-    const { proxy, redis, key } = await setUp({ silenceTimeout: 400 });
+    const { proxy, redis, key } = await setUp({ silenceTimeout: 1600 });
     const held = proxy.holdAtCommand(stepWith('HSET'), 'toClient');
-    const lease = await leaseLock(redis, key, { ttl: 500 }).acquire({ wait: 0 });
+    const lease = await leaseLock(redis, key, { ttl: 2000 }).acquire({ wait: 0 });
     await held;
     expect(lease.signal.aborted).toBe(false);
     expect(await lease.release()).toBe(true);

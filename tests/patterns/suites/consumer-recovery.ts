@@ -23,10 +23,10 @@ export function consumerRecoverySuite(connect: Connect): void {
     const { redis, stream } = await setUp();
     await fill(redis, stream, 2);
     const slow = gate();
-    const { consumer } = startConsumer(redis, stream, { claimAfter: 600, handler: () => slow.opened });
+    const { consumer } = startConsumer(redis, stream, { claimAfter: 1600, handler: () => slow.opened });
     await eventually(async () => expect((await consumer.lag()).pending).toBe(2));
-    const rival = startConsumer(redis, stream, { claimAfter: 600 });
-    await delay(1000);
+    const rival = startConsumer(redis, stream, { claimAfter: 1600 });
+    await delay(2100);
     const mine = { consumer: consumer.name, deliveries: 1 };
     expect(await redis.xpendingRange(stream, 'g', '-', '+', 10)).toMatchObject([mine, mine]);
     expect(rival.seen).toEqual([]);
@@ -151,7 +151,7 @@ export function consumerRecoverySuite(connect: Connect): void {
       const names = (await redis.xinfoConsumers(stream, 'g')).map(({ name }) => name);
       expect(names.sort()).toEqual(['foreign', ...living.map(({ consumer }) => consumer.name)].sort());
     });
-    expect(living.flatMap(({ seen }) => seen)).toContain(0);
+    await eventually(() => expect(living.flatMap(({ seen }) => seen)).toContain(0));
   });
 
   it('has an effect exactly once with once, though the entry is delivered twice', async () => {

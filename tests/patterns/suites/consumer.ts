@@ -62,9 +62,12 @@ export function consumerSuite(connect: Connect): void {
   it('shares a stream between consumers, each entry to one of them', async () => {
     const { redis, stream } = await setUp();
     await fill(redis, stream, 400);
-    const all = upTo(3).map(() => startConsumer(redis, stream, { handler: () => nextTurn(), batchSize: 10 }));
+    const allAtWork = gate();
+    const handler = () => allAtWork.opened.then(nextTurn);
+    const all = upTo(3).map(() => startConsumer(redis, stream, { handler, batchSize: 10 }));
+    await eventually(() => expect(all.map(({ seen }) => seen.length)).toEqual([1, 1, 1]));
+    allAtWork.open();
     await eventually(() => expect(all.flatMap(({ seen }) => seen).sort((a, b) => a - b)).toEqual(upTo(400)));
-    expect(all.filter(({ seen }) => seen.length > 0).length).toBeGreaterThan(1);
   });
 
   it('acknowledges only after success, holds little while its handler is slow, and reports the lag', async () => {

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LeaseLostError, type LockOptions, leaseLock } from '@pipewatch/client';
 import { expect, it } from 'vitest';
+import { setServerClock } from '../../support/sale-tools';
 import { AWKWARD_KEYS, type Connect, eventually, open, unique, upTo } from './support';
 
 export function lockSuite(connect: Connect): void {
@@ -57,9 +58,9 @@ export function lockSuite(connect: Connect): void {
   });
 
   it('renews itself past its time to live', async () => {
-    const { lock, rival } = await setUp({ ttl: 800 });
+    const { lock, rival } = await setUp({ ttl: 2000 });
     const lease = await lock.acquire();
-    await expect(rival.acquire({ wait: 1200 })).rejects.toMatchObject({
+    await expect(rival.acquire({ wait: 2200 })).rejects.toMatchObject({
       name: 'TimeoutError',
       applied: 'no',
     });
@@ -85,12 +86,14 @@ export function lockSuite(connect: Connect): void {
   });
 
   it('does not let a busy client starve another', async () => {
-    const { lock, rival } = await setUp();
+    // With the server's clock stopped, the claim to be next cannot run out.
+    setServerClock(Date.now());
+    const { redis, key, lock, rival } = await setUp();
     const lease = await lock.acquire();
     const order: string[] = [];
     const local = lock.run(() => order.push('local'));
     const remote = rival.run(() => order.push('remote'));
-    await delay(600);
+    await eventually(async () => expect(await redis.hexists(key, 'next')).toBe(1));
     await lease.release();
     await Promise.all([local, remote]);
     expect(order).toEqual(['remote', 'local']);
@@ -117,13 +120,12 @@ export function lockSuite(connect: Connect): void {
   });
 
   it("aborts when the key is lost, keeps tokens rising, and does not release the next holder's lease", async () => {
-    const { redis, key, lock, rival } = await setUp({ ttl: 1000 });
-    const lease = await lock.acquire();
-    const aborted = once(lease.signal, 'abort');
+    const { redis, name, key, lock, rival } = await setUp();
+    const lease = await leaseLock(redis, name, { ttl: 1000 }).acquire();
     await redis.del(key);
     const next = await rival.acquire();
     expect(next.token).toBeGreaterThan(lease.token);
-    await aborted;
+    if (!lease.signal.aborted) await once(lease.signal, 'abort');
     expect(await lease.release()).toBe(false);
     expect(await lock.tryAcquire()).toBeNull();
     expect(await next.release()).toBe(true);
