@@ -65,7 +65,12 @@ for (const [name, open, use, ms] of states) {
   await redis.close({ timeout: 50 });
   await settled;
   // Sockets close a few turns later, and the silent server's ends later still.
-  for (const giveUpAt = Date.now() + 700; handles().length > 0 && Date.now() < giveUpAt; ) await nextTurn();
+  for (let waited = 0; handles().length > 0 && waited < 700; ) {
+    const before = performance.now();
+    await nextTurn();
+    // A turn in which the process lost the CPU is still only one turn.
+    waited += Math.min(performance.now() - before, 10);
+  }
   if (handles().length > 0) leftBehind[name] = handles();
 }
 silent.close();

@@ -79,10 +79,9 @@ describe.runIf(hasRedisBinary)('a cluster that loses a primary', () => {
     /** Takes one slot away from every node, which then refuses all keys. Gives how to put it back. */
     async function takeDown(): Promise<() => Promise<void>> {
       const [owner] = await cluster.shardOf(0);
-      // The owner goes first: while it claims the slot, the others would learn it again.
-      for (const node of new Set([owner, ...cluster.nodes]))
+      // The owner is down first: from a claim that it has yet to send, the others would learn the slot again.
+      for (const node of new Set([owner, ...cluster.nodes])) {
         await cluster.call(node, 'CLUSTER', 'DELSLOTS', 0);
-      for (const node of cluster.nodes) {
         await until('it is down', async () =>
           /state:fail/.test(String(await cluster.call(node, 'CLUSTER', 'INFO'))),
         );

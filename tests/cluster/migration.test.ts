@@ -74,7 +74,8 @@ describe.runIf(hasRedisBinary)('a cluster whose slots move', () => {
       const link = await held;
       await cluster.moveSlot(slot);
       let neighbour = randomUUID();
-      while ((await ownerOf(neighbour)) !== (await ownerOf(a))) neighbour = randomUUID();
+      while (slotOf(neighbour) === slot || (await ownerOf(neighbour)) !== (await ownerOf(a)))
+        neighbour = randomUUID();
       // DBSIZE fetches the map first, so the client learns of the move.
       const size = redis.dbsize();
       const second = redis.rpush(a, 'second');

@@ -198,7 +198,9 @@ describe.runIf(hasRedisBinary)('a cluster at rest', () => {
           message: expect.stringContaining('hash tag'),
         });
       }
-      expect(traffic.flatMap((each) => each.names()).filter((name) => name !== 'CLUSTER')).toEqual([]);
+      // The client may ask for the slots at any time, on a connection that it opens for that.
+      const isForSlots = (name: string) => ['HELLO', 'CLIENT', 'CLUSTER'].includes(name);
+      expect(traffic.flatMap((each) => each.names()).filter((name) => !isForSlots(name))).toEqual([]);
     });
 
     test('a pipeline that blocks may span nodes, as any other', async () => {

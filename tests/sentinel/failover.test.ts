@@ -31,7 +31,8 @@ describe.runIf(hasRedisBinary).each(['killed', 'frozen'])('a primary that is %s'
     const resume = await usersOf(patient, '{users}', 'subscribe');
     const [hasRead, mayCommit] = [gate(), gate()];
     let runs = 0;
-    const open = patient().watch(
+    const holder = patient();
+    const open = holder.watch(
       'open',
       async (tx) => {
         runs++;
@@ -51,6 +52,8 @@ describe.runIf(hasRedisBinary).each(['killed', 'frozen'])('a primary that is %s'
     else primary.freeze();
     await annotate(`After the promotion: ${await resume(announced)}`);
     await set.setDownAfter(30_000);
+    // Each client hears of the switch by itself, and a commit sent before that would have an unknown outcome.
+    expect(await portOf(holder)).not.toBe(primary.port);
     mayCommit.open();
     expect([await open, runs]).toEqual([[1], 2]);
 

@@ -62,13 +62,15 @@ export class TransferChaos {
   /** Opens the accounts. Start the faults after this. */
   static async open(plan: TransferPlan): Promise<TransferChaos> {
     const chaos = new TransferChaos(plan);
+    // A loaded machine may be slow to confirm, and nothing is being broken yet.
+    const durable = plan.options?.durable && { ...plan.options.durable, timeout: 20_000 };
     for (let bank = 0; bank < chaos.#banks; bank++) {
       const batch = (plan.clients[0] as Client)
         .multi()
         .del(chaos.#key(bank, 'log'))
         .set(chaos.#key(bank, 'text'), 'text');
       for (const key of chaos.#accountKeys(bank)) batch.set(key, OPENING_BALANCE);
-      await batch.exec({ durable: plan.options?.durable });
+      await batch.exec({ durable });
     }
     return chaos;
   }
