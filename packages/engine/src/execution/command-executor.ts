@@ -73,6 +73,7 @@ export function submit(session: Session, request: readonly string[]): void {
   }
 
   session.server.currentClient = session;
+  session.server.isUnderWay = transaction !== undefined && transaction.heapBytes > 0;
   const result = call(session, command, args);
   keyspace.journal?.commit();
   session.server.currentClient = undefined;
@@ -92,10 +93,12 @@ export function call(session: Session, command: Command, args: Args): Reply | Bl
     if (refusal) return counted(session, command, refusal);
   }
   if (command.needsMemory) {
-    if (!reserveHeap(heapCostOf(command, args))) return counted(session, command, HEAP_FULL);
+    if (!reserveHeap(heapCostOf(command, args), session.server.isUnderWay))
+      return counted(session, command, HEAP_FULL);
   } else if (command.writes || command.controlsTransaction) {
     noteRelease();
   }
+  session.server.isUnderWay ||= command.writes;
   const isMonitored = session.server.monitors.size > 0 && !command.has('admin');
   // EVAL and FCALL have `skip_monitor`, yet MONITOR shows them, before the commands that they call.
   const isShownFirst = isMonitored && command.has('skip_monitor');

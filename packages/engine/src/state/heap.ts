@@ -12,9 +12,6 @@ const YOUNG_BYTES = (Number.parseInt(process.versions.node, 10) >= 24 ? 192 : 48
 const { heap_size_limit: HEAP_BYTES } = getHeapStatistics();
 const OLD_BYTES = Math.max(HEAP_BYTES - YOUNG_BYTES, HEAP_BYTES / 4);
 
-/** Past `COLLECT_AT`, garbage is collected. If more than `FULL_AT` is left, the heap is full. */
-const COLLECT_AT = 0.75 * OLD_BYTES;
-const FULL_AT = 0.65 * OLD_BYTES;
 /** A reply may use room that data may not, so that a full heap can still be read. */
 const RESULTS_UP_TO = 0.9 * OLD_BYTES;
 /** V8 ends the process after a few collections in quick succession that each leave more than this. */
@@ -57,9 +54,26 @@ export function heapCostOf({ category }: CommandSpec, args: readonly string[]): 
   return bytes;
 }
 
-let uncheckedBytes = 0;
+/** Past `collectAt`, garbage is collected. If more than `fullAt` is left, the heap is full. */
+interface Limit {
+  readonly collectAt: number;
+  readonly fullAt: number;
+  uncheckedBytes: number;
+  fullUntil: number;
+}
+
+const limitAt = (collectShare: number, fullShare: number): Limit => ({
+  collectAt: collectShare * OLD_BYTES,
+  fullAt: fullShare * OLD_BYTES,
+  uncheckedBytes: 0,
+  fullUntil: 0,
+});
+
+const toBegin = limitAt(0.75, 0.65);
+/** Above all that `toBegin` lets in, and below `INEFFECTIVE_AT`. */
+const toFinish = limitAt(0.78, 0.77);
+
 let uncheckedResultBytes = 0;
-let fullUntil = 0;
 let collectGarbage: (() => void) | undefined;
 
 function liveBytes(): number {
@@ -71,17 +85,26 @@ function liveBytes(): number {
   return getHeapStatistics().used_heap_size;
 }
 
-/** Whether about so many more bytes fit. Most calls only count; the heap is looked at once per megabyte. */
-export function reserveHeap(bytes: number): boolean {
-  uncheckedBytes += bytes;
-  if (uncheckedBytes < BYTES_BETWEEN_CHECKS) return true;
-  if (fullUntil > 0 && stopwatch() < fullUntil) return false;
-  if (getHeapStatistics().used_heap_size + bytes > COLLECT_AT) {
+function noteBytes(bytes: number): void {
+  toBegin.uncheckedBytes += bytes;
+  toFinish.uncheckedBytes += bytes;
+}
+
+/**
+ * Whether about so many more bytes fit. Most calls only count; the heap is looked at once per megabyte.
+ * @param isUnderWay A refusal would leave a transaction or script half applied, so it may use more of the heap.
+ */
+export function reserveHeap(bytes: number, isUnderWay = false): boolean {
+  noteBytes(bytes);
+  const limit = isUnderWay ? toFinish : toBegin;
+  if (limit.uncheckedBytes < BYTES_BETWEEN_CHECKS) return true;
+  if (limit.fullUntil > 0 && stopwatch() < limit.fullUntil) return false;
+  if (getHeapStatistics().used_heap_size + bytes > limit.collectAt) {
     const live = liveBytes();
-    if (live > FULL_AT) fullUntil = stopwatch() + RECHECK_MS;
-    if (live + bytes > FULL_AT) return false;
+    if (live > limit.fullAt) limit.fullUntil = stopwatch() + RECHECK_MS;
+    if (live + bytes > limit.fullAt) return false;
   }
-  uncheckedBytes = fullUntil = 0;
+  limit.uncheckedBytes = limit.fullUntil = 0;
   return true;
 }
 
@@ -97,10 +120,10 @@ export function fitsResult(bytes: number): boolean {
 
 /** A small request, such as COPY, can allocate much. So each microsecond of work counts as 1,000 bytes. */
 export function noteWork(microseconds: number): void {
-  uncheckedBytes += microseconds * 1000;
+  noteBytes(microseconds * 1000);
 }
 
 /** Something may have been freed, so a full heap is worth another look. */
 export function noteRelease(): void {
-  fullUntil = 0;
+  toBegin.fullUntil = toFinish.fullUntil = 0;
 }

@@ -45,6 +45,8 @@ export class ServerState<C extends CommandSpec = CommandSpec> implements ClientH
   #evictor: Evictor | undefined;
   /** Whether `maxmemory` was exceeded as the request began. Like Redis's, it holds for a whole transaction or script. */
   isFull = false;
+  /** Whether the running request has written, or is an EXEC whose writes have been given room in the heap. */
+  isUnderWay = false;
   /** The time and the count of changes at the last save, or else at the start. */
   lastSave: { at: number; changes: number };
   /** Present in an engine with a folder. */
