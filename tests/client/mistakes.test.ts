@@ -2,6 +2,7 @@ import { createClient, flashSale } from '@pipewatch/client';
 import { startEngine } from '@pipewatch/engine';
 import { expect, onTestFinished, test } from 'vitest';
 import { failureOf, useClients } from '../support/clients';
+import { freePort } from '../support/redis-process';
 import { engineTarget, useServer } from '../support/targets';
 
 // What a newcomer is likely to get wrong, in plain JavaScript. tests/types/mistakes.ts has the compiler's part.
@@ -55,9 +56,8 @@ async function firstFailure(url) {
 }
 
 test('a server that is not running', async () => {
-  const engine = await startEngine();
-  await engine.close();
-  expect(await firstFailure(engine.url)).toMatch(/Is Redis running, and on this port\?/);
+  const url = `redis://127.0.0.1:${await freePort()}`;
+  expect(await firstFailure(url)).toMatch(/Is Redis running, and on this port\?/);
 });
 
 test('a wrong or missing password', async () => {

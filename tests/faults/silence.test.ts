@@ -1,13 +1,13 @@
 import { consume } from '@pipewatch/client';
 import { describe, expect } from 'vitest';
 import { failureOf, freshKeys } from '../support/clients';
-import { test } from '../support/fault-fixtures';
+import { nextEvent, test } from '../support/fault-fixtures';
 import { until } from '../support/redis-cluster';
 import { infoNumber } from '../support/server-info';
 import { startSlowLink } from '../support/slow-link';
 import { hasRedisBinary } from '../support/targets';
 
-/** For a write that has to succeed: a long timeout spares it from a short `silenceTimeout`. */
+/** For a call that has to succeed: a long timeout spares it from a short `silenceTimeout`. */
 const PATIENT = { timeout: 30_000 };
 
 describe.runIf(hasRedisBinary).concurrent('silence', () => {
@@ -115,15 +115,17 @@ describe.runIf(hasRedisBinary).concurrent('silence', () => {
     expect(await direct.get(key)).toBe('new');
   });
 
-  test('a read that keeps the server busy is run once', async ({ launch, connect }) => {
+  test('a read that the server is only slow to answer is run once', async ({ launch, connect }) => {
     const server = await launch();
-    const redis = connect(server.url, { silenceTimeout: 100 });
-    await connect(server.url).set('a'.repeat(200_000), 1);
-    // Matching takes as many steps as the product of the two lengths.
-    const outcome = await redis.keys(`*${'a'.repeat(1000)}b`).catch((error) => error.applied);
-    expect(outcome).toBeOneOf([[], 'no']);
+    const redis = await connect(server.url, { silenceTimeout: 100 }).connect();
+    server.freeze();
+    const read = redis.keys('*');
+    const [error] = await nextEvent(redis, 'disconnect');
+    server.thaw();
+    expect(error.message).toContain('silenceTimeout');
+    expect(await read).toEqual([]);
+    await redis.with(PATIENT).ping();
     expect(await infoNumber(server, 'cmdstat_keys:calls=')).toBe(1);
-    expect(await infoNumber(server, 'cmdstat_keys:calls=1,usec=')).toBeGreaterThan(150_000);
   });
 });
 

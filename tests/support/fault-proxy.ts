@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { CommandScanner, type ScannedCommand } from './command-scanner';
+import { freePort } from './redis-process';
 import { seededRandom } from './seeded-random';
 
 export type Direction = 'toServer' | 'toClient';
@@ -130,6 +131,8 @@ export class FaultProxy {
 
   static async start(target: ProxyTarget): Promise<FaultProxy> {
     const proxy = new FaultProxy();
+    // Nobody else may get the port while the proxy refuses.
+    proxy.port = await freePort();
     proxy.retarget(target);
     await proxy.accept();
     return proxy;
@@ -201,7 +204,6 @@ export class FaultProxy {
 
   async accept(): Promise<void> {
     await once(this.#listener.listen(this.port, '127.0.0.1'), 'listening');
-    this.port = (this.#listener.address() as AddressInfo).port;
   }
 
   /** Cuts a connection about every `meanBytes` bytes, at any byte of either direction. Returns how to stop. */
