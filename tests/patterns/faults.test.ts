@@ -158,7 +158,9 @@ describe.each(targets)('on $name', (target) => {
         batchSize: 20,
         handler: ({ id, fields }) => add(redis, id, fields.n),
       });
-      await eventually(() => expect(new Set(seen).size).toBe(300));
+      // In stages, as the random pauses after the cuts add up to many seconds.
+      for (const count of [100, 200, 300])
+        await eventually(() => expect(new Set(seen).size).toBeGreaterThanOrEqual(count));
       stopCutting();
       await eventually(async () => expect(await consumer.lag()).toEqual(DONE));
       expect(await direct.get(`${key}:sum`)).toBe(`${(300 * 301) / 2}`);
