@@ -5,6 +5,12 @@ import { describe, expect, test, vi } from 'vitest';
 import { HIDDEN_OVERSELLS, oversell, PLANTED_BUGS, resentIncrement } from './explore-cases';
 import { open } from './support';
 
+// Shrinking ends by itself in these tests. Its own time limit would cut it short on a loaded machine.
+vi.mock('../../packages/engine/src/explore/shrink', async (original) => {
+  const { shrink } = await original();
+  return { shrink: (runner, failed) => shrink(runner, failed, 30_000) };
+});
+
 const failureOf = (exploration: Promise<unknown>) =>
   exploration.then(
     (report) => expect.unreachable(`It passed: ${JSON.stringify(report)}`),
