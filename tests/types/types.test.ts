@@ -54,7 +54,7 @@ beforeAll(async () => {
       '@pipewatch/client/*': [join(built, '*.d.ts')],
     },
   });
-});
+}, 300_000);
 
 afterAll(() => built && rmSync(built, { recursive: true, force: true }));
 
