@@ -72,6 +72,28 @@ describe.each(targets)('on $name', (target) => {
       expect(seen).toEqual([0]);
     });
 
+    it('dead-letters a deleted entry that leaves the pending list at the last moment', async () => {
+      const { proxy, direct, redis, key } = await setUp();
+      await fill(direct, key, 1);
+      const held = proxy.holdAtCommand(stepWith('XADD'));
+      const { consumer } = startConsumer(redis, key, {
+        maxDeliveries: 1,
+        onError() {},
+        async handler({ id }) {
+          await direct.xdel(key, id);
+          throw new Error('cannot handle it');
+        },
+      });
+      const link = await held;
+      // Since Redis 7, renewing the claim on a deleted entry does the same.
+      const [{ name: group }] = await direct.xinfoGroups(key);
+      expect(await direct.xack(key, group, (await direct.xpending(key, group)).firstId)).toBe(1);
+      link.release();
+      const dead = await consumer.deadLetterKey();
+      await consumer.stop();
+      expect(await direct.xrange(dead, '-', '+')).toMatchObject([{ fields: { n: '0' } }]);
+    });
+
     it('handles what it took over when the reply to that is lost', async () => {
       const { proxy, direct, redis, key } = await setUp();
       const ids = await fill(direct, key, 1);

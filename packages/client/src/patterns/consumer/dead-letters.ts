@@ -49,8 +49,10 @@ export async function bury(
   const fields = stored?.[1] ?? Object.entries(entry.fields).flat();
   const notes = ['dead:id', id, 'dead:group', group, 'dead:deliveries', deliveries, 'dead:error', reason];
   // XACK goes first: a full server allows it, and then the rest of the transaction.
-  await batch
+  const { ok } = await batch
     .xack(stream, group, id)
     .call('XADD', key, '*', [...fields, ...notes])
     .tryExec({ once: true });
+  // A claim that ended just now need not have changed hands: renewing it drops an entry that was trimmed away.
+  if (!ok && claim?.consumer === member.name) await bury(member, key, entry, reason);
 }
