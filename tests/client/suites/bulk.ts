@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { BulkError } from '@pipewatch/client';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { type Connect, failureOf, freshKeys, gate, never, times } from '../../support/clients';
 
 export function bulkSuite(connect: Connect): void {
@@ -130,6 +130,27 @@ export function bulkSuite(connect: Connect): void {
     source.push(['INCR', key]);
     await expect(connect().bulk(source)).rejects.toMatchObject({ taken: 2, failures: [{ index: 1 }] });
     expect(source.destroyed).toBe(true);
+  });
+
+  test('a signal that has already fired destroys a stream', async () => {
+    const source = new Readable({ objectMode: true, read() {} });
+    const load = connect().with({ signal: AbortSignal.abort() }).bulk(source);
+    await expect(load).rejects.toMatchObject({ name: 'BulkError', taken: 0 });
+    expect(source.destroyed).toBe(true);
+  });
+
+  test('a failure cancels a web stream that is idle', async () => {
+    const [key] = freshKeys();
+    const cancel = vi.fn();
+    const source = new ReadableStream({
+      start(controller) {
+        controller.enqueue(['SET', key, 'text']);
+        controller.enqueue(['INCR', key]);
+      },
+      cancel,
+    });
+    await expect(connect().bulk(source)).rejects.toMatchObject({ taken: 2, failures: [{ index: 1 }] });
+    expect(cancel).toHaveBeenCalledOnce();
   });
 
   test('an onProgress that rejects fails the load', async () => {

@@ -25,6 +25,16 @@ const CHUNK_COMMANDS = 128;
 const CHUNK_BYTES = 1024 * 1024;
 const CHUNKS_IN_FLIGHT = 4;
 
+/** A web stream's own iterator cancels it only after the next chunk, whereas a reader does so at once. */
+function iteratorOf(iterable: AsyncIterable<BulkCommand>): AsyncIterator<BulkCommand> {
+  if (!(iterable instanceof ReadableStream)) return iterable[Symbol.asyncIterator]();
+  const reader = iterable.getReader();
+  return {
+    next: () => reader.read() as Promise<IteratorResult<BulkCommand>>,
+    return: () => reader.cancel().then(() => ({ done: true, value: undefined })),
+  };
+}
+
 /** Feeds a source through pipelines, taking from it only as fast as the server answers. */
 export class BulkLoad {
   readonly #execute: Executor;
@@ -79,7 +89,7 @@ export class BulkLoad {
 
   /** Unlike `for await`, this also ends while the source is idle. */
   async #takeAsync(iterable: AsyncIterable<BulkCommand>): Promise<void> {
-    const source = iterable[Symbol.asyncIterator]();
+    const source = iteratorOf(iterable);
     await new Promise<void>((resolve) => {
       this.#onStop = resolve;
       this.#pullAll(source).then(resolve, (error) => this.#sourceFailed(error));
@@ -88,7 +98,8 @@ export class BulkLoad {
     const cleanUp = Promise.resolve(source.return?.()).catch(ignore);
     // A generator that is at work returns only after its next `yield`, which may never come.
     if (!this.#isWaitingForSource) await cleanUp;
-    else if (iterable instanceof Readable) iterable.destroy();
+    // A stream's iterator does not end a stream that is idle, or that it has not begun to read.
+    if (iterable instanceof Readable) iterable.destroy();
   }
 
   async #pullAll(source: AsyncIterator<BulkCommand>): Promise<void> {
