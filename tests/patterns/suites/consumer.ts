@@ -131,6 +131,22 @@ export function consumerSuite(connect: Connect): void {
     expect(await consumer.lag()).toEqual({ waiting: 0, pending: 0 });
   });
 
+  it('dead-letters an entry with more fields than a script can pass on', async () => {
+    const { redis, stream } = await setUp();
+    const fields = Object.fromEntries(upTo(4000).map((n) => [`f${n}`, `${n}`]));
+    const id = await redis.xadd(stream, '*', fields);
+    await fill(redis, stream, 1, 1);
+    const { consumer, seen } = startConsumer(redis, stream, {
+      maxDeliveries: 1,
+      handler: (entry) => entry.id === id && fail(),
+    });
+    await eventually(() => expect(seen).toContain(1));
+    await consumer.stop();
+    const dead = await redis.xrange(await consumer.deadLetterKey(), '-', '+');
+    expect(dead).toMatchObject([{ fields: { ...fields, 'dead:id': id } }]);
+    expect(await consumer.lag()).toEqual({ waiting: 0, pending: 0 });
+  });
+
   it.each(AWKWARD_KEYS)(
     'has a dead-letter stream under the prefix %j for a stream like %j',
     async (keyPrefix, name) => {

@@ -3,6 +3,9 @@ import { slotOf } from '../../key-slot';
 import type { Membership } from './membership';
 import type { ConsumedEntry } from './options';
 
+/** The most arguments that `atomic()` takes in one command. */
+const MAX_ATOMIC_ARGUMENTS = 7000;
+
 /**
  * The default dead-letter stream: the first of these names in the slot of `fullKey`, which is `stream` behind
  * the client's key prefix. It is a stored name, so the rule must never change.
@@ -44,15 +47,19 @@ export async function bury(
   assertCanHoldDeadLetters(key, String(type));
   // An entry that is neither pending nor stored was trimmed away, and this copy is the last.
   if (claim === undefined && stored !== undefined) return;
-  const batch = redis.atomic();
-  if (claim !== undefined) batch.xpendingRange(stream, group, id, id, 1, member.name).expect({ not: null });
   const fields = stored?.[1] ?? Object.entries(entry.fields).flat();
   const notes = ['dead:id', id, 'dead:group', group, 'dead:deliveries', deliveries, 'dead:error', reason];
+  const copy = [key, '*', ...fields, ...notes];
+  if (copy.length > MAX_ATOMIC_ARGUMENTS) {
+    // Too many fields for a script. MULTI cannot check the claim again, which at worst makes a second copy.
+    if (claim === undefined || claim.consumer === member.name)
+      await redis.multi().xack(stream, group, id).call('XADD', copy).exec();
+    return;
+  }
+  const batch = redis.atomic();
+  if (claim !== undefined) batch.xpendingRange(stream, group, id, id, 1, member.name).expect({ not: null });
   // XACK goes first: a full server allows it, and then the rest of the transaction.
-  const { ok } = await batch
-    .xack(stream, group, id)
-    .call('XADD', key, '*', [...fields, ...notes])
-    .tryExec({ once: true });
+  const { ok } = await batch.xack(stream, group, id).call('XADD', copy).tryExec({ once: true });
   // A claim that ended just now need not have changed hands: renewing it drops an entry that was trimmed away.
   if (!ok && claim?.consumer === member.name) await bury(member, key, entry, reason);
 }
