@@ -40,3 +40,17 @@ test('a script that would go on to exhaust the heap gets the error at that write
   const client = await fillingTo(0.85);
   expect(await run(client, script('a', 'b'), 'KEYS *')).toEqual([REFUSED, ['a']]);
 });
+
+const REPLACE_A_WITH_B = `EVAL redis.call('DEL','a');redis.call('SET','b',ARGV[1]) 0 ${VALUE}`;
+
+test('a script that begins with a deletion runs whole on a full heap', async () => {
+  const client = await fillingTo(0.74);
+  await run(client, `SET a ${VALUE}`);
+  expect(await run(client, `SET b ${VALUE}`, REPLACE_A_WITH_B, 'KEYS *')).toEqual([REFUSED, null, ['b']]);
+});
+
+test('that script is refused whole once no room is left to finish it, and DEL still works', async () => {
+  const client = await fillingTo(0.85);
+  await run(client, `SET a ${VALUE}`);
+  expect(await run(client, REPLACE_A_WITH_B, 'KEYS *', 'DEL a')).toEqual([REFUSED, ['a'], 1]);
+});

@@ -3,7 +3,7 @@ import { quote } from '../protocol/inline';
 import { error, type Reply, ReplyError, Status } from '../protocol/reply';
 import { Block } from '../state/blocking';
 import type { Args } from '../state/command-spec';
-import { HEAP_FULL, heapCostOf, noteRelease, noteWork, reserveHeap } from '../state/heap';
+import { HEAP_FULL, hasRoomForScript, heapCostOf, noteRelease, noteWork, reserveHeap } from '../state/heap';
 import { redacted, stopwatch } from '../state/stats';
 import {
   admit,
@@ -96,6 +96,8 @@ export function call(session: Session, command: Command, args: Args): Reply | Bl
     if (!reserveHeap(heapCostOf(command, args), session.server.isUnderWay))
       return counted(session, command, HEAP_FULL);
   } else if (command.writes || command.controlsTransaction) {
+    if (session.isScript && !session.server.isUnderWay && !hasRoomForScript())
+      return counted(session, command, HEAP_FULL);
     noteRelease();
   }
   session.server.isUnderWay ||= command.writes;

@@ -69,8 +69,10 @@ const limitAt = (collectShare: number, fullShare: number): Limit => ({
   fullUntil: 0,
 });
 
-const toBegin = limitAt(0.75, 0.65);
-/** Above all that `toBegin` lets in, and below `INEFFECTIVE_AT`. */
+const toBegin = limitAt(0.73, 0.65);
+/** For a script that begins with a deletion, and may go on to add data. It leaves room below `toFinish`. */
+const toDeleteFirst = limitAt(0.755, 0.75);
+/** Above all that the other limits let in, and below `INEFFECTIVE_AT`. */
 const toFinish = limitAt(0.78, 0.77);
 
 let uncheckedResultBytes = 0;
@@ -87,6 +89,7 @@ function liveBytes(): number {
 
 function noteBytes(bytes: number): void {
   toBegin.uncheckedBytes += bytes;
+  toDeleteFirst.uncheckedBytes += bytes;
   toFinish.uncheckedBytes += bytes;
 }
 
@@ -96,7 +99,13 @@ function noteBytes(bytes: number): void {
  */
 export function reserveHeap(bytes: number, isUnderWay = false): boolean {
   noteBytes(bytes);
-  const limit = isUnderWay ? toFinish : toBegin;
+  return fitsUnder(isUnderWay ? toFinish : toBegin, bytes);
+}
+
+/** Whether a script may begin with a write that adds no data. Its later writes, or a rollback, need room too. */
+export const hasRoomForScript = (): boolean => fitsUnder(toDeleteFirst, 0);
+
+function fitsUnder(limit: Limit, bytes: number): boolean {
   if (limit.uncheckedBytes < BYTES_BETWEEN_CHECKS) return true;
   if (limit.fullUntil > 0 && stopwatch() < limit.fullUntil) return false;
   if (getHeapStatistics().used_heap_size + bytes > limit.collectAt) {
@@ -125,5 +134,5 @@ export function noteWork(microseconds: number): void {
 
 /** Something may have been freed, so a full heap is worth another look. */
 export function noteRelease(): void {
-  toBegin.fullUntil = toFinish.fullUntil = 0;
+  toBegin.fullUntil = toDeleteFirst.fullUntil = toFinish.fullUntil = 0;
 }
