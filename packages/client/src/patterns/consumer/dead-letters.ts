@@ -1,10 +1,8 @@
+import { MAX_ARGUMENTS } from '../../atomic-limits';
 import { UsageError } from '../../errors';
 import { slotOf } from '../../key-slot';
 import type { Membership } from './membership';
 import type { ConsumedEntry } from './options';
-
-/** The most arguments that `atomic()` takes in one command. */
-const MAX_ATOMIC_ARGUMENTS = 7000;
 
 /**
  * The default dead-letter stream: the first of these names in the slot of `fullKey`, which is `stream` behind
@@ -50,7 +48,7 @@ export async function bury(
   const fields = stored?.[1] ?? Object.entries(entry.fields).flat();
   const notes = ['dead:id', id, 'dead:group', group, 'dead:deliveries', deliveries, 'dead:error', reason];
   const copy = [key, '*', ...fields, ...notes];
-  if (copy.length > MAX_ATOMIC_ARGUMENTS) {
+  if (copy.length > MAX_ARGUMENTS) {
     // Too many fields for a script. MULTI cannot check the claim again, which at worst makes a second copy.
     if (claim === undefined || claim.consumer === member.name)
       await redis.multi().xack(stream, group, id).call('XADD', copy).exec();

@@ -1,10 +1,11 @@
+import { MAX_ARGUMENTS, MAX_COMMANDS, MAX_TOTAL_ARGUMENTS } from '../../atomic-limits';
 import type { Call } from '../../commands/command';
 import { keyId, keyPositions, keysOf } from '../../commands/key-positions';
 import type { DataType, Save, Unfailing } from '../../commands/undo';
 import { UsageError } from '../../errors';
 import type { Argument } from '../../resp/types';
 import type { Instructions } from './expectation';
-import { encode, MAX_ARGUMENTS, MAX_COMMANDS, MAX_TOTAL_ARGUMENTS, OP } from './instructions';
+import { encode, OP } from './instructions';
 import { COMMIT_SCRIPT, SHORT_COMMIT_SCRIPT } from './script.lua';
 
 /** The commands of a transaction, and the checks on their replies by position. */

@@ -1,9 +1,10 @@
+import { MAX_ARGUMENTS } from '../../atomic-limits';
 import type { Command } from '../../commands/command';
 import { toArgument } from '../../commands/prepare';
 import { UsageError } from '../../errors';
 import { checkOptions, type Rules } from '../../options-check';
 import type { Argument } from '../../resp/types';
-import { encode, MAX_ARGUMENTS, OP } from './instructions';
+import { encode, OP } from './instructions';
 
 type Exact = string | number | bigint | Uint8Array | null;
 

@@ -41,12 +41,6 @@ function numbered<Name extends string>(names: readonly Name[]): Record<Name, num
 export const OP = numbered(INSTRUCTIONS);
 export const ENDING = numbered(ENDINGS);
 
-/** Stays below the 8,000 values that Lua can pass to a function. */
-export const MAX_ARGUMENTS = 7000;
-export const MAX_COMMANDS = 10_000;
-/** The most arguments in one batch: about a second of the server's time. */
-export const MAX_TOTAL_ARGUMENTS = 500_000;
-
 /** Three ASCII characters: the instruction, then its operand in base 128. */
 export function encode(op: number, operand: number): string {
   return String.fromCharCode(op, operand >> 7, operand & 127);
