@@ -113,6 +113,30 @@ describe.runIf(hasRedis)('the cache', () => {
     },
   );
 
+  test.for(['update', 'watch'])(
+    'sends the second read of an MGET ahead of a later %s',
+    async (how, { redis, proxy, direct }) => {
+      const [key, other] = freshKeys();
+      const cached = redis.with({ cache: true });
+      await direct.set(key, 'old');
+      await cached.get(key);
+      const firstRead = proxy.holdAtCommand('MGET');
+      const read = cached.mget(key, other);
+      const write =
+        how === 'update'
+          ? redis.update(key, () => 'later')
+          : redis.watch([key], async (tx) => tx.multi().set(key, 'later'));
+      await firstRead;
+      await direct.set(key, 'new');
+      proxy.release();
+      // A second read that is sent only from here on reaches the server after the write.
+      void proxy.holdAtCommand('MGET');
+      await write;
+      proxy.release();
+      expect(await read).toEqual(['new', null]);
+    },
+  );
+
   test.for(['its own', 'a shared'])(
     'waits as long as a timeout allows for %s read',
     async (whose, { connect, proxy }) => {

@@ -92,6 +92,7 @@ export class ReadCache {
       if (calls.some(changesTracking)) request.reject(new UsageError(TRACKING_IN_USE));
       else this.#ownWrites.note(request, calls);
     });
+    dispatcher.beforeOtherConnection(underWay.sendSecondReads);
   }
 
   get stats(): CacheStats {

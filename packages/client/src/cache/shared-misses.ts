@@ -77,6 +77,11 @@ export class SharedMisses {
   /** Any key may have changed, or be about to. */
   readonly endAllSharing = (): void => {
     this.#open.clear();
+    this.sendSecondReads();
+  };
+
+  /** For every read that a call has joined. Sent any later, one could be overtaken on another connection. */
+  readonly sendSecondReads = (): void => {
     for (const slot of this.#joined.keys()) this.endSharing(slot);
   };
 }

@@ -35,6 +35,7 @@ export class Dispatcher {
   #closeBy = Number.POSITIVE_INFINITY;
   #closed: Promise<void> | undefined;
   #observer: RequestObserver | undefined;
+  #sendOwed: (() => void) | undefined;
 
   constructor(router: Router, keepAlive: KeepAlive, tracing: TraceSettings) {
     this.router = router;
@@ -85,6 +86,7 @@ export class Dispatcher {
    * another connection would otherwise overtake them. Several `start`s run in the order given.
    */
   afterEarlierCalls(keys: readonly Argument[], start: () => void): void {
+    this.#sendOwed?.();
     if (this.order.isEmpty && !this.router.hasCallsUnderWay(keys)) {
       start();
       return;
@@ -145,6 +147,11 @@ export class Dispatcher {
 
   observeRequests(observer: RequestObserver): void {
     this.#observer = observer;
+  }
+
+  /** `sendOwed` sends the requests that earlier calls may still need, so that `afterEarlierCalls` waits for them. */
+  beforeOtherConnection(sendOwed: () => void): void {
+    this.#sendOwed = sendOwed;
   }
 
   /** Lets work under way finish, for `timeout` ms at most, then ends every connection. The earliest limit counts. */
