@@ -336,3 +336,27 @@ describe.runIf(hasRedisBinary)('a rollback', () => {
     expect(await redis.get('a')).toBeNull();
   });
 });
+
+describe.runIf(hasRedis)('a watch with a once id', () => {
+  test('asks again about its id when a cut takes the question and an aborted commit', async ({
+    proxy,
+    redis,
+  }) => {
+    const id = crypto.randomUUID();
+    await redis
+      .multi()
+      .incr(`${id}:first`)
+      .exec({ once: `${id}:first` });
+    const asking = proxy.holdAtCommand((args) => args.includes(`id:${id}`));
+    const watching = redis.watch(id, (tx) => tx.multi().incr(id), { once: id });
+    await asking;
+    const abort = new AbortController();
+    const sending = proxy.holdAtCommand((args) => args.includes(`${id}:later`));
+    const later = redis.with({ signal: abort.signal }).multi().incr(`${id}:later`).exec({ once: true });
+    await sending;
+    abort.abort();
+    await failureOf(later);
+    proxy.cutAll();
+    expect(await watching).toEqual([1]);
+  });
+});

@@ -3,7 +3,7 @@ import { ignore } from '../connection/internal-commands';
 import { MAX_RESENDS } from '../endpoint/resend';
 import { ClosedError, ConnectionError, OutcomeUnknownError, ReplyError, UsageError } from '../errors';
 import type { Reply } from '../resp/types';
-import { recoveryFor, retryDelay } from '../retry';
+import { LostConnectionError, recoveryFor, retryDelay } from '../retry';
 import type { Dispatcher } from '../routing/dispatcher';
 import { now, sleep } from '../timers';
 import { confirmOnOtherConnection } from './durability';
@@ -176,7 +176,12 @@ export class Committer {
         // in that order, and a cluster keeps it for each key only.
         const mayFollowOthers = current.step === QUESTION || (this.#isCluster && isLatest?.() === true);
         if (recoveryFor(error) === 'resend-script' && mayFollowOthers && failures <= MAX_RESENDS) continue;
-        if (!run.once?.isInDoubt) throw error;
+        if (!run.once?.isInDoubt) {
+          // The connection does not resend a question behind a failed commit, as both name the set of ids.
+          if (run.step === QUESTION && error instanceof LostConnectionError && failures <= MAX_RESENDS)
+            continue;
+          throw error;
+        }
         giveUpAt ??= now() + SETTLE_TIME;
         if (task.isOver || isLasting(error) || now() >= giveUpAt)
           throw new OutcomeUnknownError('The transaction', error as Error);
