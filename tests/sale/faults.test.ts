@@ -88,6 +88,38 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     expect((await sale.audit()).problems).toEqual([]);
   });
 
+  test('a full server refuses a crowd for the last unit together, so a payment does not wait for each', async () => {
+    setServerClock();
+    const { proxy, redis, direct, sale } = await setup({ stock: 2, holdFor: 600_000 });
+    const first = { user: 'first', requestId: 'r1' };
+    const { orderId } = await bought(direct.buy(first));
+    await redis.call('CONFIG', 'SET', 'maxmemory', '1');
+    onTestFinished(() => redis.call('CONFIG', 'SET', 'maxmemory', '0'));
+    const traffic = proxy.record();
+    const crowd = times(20, (user) => sale.buy({ user }).catch((error) => error.message));
+    expect(await Promise.all([sale.confirm(orderId), sale.buy(first), ...crowd])).toMatchObject([
+      { status: 'confirmed' },
+      { orderId, replayed: true },
+      ...times(20, () => expect.stringContaining('OOM')),
+    ]);
+    const commits = traffic.commands.filter(({ args }) => COMMIT(args));
+    expect(commits.length).toBeLessThan(crowd.length / 2);
+  });
+
+  test('a sale that changes on a full server can be audited', async () => {
+    setServerClock();
+    const { proxy, redis, direct, sale } = await setup({ stock: 2, holdFor: 600_000 });
+    const { orderId } = await bought(direct.buy({ user: 'a' }));
+    await redis.call('CONFIG', 'SET', 'maxmemory', '1');
+    onTestFinished(() => redis.call('CONFIG', 'SET', 'maxmemory', '0'));
+    const scanning = proxy.holdAtCommand('HSCAN');
+    const audit = sale.audit();
+    const link = await scanning;
+    await direct.confirm(orderId);
+    link.release();
+    expect(await audit).toMatchObject({ ok: true, held: 0, confirmed: 1 });
+  });
+
   test('the entry of a purchase says whether it waits for payment', async () => {
     const { redis, sale } = await setup({ stock: 5, holdFor: 600_000 });
     const { expiresAt } = await bought(sale.buy({ user: 'a' }));

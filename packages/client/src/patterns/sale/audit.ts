@@ -1,4 +1,5 @@
 import type { Client } from '../../client/client';
+import { passMaxmemory } from './commit';
 import { countItems, sumUp } from './counts';
 import {
   counterFields,
@@ -177,7 +178,10 @@ async function readTotals(redis: Client, keys: SaleKeys, stock: Lines, isMarking
   const fields = [...HEADER_FIELDS, ...counterFields(stock)];
   for (;;) {
     const step = redis.atomic();
-    if (isMarking) step.hexists(keys.ledger, 'id').expect(1).hincrby(keys.ledger, 'audits', 1);
+    if (isMarking) {
+      passMaxmemory(step, keys);
+      step.hexists(keys.ledger, 'id').expect(1).hincrby(keys.ledger, 'audits', 1);
+    }
     const result = await step
       .hmget(keys.ledger, fields)
       .zcard(keys.holds)

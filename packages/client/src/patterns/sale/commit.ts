@@ -3,7 +3,7 @@ import type { Atomic } from '../../transactions/atomic-types';
 import type { CommitOptions } from '../../transactions/options';
 import type { Bounds } from '../../transactions/step/expectation';
 import type { Counter, Draft } from './draft';
-import { LAYOUT_VERSION, V1_INDEXED } from './layout';
+import { LAYOUT_VERSION, type SaleKeys, V1_INDEXED } from './layout';
 import { toMilliseconds } from './snapshot';
 
 /** What a commit has learned of the sale. Nothing, if its reply was lost. */
@@ -65,6 +65,11 @@ function addRecords(step: Atomic, draft: Draft): void {
   );
 }
 
+/** A full server lets a script write on if its first write is of a kind that frees memory. */
+export function passMaxmemory(step: Atomic, keys: SaleKeys): void {
+  step.hdel(keys.ledger, 'none').expect(0);
+}
+
 /**
  * Applies a draft if its conditions hold, and gives undefined if they do not. Without `options`, it only checks
  * them. The step is sent before this returns, so drafts reach the server in the order of the calls.
@@ -77,8 +82,7 @@ export async function commitDraft(
 ): Promise<Receipt | undefined> {
   const step = redis.atomic();
   addGuards(step, draft);
-  // A full server lets a script write on if its first write is of a kind that frees memory.
-  if (passesMaxmemory && options !== undefined) step.hdel(draft.keys.ledger, 'none').expect(0);
+  if (passesMaxmemory && options !== undefined) passMaxmemory(step, draft.keys);
   const firstCounter = step.length;
   const changed = [...draft.counters].filter(([, { delta }]) => delta !== 0);
   for (const [field, { delta }] of changed) step.hincrby(draft.keys.ledger, field, delta);

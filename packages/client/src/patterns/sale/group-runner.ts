@@ -168,7 +168,7 @@ export class GroupRunner {
         return this.#notApplied(calls, 'connection', conflicts);
       if (isOutOfMemory(error) && !passesMaxmemory) {
         this.#isAtMaxmemory = true;
-        for (const call of calls) if (call.placesOrder) call.fail(error);
+        for (const { job } of calls) if (job instanceof Buy) job.outOfMemory = error;
         return this.#notApplied(calls, 'conflict', conflicts);
       }
       if (!(error instanceof DurabilityError)) throw error;

@@ -13,8 +13,6 @@ export class PendingCall {
   needsCommit = false;
   /** True if the latest decision was a refusal for lack of stock. */
   isShort = false;
-  /** True if the latest decision makes an order. */
-  placesOrder = false;
   /** True while a commit with the call's writes is on its way. */
   isSent = false;
   #outcome: unknown;
@@ -30,7 +28,6 @@ export class PendingCall {
 
   decide(draft: Draft, isDurable: boolean): void {
     const mark = draft.beginJob();
-    const earlierOrders = draft.orderEntries.length;
     try {
       this.#outcome = this.job.decide(draft);
       this.#hasFailed = false;
@@ -40,7 +37,6 @@ export class PendingCall {
       this.#hasFailed = true;
     }
     this.writes = draft.jobWrites;
-    this.placesOrder = draft.orderEntries.length > earlierOrders;
     this.isShort = draft.jobIsShort;
     // What an earlier commit wrote may not be safe yet. Waiting for a new commit waits for all before it.
     this.mustBeDurable = isDurable && (draft.jobWrites || draft.jobReportsChange);

@@ -61,6 +61,8 @@ function soldOut(draft: Draft, item: string, available: number): SoldOut {
 
 /** A call of `buy`. The constructor throws for a bad request. */
 export class Buy implements Job<BuyResult> {
+  /** A full server's refusal of this call's group. From then on, the call fails with it instead of ordering. */
+  outOfMemory: unknown;
   readonly #lines: Lines;
   readonly #quantity: number;
   readonly #user: string;
@@ -158,6 +160,7 @@ export class Buy implements Job<BuyResult> {
   }
 
   #place(draft: Draft, isFirst: boolean): Purchase {
+    if (this.outOfMemory !== undefined) throw this.outOfMemory;
     const { holdFor } = draft.terms;
     const { audits } = draft.header;
     const shared = draft.newOrders?.heldFor === holdFor ? draft.newOrders : undefined;
