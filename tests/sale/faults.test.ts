@@ -120,6 +120,20 @@ describe.each(targets)('a flash sale behind a proxy on $name', (target) => {
     expect(await audit).toMatchObject({ ok: true, held: 0, confirmed: 1 });
   });
 
+  test('a read whose script the server has lost is sent again behind a later write', async () => {
+    const { proxy, proxied, redis, sale } = await setup({ stock: 5 });
+    await sale.open({ stock: 5 });
+    await redis.call('SCRIPT', 'FLUSH');
+    const reading = proxy.holdAtCommand('EVALSHA');
+    const opening = sale.open({ stock: 5 });
+    const link = await reading;
+    const writing = proxy.holdAtCommand('SET');
+    const later = proxied.set(newName(), 1);
+    await writing;
+    link.release();
+    expect(await Promise.all([opening, later])).toEqual([false, 'OK']);
+  });
+
   test('the entry of a purchase says whether it waits for payment', async () => {
     const { redis, sale } = await setup({ stock: 5, holdFor: 600_000 });
     const { expiresAt } = await bought(sale.buy({ user: 'a' }));

@@ -1,5 +1,5 @@
 import type { Client } from '../../client/client';
-import { CONTENTION, isOutOfMemory, LostConnectionError, retry } from '../../retry';
+import { CONTENTION, isOutOfMemory, LostConnectionError, recoveryFor, retry } from '../../retry';
 import { HEADER_FIELDS, type Header, parseHeader, type SaleKeys } from './layout';
 
 /** How the sale reads, whatever view it was given. */
@@ -8,10 +8,11 @@ export const PLAIN_READS = { binary: false, bigint: false, readFrom: 'primary', 
 const REREADS = {
   limit: 10_000,
   pace: CONTENTION,
-  shouldRetry: (error: unknown) => error instanceof LostConnectionError,
+  shouldRetry: (error: unknown) =>
+    error instanceof LostConnectionError || recoveryFor(error) === 'resend-script',
 };
 
-/** The client does not resend a lost read behind a later write to its keys, but the sale's reads may run late. */
+/** The client does not resend a lost read, or a lost script, behind a later write. The sale's reads may run late. */
 export const rereadIfLost = <T>(read: () => Promise<T>): Promise<T> => retry(read, REREADS);
 
 /** What is known of a sale at one instant. */
